@@ -1,0 +1,3 @@
+//! The `cxxray` command.
+
+fn main() {}
