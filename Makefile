@@ -1,0 +1,51 @@
+# `make run`, `make build` and `make test` each install what they lack. See docs/development.md.
+
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cxxray
+PORT ?= 8080
+export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
+
+WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
+
+.PHONY: run dev build cli site test lint test-rust test-browser sample setup-build setup-test
+.NOTPARALLEL:
+
+# Serves the explorer on loopback.
+run: setup-build
+	trunk serve --release --no-autoreload --port $(PORT)
+
+# The same, quicker to compile, and reloading on each edit.
+dev: setup-build
+	trunk serve --port $(PORT)
+
+build: cli site
+
+cli: setup-build
+	cargo build --locked --release -p cxxray
+
+site: setup-build
+	trunk build --release
+
+test: lint test-rust test-browser
+
+lint: setup-build setup-test
+	cargo fmt --all --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --target wasm32-unknown-unknown $(WEB_CRATES) -- -D warnings
+	npm --prefix e2e run lint
+
+test-rust: setup-build setup-test
+	cargo test --locked
+
+test-browser: site setup-test
+	npm --prefix e2e test
+
+# Remakes the sample's dump from its header.
+sample: setup-test
+	npm --prefix e2e run sample
+
+setup-build:
+	@scripts/setup-build "$(TOOLS)"
+	@scripts/warm-build-dir
+
+setup-test:
+	@scripts/setup-test
