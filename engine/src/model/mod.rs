@@ -1,0 +1,186 @@
+//! The types of a program, with every name resolved.
+//!
+//! A [`Model`] keeps each kind of entity in an arena. Index it with a typed id: `model[record_id]`.
+
+mod declarations;
+mod ids;
+mod names;
+mod record;
+mod source;
+mod types;
+mod values;
+
+use serde::{Deserialize, Serialize};
+
+pub use declarations::{Alias, Argument, Decl, Enum, Enumerator, Header, Namespace, Scope, Template};
+pub use ids::{AliasId, EnumId, FileId, NamespaceId, NodeId, RecordId, TemplateId, TypeId};
+pub(crate) use ids::{Arena, Id, typed_id};
+pub use names::NamePart;
+pub use record::{
+    Access, AlignmentRequest, Attributes, Base, Definition, Field, Method, MethodKind, Record, RecordKind,
+    Specialization, StaticMember, Traits,
+};
+pub use source::{Comment, DumpSpan, Language, Location, Origin, SourceFile, Warning};
+pub(crate) use types::TypeTable;
+pub use types::{Builtin, FunctionType, Qualifiers, RefKind, Type, Unresolved, UnresolvedCause};
+pub use values::{Assignment, Constant, DefaultConstructor, Step};
+
+/// Every namespace, record, enum and alias of a dump.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Model {
+    pub(crate) namespaces: Arena<NamespaceId, Namespace>,
+    pub(crate) records: Arena<RecordId, Record>,
+    pub(crate) enums: Arena<EnumId, Enum>,
+    pub(crate) aliases: Arena<AliasId, Alias>,
+    pub(crate) templates: Arena<TemplateId, Template>,
+    pub(crate) files: Arena<FileId, SourceFile>,
+    pub(crate) types: TypeTable,
+    pub(crate) origin: Origin,
+}
+
+impl Model {
+    /// All structs, classes and unions, in dump order. Those only declared are included.
+    pub fn records(&self) -> impl Iterator<Item = (RecordId, &Record)> {
+        self.records.iter()
+    }
+
+    /// All enums, in dump order.
+    pub fn enums(&self) -> impl Iterator<Item = (EnumId, &Enum)> {
+        self.enums.iter()
+    }
+
+    /// All typedefs and `using` aliases, in dump order.
+    pub fn aliases(&self) -> impl Iterator<Item = (AliasId, &Alias)> {
+        self.aliases.iter()
+    }
+
+    /// All namespaces. One that is reopened appears once.
+    pub fn namespaces(&self) -> impl Iterator<Item = (NamespaceId, &Namespace)> {
+        self.namespaces.iter()
+    }
+
+    /// All source files, in the order that the dump first names them.
+    pub fn files(&self) -> impl Iterator<Item = (FileId, &SourceFile)> {
+        self.files.iter()
+    }
+
+    /// Every record, then every enum, then every alias.
+    pub fn decls(&self) -> impl Iterator<Item = Decl> {
+        let records = self.records.ids().map(Decl::Record);
+        records.chain(self.enums.ids().map(Decl::Enum)).chain(self.aliases.ids().map(Decl::Alias))
+    }
+
+    /// What the dump tells of the compile that made it.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// The name, scope, location and comment of a declaration.
+    pub fn header(&self, decl: Decl) -> &Header {
+        match decl {
+            Decl::Record(id) => &self[id].header,
+            Decl::Enum(id) => &self[id].header,
+            Decl::Alias(id) => &self[id].header,
+        }
+    }
+
+    /// The scope around `scope`, or `None` for the global one.
+    pub fn parent(&self, scope: Scope) -> Option<Scope> {
+        match scope {
+            Scope::Global => None,
+            Scope::Function => Some(Scope::Global),
+            Scope::Namespace(id) => Some(self[id].parent),
+            Scope::Record(id) => Some(self[id].header.scope),
+        }
+    }
+
+    /// `scope` and those around it, innermost first.
+    pub fn enclosing(&self, scope: Scope) -> impl Iterator<Item = Scope> {
+        std::iter::successors(Some(scope), |&scope| self.parent(scope))
+    }
+
+    /// Whether the user or one of their libraries declared this, and not the compiler or the system.
+    pub fn is_mine(&self, decl: Decl) -> bool {
+        self.header(decl).location.is_some_and(|location| !self[location.file].is_system)
+    }
+
+    /// The same type with every alias replaced, at every level. Equal types have equal canonical ids.
+    pub fn canonical(&self, ty: TypeId) -> TypeId {
+        self.types.canonical(ty)
+    }
+
+    /// The canonical type without its outermost `const` and `volatile`.
+    pub fn unqualified(&self, ty: TypeId) -> TypeId {
+        self.types.unqualified(ty)
+    }
+
+    /// What kind of type this is, seen through aliases and qualifiers.
+    pub fn shape(&self, ty: TypeId) -> &Type {
+        &self[self.unqualified(ty)]
+    }
+
+    /// The qualifiers of a type. An array has those of its elements.
+    pub fn qualifiers(&self, ty: TypeId) -> Qualifiers {
+        match self[self.types.innermost_element(ty)] {
+            Type::Qualified(qualifiers, _) => qualifiers,
+            _ => Qualifiers::default(),
+        }
+    }
+
+    /// The record that a type is, seen through aliases and qualifiers.
+    pub fn as_record(&self, ty: TypeId) -> Option<RecordId> {
+        match *self.shape(ty) {
+            Type::Record(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The record that a member of this type holds by value, alone or as the elements of an array.
+    pub fn held_record(&self, ty: TypeId) -> Option<RecordId> {
+        self.as_record(self.types.innermost_element(ty))
+    }
+
+    /// The direct bases of a record that could be resolved.
+    pub fn bases(&self, id: RecordId) -> impl Iterator<Item = (RecordId, &Base)> {
+        let bases = self[id].definition.iter().flat_map(|definition| &definition.bases);
+        bases.filter_map(|base| Some((self.as_record(base.ty)?, base)))
+    }
+
+    /// The arguments of `id`, if it is a specialization of the standard library's template `name`.
+    pub fn std_arguments(&self, id: RecordId, name: &str) -> Option<&[Argument]> {
+        let record = &self[id];
+        let specialization = record.specialization.as_ref()?;
+        (record.header.name == name && self.is_std(record.header.scope)).then_some(&specialization.arguments)
+    }
+
+    /// Whether `scope` is `::std` or an inline namespace of it.
+    pub fn is_std(&self, scope: Scope) -> bool {
+        let is_inline = |scope: &Scope| matches!(*scope, Scope::Namespace(id) if self[id].is_inline);
+        matches!(
+            self.enclosing(scope).find(|scope| !is_inline(scope)),
+            Some(Scope::Namespace(id)) if self[id].name == "std" && self[id].parent == Scope::Global
+        )
+    }
+}
+
+macro_rules! index_model {
+    ($($id:ty => $arena:ident: $entity:ty),* $(,)?) => {$(
+        impl std::ops::Index<$id> for Model {
+            type Output = $entity;
+
+            fn index(&self, id: $id) -> &$entity {
+                &self.$arena[id]
+            }
+        }
+    )*};
+}
+
+index_model! {
+    NamespaceId => namespaces: Namespace,
+    RecordId => records: Record,
+    EnumId => enums: Enum,
+    AliasId => aliases: Alias,
+    TemplateId => templates: Template,
+    FileId => files: SourceFile,
+    TypeId => types: Type,
+}
