@@ -4,3 +4,4 @@
 //! layouts. The engine touches no browser, file system or process.
 
 pub mod model;
+pub mod reflect;

@@ -1,0 +1,213 @@
+//! Growing a schema until it holds all that its roots reach.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::classify::is_library_record;
+use super::construction::Constructibility;
+use super::members::holds_empty_c_struct;
+use super::naming::dictionary_name;
+use super::{
+    AliasInfo, BaseInfo, CppName, EnumInfo, EnumRef, Kind, Omission, Ownership, Reason, RecordInfo,
+    RecordRef, Schema, TypeRef,
+};
+use crate::model::{AliasId, Decl, EnumId, Id, Model, RecordId, Scope, Type, TypeId};
+
+pub(super) struct Builder<'a> {
+    pub(super) model: &'a Model,
+    pub(super) schema: &'a mut Schema,
+    /// Records whose bases and members are still to be added.
+    pending: VecDeque<RecordRef>,
+    constructibility: Constructibility,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(model: &'a Model, schema: &'a mut Schema) -> Self {
+        Self { model, schema, pending: VecDeque::new(), constructibility: Constructibility::default() }
+    }
+
+    pub(super) fn add_roots(&mut self, roots: &[Decl]) {
+        let model = self.model;
+        let mut seen = FxHashSet::default();
+        let mut refused = Vec::new();
+        for &decl in roots.iter().filter(|&&decl| is_root(model, decl) && seen.insert(decl)) {
+            let outcome = self.add_type(model.header(decl).ty);
+            if let (Decl::Record(id), Err(reason)) = (decl, outcome) {
+                refused.push((id, reason));
+            }
+        }
+        // A record with no name of its own may since have been named through a member that holds it.
+        for (id, reason) in refused {
+            if self.schema.find(Decl::Record(id)).is_none() {
+                self.omit_members(id, reason);
+            }
+        }
+        for (id, alias) in model.aliases() {
+            let names_reflected_type = match *model.shape(alias.target) {
+                Type::Record(record) => self.schema.find(Decl::Record(record)).is_some(),
+                Type::Enum(enumeration) => self.schema.find(Decl::Enum(enumeration)).is_some(),
+                _ => false,
+            };
+            let decl = Decl::Alias(id);
+            if seen.contains(&decl) || (names_reflected_type && model.is_mine(decl) && is_root(model, decl)) {
+                self.add_alias(id);
+            }
+        }
+    }
+
+    pub(super) fn add_type(&mut self, ty: TypeId) -> Result<TypeRef, Reason> {
+        let outcome = self.classify(ty, None);
+        while let Some(record) = self.pending.pop_front() {
+            self.add_bases(record);
+            self.add_members(record);
+        }
+        outcome
+    }
+
+    fn add_alias(&mut self, id: AliasId) {
+        let name = dictionary_name(self.model, Decl::Alias(id));
+        if let Ok(cpp) = CppName::of(self.model, Decl::Alias(id))
+            && let Ok(ty) = self.add_type(self.model[id].target)
+            && !matches!(self.schema[ty], Kind::Pointer(it) if it.ownership == Ownership::Reference)
+            && self.schema.type_name(ty) != name
+        {
+            self.schema.aliases.push(AliasInfo { id, name, cpp, ty });
+        }
+    }
+
+    /// `held` names the type through a member, for when it has no name of its own.
+    fn cpp_name(&self, decl: Decl, held: Option<&CppName>) -> Result<CppName, Reason> {
+        match (CppName::of(self.model, decl), held) {
+            (Err(Reason::UnnameableType), Some(held)) => {
+                Ok(held.derive(|ty| format!("::std::remove_cv_t<{ty}>")))
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    pub(super) fn record(&mut self, id: RecordId, held: Option<&CppName>) -> Result<TypeRef, Reason> {
+        let (model, decl) = (self.model, Decl::Record(id));
+        if let Some(ty) = self.schema.find(decl) {
+            return Ok(ty);
+        }
+        if is_library_record(model, id) {
+            return Err(Reason::LibraryType);
+        }
+        let definition = model[id].definition.as_ref().ok_or(Reason::IncompleteType)?;
+        if definition.traits.is_invalid {
+            return Err(Reason::UnresolvedType);
+        }
+        if definition.traits.is_lambda {
+            return Err(Reason::CodePointer);
+        }
+        if holds_empty_c_struct(model, id) {
+            return Err(Reason::DiffersInCxx);
+        }
+        let cpp = self.cpp_name(decl, held)?;
+        let ty = self.schema.intern(Kind::Record(RecordRef::new(self.schema.records.len())));
+        self.pending.push_back(self.schema.records.push(RecordInfo {
+            id,
+            ty,
+            name: dictionary_name(model, decl),
+            cpp,
+            construction: self.constructibility.of(model, id),
+            bases: Vec::new(),
+            members: Vec::new(),
+            unions: Vec::new(),
+        }));
+        self.schema.by_decl.insert(decl, ty);
+        Ok(ty)
+    }
+
+    pub(super) fn enumeration(&mut self, id: EnumId, held: Option<&CppName>) -> Result<TypeRef, Reason> {
+        let (model, decl) = (self.model, Decl::Enum(id));
+        if let Some(ty) = self.schema.find(decl) {
+            return Ok(ty);
+        }
+        let cpp = self.cpp_name(decl, held)?;
+        let ty = self.schema.intern(Kind::Enum(EnumRef::new(self.schema.enums.len())));
+        let qualifier = qualifier(model, model[id].header.scope);
+        self.schema.enums.push(EnumInfo { id, name: dictionary_name(model, decl), cpp, qualifier });
+        self.schema.by_decl.insert(decl, ty);
+        Ok(ty)
+    }
+
+    fn add_bases(&mut self, derived: RecordRef) {
+        let (model, id) = (self.model, self.schema[derived].id);
+        for base in model[id].definition.iter().flat_map(|definition| &definition.bases) {
+            let record = model.as_record(base.ty);
+            let outcome = match record {
+                None => Err(Reason::UnresolvedType),
+                Some(record) if is_ambiguous(model, id, record, base.is_virtual) => {
+                    Err(Reason::AmbiguousBase)
+                }
+                Some(record) => self.record(record, None),
+            };
+            match outcome {
+                Ok(ty) => {
+                    if let Kind::Record(record) = self.schema[ty] {
+                        let info = BaseInfo { record, access: base.access, is_virtual: base.is_virtual };
+                        self.schema.records[derived].bases.push(info);
+                    }
+                }
+                Err(_) if record.is_some_and(|record| has_no_state(model, record)) => {}
+                Err(reason) => self.schema.omitted_bases.push(Omission {
+                    record: id,
+                    record_name: self.schema[derived].name.clone(),
+                    name: model.type_name(base.ty),
+                    type_name: model.type_name(base.ty),
+                    location: model[id].header.location,
+                    reason,
+                }),
+            }
+        }
+    }
+}
+
+/// Unnamed records count only through a member that holds them. A template's typedefs are its own business.
+fn is_root(model: &Model, decl: Decl) -> bool {
+    let header = model.header(decl);
+    let is_in = |test: &dyn Fn(Scope) -> bool| model.enclosing(header.scope).any(test);
+    !is_in(&|scope| scope == Scope::Function)
+        && match decl {
+            Decl::Record(id) => !header.name.is_empty() || model[id].typedef_name.is_some(),
+            Decl::Enum(_) => true,
+            Decl::Alias(_) => {
+                !is_in(&|scope| matches!(scope, Scope::Record(id) if model[id].specialization.is_some()))
+            }
+        }
+}
+
+/// Whether `derived` also has its direct base `base` through another, as a second object.
+fn is_ambiguous(model: &Model, derived: RecordId, base: RecordId, is_virtual: bool) -> bool {
+    let mut pending: Vec<RecordId> = model.bases(derived).map(|(direct, _)| direct).collect();
+    let mut seen: FxHashSet<RecordId> = pending.iter().copied().collect();
+    while let Some(next) = pending.pop() {
+        if model.bases(next).any(|(indirect, how)| indirect == base && !(is_virtual && how.is_virtual)) {
+            return true;
+        }
+        pending.extend(model.bases(next).map(|(indirect, _)| indirect).filter(|&it| seen.insert(it)));
+    }
+    false
+}
+
+/// `enable_shared_from_this` has a member, but `shared_ptr` sets it.
+fn has_no_state(model: &Model, id: RecordId) -> bool {
+    model[id].definition.as_ref().is_some_and(|definition| definition.traits.is_empty)
+        || model.std_arguments(id, "enable_shared_from_this").is_some()
+}
+
+fn qualifier(model: &Model, scope: Scope) -> String {
+    match scope {
+        Scope::Global | Scope::Function => String::new(),
+        Scope::Record(id) if model[id].header.name.is_empty() && model[id].typedef_name.is_none() => {
+            qualifier(model, model[id].header.scope)
+        }
+        Scope::Record(id) => format!("{}::", dictionary_name(model, Decl::Record(id))),
+        Scope::Namespace(id) if model[id].is_inline || model[id].name.is_empty() => {
+            qualifier(model, model[id].parent)
+        }
+        Scope::Namespace(id) => format!("{}{}::", qualifier(model, model[id].parent), model[id].name),
+    }
+}

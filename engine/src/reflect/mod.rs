@@ -1,0 +1,130 @@
+//! What can be reflected, and what cannot.
+//!
+//! A [`Schema`] reduces the model's types to a few [`Kind`]s of value. Generated code and live
+//! objects both work from it, so they cannot disagree on which members exist.
+
+mod annotations;
+mod builder;
+mod classify;
+mod construction;
+mod iterators;
+mod kinds;
+mod members;
+mod naming;
+mod omission;
+mod selection;
+mod side_file;
+mod types;
+pub(crate) mod units;
+
+use rustc_hash::FxHashMap;
+
+pub use annotations::{Annotations, Io};
+pub use kinds::{Associative, Container, Kind, Ownership, Pointer, Sequence};
+pub use naming::CppName;
+pub use omission::{Omission, Reason};
+pub use selection::{Selection, SelectionError, default_files};
+pub use side_file::{SideFile, SideFileError};
+pub use types::{
+    AliasInfo, Alternative, BaseInfo, BitAnchor, Construction, EnumInfo, Member, RecordInfo, Storage,
+    UnionInfo,
+};
+
+use crate::model::{Arena, Decl, Model, TypeId, typed_id};
+
+typed_id! {
+    /// A [`Kind`] in a schema. Equal kinds have equal refs.
+    pub TypeRef;
+    /// A [`RecordInfo`] in a schema.
+    pub RecordRef;
+    /// An [`EnumInfo`] in a schema.
+    pub EnumRef;
+}
+
+/// The reflected types of a scope, with all that they reach. Index it with a ref: `schema[type_ref]`.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    kinds: Arena<TypeRef, Kind>,
+    records: Arena<RecordRef, RecordInfo>,
+    enums: Arena<EnumRef, EnumInfo>,
+    aliases: Vec<AliasInfo>,
+    omissions: Vec<Omission>,
+    omitted_bases: Vec<Omission>,
+    by_kind: FxHashMap<Kind, TypeRef>,
+    by_decl: FxHashMap<Decl, TypeRef>,
+    side_file: SideFile,
+}
+
+impl Schema {
+    /// Reflects the selected types and all that they reach through bases, members and pointers.
+    pub fn new(model: &Model, selection: &Selection, side_file: &SideFile) -> Result<Self, SelectionError> {
+        Ok(Self::of(model, &selection.resolve(model)?, side_file))
+    }
+
+    /// Reflects these declarations and all that they reach.
+    pub fn of(model: &Model, roots: &[Decl], side_file: &SideFile) -> Self {
+        let mut schema = Self { side_file: side_file.clone(), ..Self::default() };
+        builder::Builder::new(model, &mut schema).add_roots(roots);
+        schema
+    }
+
+    /// Adds one more type with all that it reaches. Existing refs stay valid.
+    pub fn include(&mut self, model: &Model, ty: TypeId) -> Result<TypeRef, Reason> {
+        builder::Builder::new(model, self).add_type(ty)
+    }
+
+    /// The records, in the order that they were reached.
+    pub fn records(&self) -> impl Iterator<Item = (RecordRef, &RecordInfo)> {
+        self.records.iter()
+    }
+
+    /// The enums, in the order that they were reached.
+    pub fn enums(&self) -> impl Iterator<Item = (EnumRef, &EnumInfo)> {
+        self.enums.iter()
+    }
+
+    /// The typedefs and `using` aliases of reflected types.
+    pub fn aliases(&self) -> &[AliasInfo] {
+        &self.aliases
+    }
+
+    /// The members in scope that are not registered.
+    pub fn omissions(&self) -> &[Omission] {
+        &self.omissions
+    }
+
+    /// The bases with data that are not reflected, such as `std::runtime_error`.
+    pub fn omitted_bases(&self) -> &[Omission] {
+        &self.omitted_bases
+    }
+
+    /// How many members are registered. With the omissions, they make up every named data member
+    /// in scope, static or not.
+    pub fn registered(&self) -> usize {
+        self.records().map(|(_, record)| record.members.len()).sum()
+    }
+
+    /// The type of a record or enum, if it is in the schema.
+    pub fn find(&self, decl: Decl) -> Option<TypeRef> {
+        self.by_decl.get(&decl).copied()
+    }
+
+    /// The type of this kind, which is added if it is new.
+    pub fn intern(&mut self, kind: Kind) -> TypeRef {
+        *self.by_kind.entry(kind).or_insert_with_key(|kind| self.kinds.push(kind.clone()))
+    }
+}
+
+macro_rules! index_schema {
+    ($($id:ty => $arena:ident: $entity:ty),*) => {$(
+        impl std::ops::Index<$id> for Schema {
+            type Output = $entity;
+
+            fn index(&self, id: $id) -> &$entity {
+                &self.$arena[id]
+            }
+        }
+    )*};
+}
+
+index_schema!(TypeRef => kinds: Kind, RecordRef => records: RecordInfo, EnumRef => enums: EnumInfo);
