@@ -1,0 +1,76 @@
+//! How a view asks about its dump.
+
+use std::sync::Arc;
+
+use cxxray_protocol::Question;
+use cxxray_protocol::dump::DumpId;
+use leptos::prelude::*;
+
+use crate::engine::Engine;
+use crate::workspace::Workspace;
+
+/// The dump that the views below ask about.
+#[derive(Clone, Copy)]
+pub(crate) struct Dump {
+    pub(crate) id: DumpId,
+    engine: Engine,
+}
+
+impl Dump {
+    /// Makes `id` the dump of the view that is being built and of all views within it.
+    pub(crate) fn provide(id: DumpId) {
+        provide_context(Self { id, engine: Workspace::current().engine });
+    }
+
+    /// The dump being shown. Call this while building a view.
+    pub(crate) fn current() -> Self {
+        expect_context()
+    }
+
+    /// Asks once. An error is a message for the user.
+    pub(crate) async fn ask<Q: Question>(self, question: Q) -> Result<Q::Answer, String> {
+        self.engine.ask(self.id, question).await
+    }
+
+    /// Asks now, and again whenever a signal that `question` reads has changed.
+    pub(crate) fn watch<Q: Question>(self, question: impl Fn() -> Q + 'static) -> Watched<Q::Answer> {
+        Watched(LocalResource::new(move || {
+            let asking = self.ask(question());
+            async move { asking.await.map(Arc::new) }
+        }))
+    }
+}
+
+/// The latest answer to a question. It stays until the next arrives, so views do not flicker.
+pub(crate) struct Watched<A>(LocalResource<Result<Arc<A>, String>>);
+
+impl<A: 'static> Watched<A> {
+    pub(crate) fn get(self) -> Option<Arc<A>> {
+        self.0.try_get()??.ok()
+    }
+
+    pub(crate) fn error(self) -> Option<String> {
+        self.0.try_get()??.err()
+    }
+
+    /// Waits for the answer to the question as it now stands.
+    pub(crate) async fn settled(self) -> Option<Arc<A>> {
+        self.0.await.ok()
+    }
+
+    /// Draws the answer, or the engine's refusal.
+    pub(crate) fn view(self, draw: impl Fn(&A) -> AnyView + Send + 'static) -> impl IntoView {
+        move || match self.0.get()? {
+            Ok(answer) => Some(draw(&answer)),
+            Err(message) => Some(view! { <p class="callout error" role="alert">{message}</p> }.into_any()),
+        }
+    }
+}
+
+impl<A> Clone for Watched<A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Copy for Watched<A> {}

@@ -1,0 +1,131 @@
+//! The page's end of the line to the worker.
+
+use std::collections::HashMap;
+
+use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::{Question, Reply};
+use cxxray_wire::{Call, CallId, Outcome, ToPage, ToWorker};
+use futures::channel::oneshot;
+use gloo::events::EventListener;
+use leptos::prelude::*;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{ErrorEvent, Event, File, MessageEvent, Worker};
+
+/// What the worker tells the page unasked.
+pub(crate) enum News {
+    /// This many bytes of a dump's file have been read.
+    Progress(DumpId, u64),
+    /// The worker has stopped for this reason, and its dumps are gone. The next call starts another.
+    Died(String),
+}
+
+/// A handle on the worker. Its errors are messages for the user.
+#[derive(Clone, Copy)]
+pub(crate) struct Engine {
+    connection: StoredValue<Option<Connection>, LocalStorage>,
+    on_news: Callback<News>,
+}
+
+struct Connection {
+    worker: Worker,
+    /// Messages wait here until the worker listens.
+    outbox: Option<Vec<JsValue>>,
+    next_call: CallId,
+    waiting: HashMap<CallId, oneshot::Sender<Outcome>>,
+}
+
+impl Engine {
+    /// Starts the worker, so that it is ready by the time a file is dropped.
+    pub(crate) fn start(on_news: Callback<News>) -> Self {
+        let engine = Self { connection: StoredValue::new_local(None), on_news };
+        engine.connected(|_| ());
+        engine
+    }
+
+    pub(crate) async fn load(self, dump: DumpId, file: File) -> Result<(), String> {
+        self.call(dump, Call::Load(file)).await.map(|_| ())
+    }
+
+    pub(crate) async fn ask<Q: Question>(self, dump: DumpId, question: Q) -> Result<Q::Answer, String> {
+        let reply = self.call(dump, Call::Ask(question.into())).await?;
+        Ok(reply.and_then(Q::answer_in).expect("the worker answers the question that was asked"))
+    }
+
+    pub(crate) fn close(self, dump: DumpId) {
+        self.connected(|connection| connection.send(&ToWorker::Close(dump)));
+    }
+
+    async fn call(self, dump: DumpId, call: Call) -> Result<Option<Reply>, String> {
+        let (sender, receiver) = oneshot::channel();
+        self.connected(|connection| {
+            connection.next_call += 1;
+            connection.waiting.insert(connection.next_call, sender);
+            connection.send(&ToWorker::Call(connection.next_call, dump, call));
+        });
+        receiver.await.map_err(|_| "The engine has stopped.")?
+    }
+
+    /// Runs `action` on the connection, first starting a worker if there is none.
+    fn connected(self, action: impl FnOnce(&mut Connection)) {
+        let mut connection = self.connection.write_value();
+        if connection.is_none() {
+            *connection = self.connect().inspect_err(|_| self.report_death("it could not start")).ok();
+        }
+        connection.as_mut().map(action);
+    }
+
+    fn connect(self) -> Result<Connection, JsValue> {
+        let worker = Worker::new("worker.js")?;
+        EventListener::new(&worker, "message", move |event| self.receive(event)).forget();
+        EventListener::new(&worker, "error", move |event| self.bury(event)).forget();
+        Ok(Connection { worker, outbox: Some(Vec::new()), next_call: 0, waiting: HashMap::new() })
+    }
+
+    fn receive(self, event: &Event) {
+        let data = event.unchecked_ref::<MessageEvent>().data();
+        match serde_wasm_bindgen::from_value(data) {
+            Ok(ToPage::Ready) => self.connected(Connection::flush),
+            Ok(ToPage::Progress(dump, bytes)) => self.on_news.run(News::Progress(dump, bytes)),
+            Ok(ToPage::Done(call, outcome)) => self.connected(|connection| {
+                // Nobody is waiting if the view that asked has gone.
+                let _ = connection.waiting.remove(&call).map(|sender| sender.send(outcome));
+            }),
+            Err(_) => self.stop("it is from another version of this page, which a reload will mend"),
+        }
+    }
+
+    fn bury(self, event: &Event) {
+        let cause = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message);
+        self.stop(cause.as_deref().unwrap_or("its script could not be fetched"));
+    }
+
+    fn stop(self, cause: &str) {
+        let Some(connection) = self.connection.write_value().take() else { return };
+        connection.worker.terminate();
+        self.report_death(cause);
+    }
+
+    fn report_death(self, cause: &str) {
+        self.on_news.run(News::Died(cause.to_owned()));
+    }
+}
+
+impl Connection {
+    fn send(&mut self, message: &ToWorker) {
+        let message = cxxray_wire::encode(message);
+        match &mut self.outbox {
+            Some(outbox) => outbox.push(message),
+            None => self.post(&message),
+        }
+    }
+
+    fn flush(&mut self) {
+        for message in self.outbox.take().unwrap_or_default() {
+            self.post(&message);
+        }
+    }
+
+    fn post(&self, message: &JsValue) {
+        self.worker.post_message(message).expect("messages can be cloned");
+    }
+}

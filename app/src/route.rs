@@ -1,0 +1,121 @@
+//! The address of each view. It lives in the URL's fragment, which no server ever sees.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+/// What the page shows.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Route {
+    /// The dump, by the name on its chip.
+    pub(crate) dump: Option<String>,
+    /// The type, by its key.
+    pub(crate) type_key: Option<String>,
+    pub(crate) tab: Tab,
+    /// Whether the export panel covers the rest.
+    pub(crate) export: bool,
+}
+
+/// A view of one type.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Tab {
+    #[default]
+    Layout,
+    Hierarchy,
+    Declarations,
+    Uses,
+}
+
+impl Tab {
+    /// Each tab from left to right, with its name in a URL and its title.
+    pub(crate) const ALL: &[(Self, &str, &str)] = &[
+        (Self::Layout, "layout", "Layout"),
+        (Self::Hierarchy, "hierarchy", "Hierarchy"),
+        (Self::Declarations, "declarations", "Declarations"),
+        (Self::Uses, "uses", "Used by"),
+    ];
+}
+
+impl Route {
+    /// The overview of a dump.
+    pub(crate) fn to_dump(name: &str) -> Self {
+        Self { dump: Some(name.to_owned()), ..Self::default() }
+    }
+
+    /// The same tab of another type.
+    pub(crate) fn with_type(&self, key: &str) -> Self {
+        Self { type_key: Some(key.to_owned()), export: false, ..self.clone() }
+    }
+
+    pub(crate) fn href(&self) -> String {
+        let tab = Tab::ALL.iter().find(|(tab, ..)| *tab == self.tab && *tab != Tab::default());
+        let pairs = [
+            ("dump", self.dump.as_deref()),
+            ("type", self.type_key.as_deref()),
+            ("tab", tab.map(|(_, name, _)| *name)),
+            ("panel", self.export.then_some("export")),
+        ];
+        let pairs = pairs.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let fragment = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+        format!("#{}", fragment.replace("%3A", ":"))
+    }
+
+    fn from_location() -> Self {
+        let fragment = location().hash().unwrap_or_default();
+        let mut route = Self::default();
+        for (name, value) in form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()) {
+            match &*name {
+                "dump" => route.dump = Some(value.into_owned()),
+                "type" => route.type_key = Some(value.into_owned()),
+                "tab" => {
+                    let found = Tab::ALL.iter().find(|(_, name, _)| *name == value);
+                    route.tab = found.map(|(tab, ..)| *tab).unwrap_or_default();
+                }
+                "panel" => route.export = value == "export",
+                _ => {}
+            }
+        }
+        route
+    }
+}
+
+/// The current [`Route`]. Plain links change it, so the browser's back and forward need no help.
+#[derive(Clone, Copy)]
+pub(crate) struct Router(RwSignal<Route>);
+
+impl Router {
+    pub(crate) fn start() -> Self {
+        let route = RwSignal::new(Route::from_location());
+        window_event_listener(leptos::ev::hashchange, move |_| route.set(Route::from_location()));
+        Self(route)
+    }
+
+    /// The router of the page. Call this while building a view.
+    pub(crate) fn current() -> Self {
+        expect_context()
+    }
+
+    /// The route, tracked.
+    pub(crate) fn get(self) -> Route {
+        self.0.get()
+    }
+
+    pub(crate) fn get_untracked(self) -> Route {
+        self.0.get_untracked()
+    }
+
+    /// Follows one part of the route, and ignores changes to the rest.
+    pub(crate) fn select<T: PartialEq + Send + Sync + 'static>(self, part: fn(&Route) -> T) -> Memo<T> {
+        Memo::new(move |_| self.0.with(part))
+    }
+
+    /// Goes to `route`, as a link would.
+    pub(crate) fn go(self, route: Route) {
+        if route == self.get_untracked() {
+            return;
+        }
+        // A browser may refuse very rapid changes to its history. The view changes all the same.
+        let href = route.href();
+        let _ = window().history().and_then(|it| it.push_state_with_url(&JsValue::NULL, "", Some(&href)));
+        self.0.set(route);
+    }
+}

@@ -1,0 +1,255 @@
+//! The export panel: choose the scope, read the result, download it.
+
+use cxxray_protocol::export::{
+    BundlePreview, ExportChoices, ExportPreview, Omission, PreviewExport, ScopeRow, ZipExport,
+};
+use leptos::ev::{KeyboardEvent, MouseEvent};
+use leptos::html::H1;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::dump::{Dump, Watched};
+use crate::format::counted;
+use crate::route::{Route, Router};
+use crate::widgets::{CopyButton, Toggles, VirtualList, download, tree_level, twisty};
+use crate::workspace::Workspace;
+
+#[derive(Clone, Copy)]
+struct Panel {
+    choices: RwSignal<ExportChoices>,
+    toggles: Toggles,
+    file: RwSignal<Option<String>>,
+    preview: Watched<ExportPreview>,
+}
+
+impl Panel {
+    fn read_bundle<T>(self, read: impl FnOnce(&BundlePreview) -> T) -> Option<T> {
+        self.preview.get()?.bundle.as_ref().ok().map(read)
+    }
+
+    fn scope_row(self, index: usize) -> Option<ScopeRow> {
+        self.preview.get()?.scope.get(index).cloned()
+    }
+
+    fn tick(self, row: &ScopeRow) {
+        self.choices.write().ticks.push((row.path.clone(), row.chosen < row.types));
+    }
+}
+
+#[component]
+pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
+    let (router, workspace, dump) = (Router::current(), Workspace::current(), Dump::current());
+    let (choices, toggles, file) =
+        (RwSignal::new(ExportChoices::default()), Toggles::default(), RwSignal::new(None));
+    let preview = dump.watch(move || PreviewExport {
+        choices: choices.get(),
+        toggled: toggles.get(),
+        file: file.get(),
+    });
+    let panel = Panel { choices, toggles, file, preview };
+
+    let back = move || Route { export: false, ..router.get() };
+    let save = move |_| {
+        let choices = choices.get();
+        spawn_local(async move {
+            match dump.ask(ZipExport { choices }).await {
+                Ok(zip) => download(&zip.file_name, &zip.bytes),
+                Err(message) => workspace.report("Could not export", message),
+            }
+        });
+    };
+    let problem = move || preview.error().or_else(|| preview.get()?.bundle.as_ref().err().cloned());
+    let counts = |bundle: &BundlePreview| {
+        let (types, members) =
+            (counted(bundle.types as u64, "type"), counted(bundle.members as u64, "member"));
+        format!("{types} and {members} registered · {} left out", bundle.omissions.len())
+    };
+    let heading = NodeRef::<H1>::new();
+    Effect::new(move |_| heading.get().filter(|_| is_shown.get()).map(|heading| heading.focus()));
+
+    view! {
+        <main
+            class="export"
+            hidden=move || !is_shown.get()
+            on:keydown=move |event| if event.key() == "Escape" { router.go(back()) }
+        >
+            <div class="toolbar">
+                <a class="button" href=move || back().href()>"← Types"</a>
+                <h1 node_ref=heading tabindex="-1">"Export"</h1>
+                <span class="muted" role="status">
+                    {move || panel.read_bundle(counts).or_else(|| problem().is_none().then(|| "Generating…".to_owned()))}
+                </span>
+                <span class="spacer"></span>
+                <button type="button" class="primary" disabled=move || problem().is_some() on:click=save>
+                    "Download"
+                </button>
+            </div>
+            <div class="pane choices">
+                <h2>"Scope"</h2>
+                <p class="muted">"The types in the ticked files, and all that they reach."</p>
+                <ScopeTree panel=panel />
+                <Naming panel=panel />
+            </div>
+            <div class="pane">
+                {move || problem().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
+                <Show when=move || panel.read_bundle(|_| ()).is_some()>
+                    <GeneratedCode panel=panel />
+                    <Omissions panel=panel />
+                </Show>
+            </div>
+        </main>
+    }
+}
+
+#[component]
+fn ScopeTree(panel: Panel) -> impl IntoView {
+    let count = Memo::new(move |_| panel.preview.get().map_or(0, |preview| preview.scope.len()));
+    let cursor = RwSignal::new(None);
+    let on_key = move |event: KeyboardEvent| {
+        let Some(row) = cursor.get().and_then(|index| panel.scope_row(index)) else { return };
+        if event.key() == " " {
+            event.prevent_default();
+            panel.tick(&row);
+        } else if let Some(open) = row.open {
+            panel.toggles.follow_key(&event.key(), &row.path, open);
+        }
+    };
+    view! {
+        <VirtualList
+            id="scope"
+            count=count
+            row_height=26
+            cursor=cursor
+            row=move |index| Some(scope_row(index, panel.scope_row(index)?, cursor, panel))
+            attr:role="tree"
+            attr:aria-label="Files to export"
+            on:keydown=on_key
+        />
+    }
+}
+
+fn scope_row(index: usize, row: ScopeRow, cursor: RwSignal<Option<usize>>, panel: Panel) -> AnyView {
+    let checked = match row.chosen {
+        0 => "false",
+        chosen if chosen < row.types => "mixed",
+        _ => "true",
+    };
+    let on_click = {
+        let row = row.clone();
+        move |event: MouseEvent| {
+            cursor.set(Some(index));
+            let is_on_box = event_target::<web_sys::Element>(&event).matches("input") == Ok(true);
+            if is_on_box || row.open.is_none() { panel.tick(&row) } else { panel.toggles.flip(&row.path) }
+        }
+    };
+    view! {
+        <div
+            id=format!("scope-{index}")
+            class="list-row"
+            class:cursor=move || cursor.get() == Some(index)
+            role="treeitem"
+            title=row.path
+            aria-label=row.label.clone()
+            {..tree_level(row.depth)}
+            aria-expanded=row.open.map(|open| open.to_string())
+            aria-checked=checked
+            on:click=on_click
+        >
+            {twisty(row.open)}
+            <input
+                type="checkbox"
+                tabindex="-1"
+                aria-label=row.label.clone()
+                prop:checked=checked == "true"
+                prop:indeterminate=checked == "mixed"
+            />
+            <span class="label">{row.label.clone()}</span>
+            <span class="figure">{row.types}</span>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn Naming(panel: Panel) -> impl IntoView {
+    view! {
+        <label class="field">
+            <span>"Name " <span class="muted">"as in io_name.hpp"</span></span>
+            <input
+                type="text"
+                spellcheck="false"
+                placeholder=move || panel.read_bundle(|bundle| bundle.name.clone())
+                on:input:target=move |event| panel.choices.write().name = event.target().value()
+            />
+        </label>
+        <label class="field">
+            <span>"Headers to include " <span class="muted">"one to a line"</span></span>
+            <textarea
+                rows="3"
+                spellcheck="false"
+                placeholder=move || panel.read_bundle(|bundle| bundle.includes.join("\n"))
+                on:input:target=move |event| panel.choices.write().includes = event.target().value()
+            ></textarea>
+        </label>
+    }
+}
+
+#[component]
+fn GeneratedCode(panel: Panel) -> impl IntoView {
+    let text = Memo::new(move |_| panel.read_bundle(|bundle| bundle.text.clone()).unwrap_or_default());
+    let lines = Memo::new(move |_| text.read().lines().map(str::to_owned).collect::<Vec<_>>());
+    let options = move |bundle: &BundlePreview| {
+        let option =
+            |path: &String| view! { <option prop:selected={*path == bundle.file}>{path.clone()}</option> };
+        bundle.files.iter().map(option).collect_view()
+    };
+    let line = move |index: usize| {
+        let text = lines.read().get(index)?.clone();
+        let is_comment = text.trim_start().starts_with("//");
+        Some(
+            view! { <div class="code-line" class:muted=is_comment data-line={index + 1}>{text}</div> }
+                .into_any(),
+        )
+    };
+    view! {
+        <div class="toolbar">
+            <h2>"Generated code"</h2>
+            <select aria-label="File" on:change:target=move |event| panel.file.set(Some(event.target().value()))>
+                {move || panel.read_bundle(options)}
+            </select>
+            <span class="spacer"></span>
+            <CopyButton text=text />
+        </div>
+        <VirtualList
+            id="generated"
+            count=Memo::new(move |_| lines.read().len())
+            row_height=19
+            row=line
+            attr:role="region"
+            attr:aria-label="Generated code"
+        />
+    }
+}
+
+#[component]
+fn Omissions(panel: Panel) -> impl IntoView {
+    let count = Memo::new(move |_| panel.read_bundle(|bundle| bundle.omissions.len()).unwrap_or(0));
+    let row = move |index: usize| {
+        let Omission { name, location, reason } =
+            panel.read_bundle(|bundle| bundle.omissions.get(index).cloned())??;
+        let row = view! {
+            <div class="omission" role="listitem">
+                <code title=name.clone()>{name.clone()}</code>
+                <span title=reason.clone()>{reason.clone()}</span>
+                <span class="muted" title=location.clone()>{location.clone()}</span>
+            </div>
+        };
+        Some(row.into_any())
+    };
+    view! {
+        <h2>"Left out"</h2>
+        <Show when=move || { count.get() > 0 } fallback=|| view! { <p class="muted">"Nothing: every member in scope is registered."</p> }>
+            <VirtualList id="omissions" count=count row_height=24 row=row attr:role="list" attr:aria-label="Left out" />
+        </Show>
+    }
+}

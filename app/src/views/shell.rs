@@ -1,0 +1,100 @@
+//! The frame of the page, which takes dropped files and picks the view that the address names.
+
+use cxxray_protocol::dump::{DumpId, Summarize};
+use leptos::ev::{self, DragEvent};
+use leptos::prelude::*;
+
+use super::export::ExportPanel;
+use super::notices::Notices;
+use super::overview::Overview;
+use super::top_bar::TopBar;
+use super::type_list::TypeList;
+use super::type_page::TypePage;
+use super::welcome::Welcome;
+use crate::dump::Dump;
+use crate::route::Router;
+use crate::workspace::Workspace;
+
+#[component]
+pub(crate) fn Shell() -> impl IntoView {
+    let router = Router::start();
+    let workspace = Workspace::start(router);
+    provide_context(router);
+    provide_context(workspace);
+
+    let dump = Memo::new(move |_| workspace.find(&router.get().dump?));
+    let is_dragging = accept_drops(workspace);
+    Effect::new(move || {
+        let route = router.get();
+        let parts = [route.type_key, route.dump, Some("cxxray".to_owned())];
+        document().set_title(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    });
+
+    view! {
+        <div class="shell" class:dragging=is_dragging>
+            <TopBar dump=dump />
+            <Notices />
+            <For each=move || dump.get() key=|id| *id children=|id| view! { <DumpView id=id /> } />
+            <Show when=move || dump.get().is_none()>
+                <Welcome />
+            </Show>
+            <footer>"Everything stays on this computer."</footer>
+        </div>
+    }
+}
+
+#[component]
+fn DumpView(id: DumpId) -> impl IntoView {
+    Dump::provide(id);
+    let router = Router::current();
+    let summary = Dump::current().watch(|| Summarize);
+    let type_key = router.select(|route| route.type_key.clone());
+    let is_exporting = router.select(|route| route.export);
+    // The panel is built on first use and then only hidden, so that its choices last.
+    let has_exported = Memo::new(move |before: Option<&bool>| before == Some(&true) || is_exporting.get());
+
+    let warning = |text: &String| view! { <p class="notice warning" role="alert">{text.clone()}</p> };
+    view! {
+        {summary.view(move |summary| summary.warnings.iter().map(warning).collect_view().into_any())}
+        <div class="explorer" hidden=is_exporting>
+            <TypeList />
+            <main>
+                <For each=move || type_key.get() key=String::clone children=|key| view! { <TypePage key=key /> } />
+                <Show when=move || type_key.read().is_none()>
+                    <Overview summary=summary />
+                </Show>
+            </main>
+        </div>
+        <Show when=move || has_exported.get()>
+            <ExportPanel is_shown=is_exporting />
+        </Show>
+    }
+}
+
+/// Makes the whole window a drop zone. The result tells whether files are being dragged over it.
+fn accept_drops(workspace: Workspace) -> RwSignal<bool> {
+    let is_dragging = RwSignal::new(false);
+    let has_files = |event: &DragEvent| {
+        event.data_transfer().is_some_and(|transfer| transfer.types().includes(&"Files".into(), 0))
+    };
+    window_event_listener(ev::dragover, move |event| {
+        if has_files(&event) {
+            event.prevent_default();
+            is_dragging.set(true);
+        }
+    });
+    window_event_listener(ev::dragleave, move |event| {
+        if event.related_target().is_none() {
+            is_dragging.set(false);
+        }
+    });
+    window_event_listener(ev::drop, move |event| {
+        is_dragging.set(false);
+        // A view with a drop zone of its own has taken the files if it prevented the default.
+        if has_files(&event) && !event.default_prevented() {
+            event.prevent_default();
+            workspace.open_list(event.data_transfer().and_then(|transfer| transfer.files()));
+        }
+    });
+    is_dragging
+}

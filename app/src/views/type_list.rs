@@ -1,0 +1,166 @@
+//! The sidebar: the search field and the list of types.
+
+use cxxray_protocol::list::{Grouping, ListRow, ListTypes, Order, Target};
+use leptos::ev::{self, KeyboardEvent};
+use leptos::html::Input;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::dump::Dump;
+use crate::format::grouped;
+use crate::route::Router;
+use crate::widgets::{Choice, Toggles, VirtualList, step, tree_level, twisty};
+
+const GROUPINGS: &[(Grouping, &str)] = &[(Grouping::Namespace, "By namespace"), (Grouping::File, "By file")];
+const ORDERS: &[(Order, &str)] =
+    &[(Order::Name, "Sort: name"), (Order::Size, "Sort: size"), (Order::Padding, "Sort: padding")];
+
+#[component]
+pub(super) fn TypeList() -> impl IntoView {
+    let router = Router::current();
+    let search = RwSignal::new(String::new());
+    let grouping = RwSignal::new(Grouping::default());
+    let order = RwSignal::new(Order::default());
+    let toggles = Toggles::default();
+    let cursor = RwSignal::new(None::<usize>);
+    let list = Dump::current().watch(move || ListTypes {
+        search: search.get(),
+        grouping: grouping.get(),
+        order: order.get(),
+        toggled: toggles.get(),
+    });
+    let count = Memo::new(move |_| list.get().map_or(0, |list| list.rows.len()));
+    let row_at = move |index: usize| list.get()?.rows.get(index).cloned();
+    let shown_type = router.select(|route| route.type_key.clone().map(Target::Type));
+
+    // The cursor goes to the type being shown, however the user got there.
+    Effect::new(move |_| {
+        let shown = shown_type.get()?;
+        let index = untrack(move || list.get())?.rows.iter().position(|row| row.target == shown);
+        index.map(|index| cursor.set(Some(index)))
+    });
+    let press = move |key: &str, row: &ListRow| match &row.target {
+        Target::Group { id, open } => toggles.follow_key(key, id, *open),
+        Target::Type(type_key) if key == "Enter" => router.go(router.get_untracked().with_type(type_key)),
+        Target::Type(_) => {}
+    };
+    let on_search_key = move |event: KeyboardEvent| match event.key().as_str() {
+        key @ ("ArrowDown" | "ArrowUp") => {
+            event.prevent_default();
+            cursor.set(step(key, cursor.get(), count.get()));
+        }
+        // A quick typist's Enter comes before the hits do.
+        "Enter" => spawn_local(async move {
+            let hits = list.settled().await;
+            let row = hits.as_ref().and_then(|hits| hits.rows.get(cursor.try_get_untracked()??));
+            row.inspect(|row| press("Enter", row));
+        }),
+        _ => {}
+    };
+    let on_search = move |text: String| {
+        cursor.set((!text.trim().is_empty()).then_some(0));
+        search.set(text);
+    };
+    let footnote = move || match list.get()? {
+        list if list.rows.is_empty() && search.read().is_empty() => {
+            Some("This dump has no types.".to_owned())
+        }
+        list if list.rows.is_empty() => Some("Nothing matches.".to_owned()),
+        list => (list.left_off > 0)
+            .then(|| format!("{} weaker matches not shown.", grouped(list.left_off as u64))),
+    };
+
+    view! {
+        <aside class="sidebar" aria-label="Types">
+            <div class="search">
+                <input
+                    node_ref=focus_on_slash()
+                    type="search"
+                    role="searchbox"
+                    aria-label="Search types and members"
+                    aria-controls="types"
+                    aria-keyshortcuts="/"
+                    placeholder="Search types and members"
+                    autocomplete="off"
+                    spellcheck="false"
+                    on:input:target=move |event| on_search(event.target().value())
+                    on:keydown=on_search_key
+                />
+                <kbd aria-hidden="true">"/"</kbd>
+            </div>
+            <div class="toolbar" hidden=move || !search.read().trim().is_empty()>
+                <Choice label="Group types" value=grouping options=GROUPINGS />
+                <Choice label="Sort types" value=order options=ORDERS />
+            </div>
+            <VirtualList
+                id="types"
+                count=count
+                row_height=26
+                cursor=cursor
+                row=move |index| Some(list_row(index, row_at(index)?, cursor, shown_type, toggles))
+                attr:role="tree"
+                attr:aria-label="Types"
+                on:keydown=move |event| _ = cursor.get().and_then(row_at).map(|row| press(&event.key(), &row))
+            />
+            <p class="muted footnote" role="status">{footnote}</p>
+        </aside>
+    }
+}
+
+fn list_row(
+    index: usize,
+    row: ListRow,
+    cursor: RwSignal<Option<usize>>,
+    shown_type: Memo<Option<Target>>,
+    toggles: Toggles,
+) -> AnyView {
+    let router = Router::current();
+    let (key, group) = match row.target.clone() {
+        Target::Type(key) => (Some(key), None),
+        Target::Group { id, open } => (None, Some((id, open))),
+    };
+    let open = group.as_ref().map(|(_, open)| *open);
+    let title = key.clone().unwrap_or_else(|| row.label.clone());
+    let on_click = move |_| {
+        cursor.set(Some(index));
+        group.as_ref().inspect(|(id, _)| toggles.flip(id));
+    };
+    view! {
+        <a
+            id=format!("types-{index}")
+            class="list-row"
+            class:group=open.is_some()
+            class:cursor=move || cursor.get() == Some(index)
+            role="treeitem"
+            tabindex="-1"
+            title=title
+            href=move || key.as_ref().map(|key| router.get().with_type(key).href())
+            {..tree_level(row.depth)}
+            aria-expanded=open.map(|open| open.to_string())
+            aria-selected=move || (shown_type.read().as_ref() == Some(&row.target)).to_string()
+            on:click=on_click
+        >
+            {open.map(|open| twisty(Some(open)))}
+            <span class="label">{row.label}</span>
+            <span class="context">{row.context}</span>
+            <span class="figure">{row.figure}</span>
+        </a>
+    }
+    .into_any()
+}
+
+/// A handle for the field that the `/` key goes to, unless the user is typing elsewhere.
+fn focus_on_slash() -> NodeRef<Input> {
+    let field = NodeRef::<Input>::new();
+    let listener = window_event_listener(ev::keydown, move |event| {
+        let is_typing =
+            event_target::<web_sys::Element>(&event).matches("input, textarea, select") == Ok(true);
+        if let Some(field) = field.get_untracked().filter(|_| event.key() == "/" && !is_typing) {
+            event.prevent_default();
+            let _ = field.focus();
+            field.select();
+        }
+    });
+    on_cleanup(move || listener.remove());
+    field
+}

@@ -1,0 +1,76 @@
+//! What the page shows with no dump: how to make one, where to drop it, and a sample.
+
+use leptos::prelude::*;
+
+use super::top_bar::FilePicker;
+use crate::route::Router;
+use crate::widgets::{Choice, CopyButton};
+use crate::workspace::Workspace;
+
+const COMMANDS: &[(&str, &str)] = &[
+    (
+        "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments -fretain-comments-from-system-headers \
+         -I include -Xclang -ast-dump=json all.hpp > all.json",
+        "C++ with clang++",
+    ),
+    (
+        "clang-cl /Zs /TP /std:c++17 -Xclang -fparse-all-comments -Xclang -fretain-comments-from-system-headers \
+         -Xclang -ast-dump=json all.hpp > all.json",
+        "C++ with clang-cl",
+    ),
+    (
+        "clang -x c -fsyntax-only -fparse-all-comments -fretain-comments-from-system-headers \
+         -I include -Xclang -ast-dump=json all.hpp > all.json",
+        "C with clang",
+    ),
+];
+
+#[component]
+pub(super) fn Welcome() -> impl IntoView {
+    let workspace = Workspace::current();
+    let awaited = Router::current().select(|route| route.dump.clone());
+    let command = RwSignal::new(COMMANDS[0].0);
+    let invitation = move || match awaited.get() {
+        Some(name) => format!("Drop {name} here to return to this view"),
+        None => "Drop a clang JSON AST dump here".to_owned(),
+    };
+    // A line may break between words, but not at the hyphens within one.
+    let words = move || command.get().split(' ').map(|word| view! { <span>{word}</span>" " }).collect_view();
+
+    view! {
+        <main class="welcome">
+            <h1>"See where every byte of your C++ types lies"</h1>
+            <p class="muted">
+                "Browse hierarchies, offsets and padding. Edit objects and watch them serialize. "
+                "Export reflection and checkpoints for your program, with no edit to its headers."
+            </p>
+            <section class="drop-zone" aria-label="Drop zone">
+                <strong>{invitation}</strong>
+                <span class="muted">"It is read in this tab and sent nowhere. Gigabytes and .gz files are fine."</span>
+                <div class="toolbar">
+                    <FilePicker label="Choose a file" />
+                    <button type="button" class="primary" on:click=move |_| workspace.open_sample()>
+                        "Open the sample"
+                    </button>
+                </div>
+            </section>
+            <section aria-labelledby="make-a-dump">
+                <div class="toolbar">
+                    <h2 id="make-a-dump">"Make a dump"</h2>
+                    <span class="spacer"></span>
+                    <Choice label="Compiler" value=command options=COMMANDS />
+                    <CopyButton text=Signal::derive(move || command.get().to_owned()) />
+                </div>
+                <p>
+                    "Include your headers in one file, " <code>"all.hpp"</code>
+                    ", and run this with clang 14 or later. Add your own " <code>"-I"</code> " and "
+                    <code>"-D"</code> " flags."
+                </p>
+                <p class="command"><code>{words}</code></p>
+                <p class="muted">
+                    "The sample is a dump of " <a href="samples/rover.hpp" download="rover.hpp">"rover.hpp"</a> "."
+                </p>
+            </section>
+        </main>
+    }
+}

@@ -1,0 +1,9 @@
+//! Small parts that several views use.
+
+mod code;
+mod controls;
+mod virtual_list;
+
+pub(crate) use code::{CertaintyBadge, link, spelling};
+pub(crate) use controls::{Choice, CopyButton, Toggles, download, tree_level, twisty};
+pub(crate) use virtual_list::{VirtualList, step};

@@ -1,0 +1,38 @@
+//! The names of types, and what is known of them.
+
+use cxxray_protocol::types::{Certainty, Span, TypeLink};
+use leptos::prelude::*;
+
+use crate::route::Router;
+
+/// C++ text with each type's name as a link.
+pub(crate) fn spelling(spans: &[Span]) -> AnyView {
+    let draw = |span: &Span| match &span.key {
+        Some(key) => anchor(span.text.clone(), key.clone()),
+        None => span.text.clone().into_any(),
+    };
+    spans.iter().map(draw).collect_view().into_any()
+}
+
+/// A type's qualified name, as a link.
+pub(crate) fn link(link: &TypeLink) -> AnyView {
+    anchor(link.name.clone(), link.key.clone())
+}
+
+fn anchor(text: String, key: String) -> AnyView {
+    let router = Router::current();
+    let title = key.clone();
+    view! { <a class="type-link" title=title href=move || router.get().with_type(&key).href()>{text}</a> }
+        .into_any()
+}
+
+#[component]
+pub(crate) fn CertaintyBadge(certainty: Certainty) -> impl IntoView {
+    let (name, meaning) = match certainty {
+        Certainty::Confirmed => ("confirmed", "The compiler's own output agrees."),
+        Certainty::Computed => ("computed", "Follows from the dump by the target's rules."),
+        Certainty::Assumed => ("assumed", "The dump lacks a fact, and a stated guess stands in."),
+        Certainty::Unknown => ("unknown", "The dump does not say enough to lay this out."),
+    };
+    view! { <span class=format!("badge {name}") title=meaning>{name}</span> }
+}

@@ -1,0 +1,97 @@
+//! A scrolling list that draws only the rows near the view.
+
+use std::ops::Range;
+
+use leptos::ev::KeyboardEvent;
+use leptos::html::Div;
+use leptos::prelude::*;
+
+/// Rows are drawn in blocks of this many: the block in view, and two before and after it.
+const BLOCK: usize = 40;
+/// How far Page Up and Page Down move.
+const PAGE: usize = 20;
+
+/// A list of rows of one height. It takes the focus as a whole, and the arrow keys move `cursor`.
+#[component]
+pub(crate) fn VirtualList(
+    /// The row with index 7 must have the id `{id}-7`, for screen readers to follow the cursor.
+    id: &'static str,
+    #[prop(into)] count: Signal<usize>,
+    /// In pixels. Styles find it in `--row-height`.
+    row_height: usize,
+    /// Draws the row at an index. The list may have just shrunk below it.
+    row: impl Fn(usize) -> Option<AnyView> + Copy + Send + Sync + 'static,
+    /// The row to keep in view.
+    #[prop(optional)]
+    cursor: Option<RwSignal<Option<usize>>>,
+    /// A heading, one row high, that stays above the rows.
+    #[prop(optional)]
+    children: Option<Children>,
+) -> impl IntoView {
+    let list = NodeRef::<Div>::new();
+    let top_row = RwSignal::new(0);
+    let drawn = Memo::new(move |_| rows_near(top_row.get(), count.get()));
+    let heading_height = if children.is_some() { row_height } else { 0 };
+    let cursor_row = move || cursor?.get().filter(|&index| index < count.get());
+
+    Effect::new(move |_| {
+        let (list, index) = (list.get()?, cursor_row()?);
+        let top = (index * row_height) as i32;
+        let least_scroll = top + (row_height + heading_height) as i32 - list.client_height();
+        list.set_scroll_top(list.scroll_top().max(least_scroll).min(top));
+        Some(())
+    });
+    let move_cursor = move |event: KeyboardEvent| {
+        let Some(cursor) = cursor else { return };
+        if let Some(index) = step(&event.key(), cursor.get(), count.get()) {
+            event.prevent_default();
+            cursor.set(Some(index));
+        }
+    };
+    let room_for = move |rows: usize| format!("{}px", rows * row_height);
+
+    view! {
+        <div
+            node_ref=list
+            id=id
+            class="virtual-list"
+            tabindex="0"
+            style=("--row-height", room_for(1))
+            aria-activedescendant=move || {
+                cursor_row().filter(|index| drawn.get().contains(index)).map(|index| format!("{id}-{index}"))
+            }
+            on:scroll:target=move |event| top_row.set(event.target().scroll_top().max(0) as usize / row_height)
+            on:keydown=move_cursor
+        >
+            {children.map(|children| children())}
+            <div
+                class="rows"
+                role="presentation"
+                style:padding-top=move || room_for(drawn.get().start)
+                style:height=move || room_for(count.get())
+            >
+                <For each=move || drawn.get() key=|index| *index children=move |index| move || row(index) />
+            </div>
+        </div>
+    }
+}
+
+fn rows_near(top_row: usize, count: usize) -> Range<usize> {
+    let block = top_row.min(count) / BLOCK;
+    block.saturating_sub(2) * BLOCK..count.min((block + 3) * BLOCK)
+}
+
+/// Where `key` takes a cursor among `count` rows, if it is a key that moves one.
+pub(crate) fn step(key: &str, cursor: Option<usize>, count: usize) -> Option<usize> {
+    let last = count.checked_sub(1)?;
+    let index = match key {
+        "ArrowDown" => cursor.map_or(0, |index| index + 1),
+        "ArrowUp" => cursor.unwrap_or(0).saturating_sub(1),
+        "PageDown" => cursor.unwrap_or(0) + PAGE,
+        "PageUp" => cursor.unwrap_or(0).saturating_sub(PAGE),
+        "Home" => 0,
+        "End" => last,
+        _ => return None,
+    };
+    Some(index.min(last))
+}

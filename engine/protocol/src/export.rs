@@ -1,0 +1,100 @@
+//! The export panel.
+
+use serde::{Deserialize, Serialize};
+
+/// The user's choices in the export panel. The default is the export's own.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ExportChoices {
+    /// Each tick (`true`) and untick so far, in order, by [`ScopeRow::path`].
+    pub ticks: Vec<(String, bool)>,
+    /// The `model` of `io_model.hpp`, or nothing to have it inferred.
+    pub name: String,
+    /// The headers to include, one to a line, or nothing to have them inferred.
+    pub includes: String,
+}
+
+/// Asks for an [`ExportPreview`].
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct PreviewExport {
+    /// What to export.
+    pub choices: ExportChoices,
+    /// The folders and files that the user has opened or closed, by [`ScopeRow::path`].
+    pub toggled: Vec<String>,
+    /// The generated file to show, if not the main one.
+    pub file: Option<String>,
+}
+
+/// What an export would hold.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ExportPreview {
+    /// The tree of folders and files, as far as it is expanded.
+    pub scope: Vec<ScopeRow>,
+    /// The result of the choices, or what is wrong with them.
+    pub bundle: Result<BundlePreview, String>,
+}
+
+/// A folder or a file that defines types.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ScopeRow {
+    /// Its whole path.
+    pub path: String,
+    /// The part of the path below its parent.
+    pub label: String,
+    /// The number of folders around it.
+    pub depth: u32,
+    /// Whether its contents follow, for a folder.
+    pub open: Option<bool>,
+    /// The number of types in it.
+    pub types: usize,
+    /// How many of those are chosen.
+    pub chosen: usize,
+}
+
+/// The generated files and what they leave out.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct BundlePreview {
+    /// The name in force.
+    pub name: String,
+    /// The includes in force.
+    pub includes: Vec<String>,
+    /// The number of types registered.
+    pub types: usize,
+    /// The number of members registered.
+    pub members: usize,
+    /// The path of each file, the main one first.
+    pub files: Vec<String>,
+    /// The path of the file that is shown.
+    pub file: String,
+    /// Its text.
+    pub text: String,
+    /// What could not be registered.
+    pub omissions: Vec<Omission>,
+}
+
+/// A member or a type that an export leaves out.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Omission {
+    /// Its qualified name.
+    pub name: String,
+    /// Its file and line.
+    pub location: String,
+    /// Why it is left out.
+    pub reason: String,
+}
+
+/// Asks for the export as a [`Zip`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ZipExport {
+    /// What to export.
+    pub choices: ExportChoices,
+}
+
+/// An archive to download.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Zip {
+    /// The name to save it under.
+    pub file_name: String,
+    /// Its contents.
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}

@@ -1,0 +1,96 @@
+//! A record's member tree and byte map.
+
+use serde::{Deserialize, Serialize};
+
+use crate::types::Spelling;
+
+/// The width of a line of the byte map.
+pub const BYTES_PER_LINE: u64 = 16;
+
+/// Asks for a record's [`LayoutView`].
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShowLayout {
+    /// The record's key.
+    pub key: String,
+    /// The rows that the user has opened or closed, by [`MemberRow::path`].
+    pub toggled: Vec<String>,
+}
+
+/// The member tree, as far as it is expanded, and the byte map of the same rows.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct LayoutView {
+    /// The tree in reading order.
+    pub rows: Vec<MemberRow>,
+    /// The map, top to bottom.
+    pub map: Vec<MapLine>,
+}
+
+/// A base, a member, a hidden pointer or a hole.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct MemberRow {
+    /// Identifies the row whatever else is expanded.
+    pub path: String,
+    /// The number of rows around it.
+    pub depth: u32,
+    /// What it is.
+    pub kind: RowKind,
+    /// The member's name, or the base as a link.
+    pub name: Spelling,
+    /// The member's type, or the kind of base.
+    pub type_name: Spelling,
+    /// Where it starts in the outermost record: `49`, or `49:3` for a bit-field.
+    pub offset: String,
+    /// The room that it takes: `8`, or `3 b` for a bit-field.
+    pub size: String,
+    /// Whether its contents follow, if it has any.
+    pub open: Option<bool>,
+    /// Tells it from its neighbours. The page picks a colour by it.
+    pub colour: u32,
+    /// Why it lies where it does, as a sentence.
+    pub reason: String,
+    /// Its comment, or nothing.
+    pub comment: String,
+    /// Its access, its default value and the like.
+    pub facts: Vec<String>,
+    /// Whether it would fit in one cache line but lies across two.
+    pub straddles: bool,
+}
+
+/// What a [`MemberRow`] is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RowKind {
+    /// A base class.
+    Base,
+    /// A data member, or elements of one.
+    Field,
+    /// What the compiler adds, such as a vtable pointer.
+    Hidden,
+    /// Room that holds nothing.
+    Padding,
+}
+
+/// One line of the byte map. Members that overlap, as in a union, take further lines.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct MapLine {
+    /// The offset of its first byte, unless the line above shows the same bytes.
+    pub offset: Option<u64>,
+    /// The number of bytes that it stands for, if a long run with no boundary is folded into it.
+    pub folded: Option<u64>,
+    /// The number of the cache line that starts here, the first aside.
+    pub cache_line: Option<u64>,
+    /// What lies in it, left to right.
+    pub cells: Vec<MapCell>,
+}
+
+/// The part of a row that lies in one [`MapLine`].
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct MapCell {
+    /// The index in [`LayoutView::rows`].
+    pub row: usize,
+    /// Its first bit, from the start of the line.
+    pub start_bit: u32,
+    /// Its width.
+    pub bits: u32,
+    /// Whether the row starts here.
+    pub is_first: bool,
+}

@@ -1,0 +1,76 @@
+//! The questions that the page asks and the engine's answers, as plain data that is ready to draw.
+//!
+//! This crate stands between the two so that the page links none of the engine. Types are named by
+//! their stable keys, never by ids.
+
+use serde::{Deserialize, Serialize};
+
+pub mod dump;
+pub mod export;
+pub mod layout;
+pub mod list;
+pub mod types;
+
+/// Something to ask about a dump, with the type of its answer.
+pub trait Question: Into<Request> + 'static {
+    /// What the engine replies.
+    type Answer: Send + Sync + 'static;
+
+    /// Unwraps a reply, unless it answers another kind of question.
+    fn answer_in(reply: Reply) -> Option<Self::Answer>;
+}
+
+/// Pairs each question with its answer, and gathers them into [`Request`] and [`Reply`].
+macro_rules! questions {
+    ($($module:ident :: $question:ident => $answer:ty,)*) => {
+        /// Any question.
+        #[derive(Debug, Serialize, Deserialize)]
+        pub enum Request {
+            $(
+                #[doc = concat!("See [`", stringify!($module), "::", stringify!($question), "`].")]
+                $question($module::$question),
+            )*
+        }
+
+        /// The answer to the [`Request`] of the same name.
+        #[derive(Debug, Serialize, Deserialize)]
+        pub enum Reply {
+            $(
+                #[doc = concat!("Answers [`", stringify!($module), "::", stringify!($question), "`].")]
+                $question(Box<$answer>),
+            )*
+        }
+
+        $(
+            impl From<$module::$question> for Request {
+                fn from(question: $module::$question) -> Self {
+                    Self::$question(question)
+                }
+            }
+
+            impl Question for $module::$question {
+                type Answer = $answer;
+
+                fn answer_in(reply: Reply) -> Option<$answer> {
+                    match reply {
+                        Reply::$question(answer) => Some(*answer),
+                        _ => None,
+                    }
+                }
+            }
+        )*
+    };
+}
+
+questions! {
+    dump::Summarize => dump::Summary,
+    list::ListTypes => list::TypeList,
+    list::RankWaste => list::WasteRanking,
+    types::DescribeType => types::TypeView,
+    types::ShowHierarchy => types::Hierarchy,
+    types::ListDeclarations => Vec<types::Section>,
+    types::FindUses => Vec<types::Section>,
+    layout::ShowLayout => layout::LayoutView,
+    export::PreviewExport => export::ExportPreview,
+    export::ZipExport => export::Zip,
+}
