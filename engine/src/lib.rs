@@ -1,7 +1,16 @@
 //! The cxxray engine: all that the page and the command line know about C++.
 //!
-//! Data flows one way: bytes become declarations, declarations a [`model`], and the model has
-//! layouts. The engine touches no browser, file system or process.
+//! Data flows one way: a [`Loader`] turns the bytes of a dump into a [`model`], and the model has
+//! [`layout`]s. The engine touches no browser, file system or process.
 
+mod dump;
+pub mod layout;
+mod load;
 pub mod model;
+mod paths;
 pub mod reflect;
+mod resolve;
+mod target;
+
+pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
+pub use load::Loader;

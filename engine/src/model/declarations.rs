@@ -132,3 +132,13 @@ pub enum Argument {
     /// An address, a class value or a template that the dump does not identify, as clang spells it if it does.
     Opaque(Option<String>),
 }
+
+impl Argument {
+    /// The type, if it is one.
+    pub fn as_type(&self) -> Option<TypeId> {
+        match *self {
+            Self::Type(ty) => Some(ty),
+            _ => None,
+        }
+    }
+}

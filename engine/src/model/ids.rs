@@ -73,6 +73,10 @@ impl<I: Id, T> Arena<I, T> {
         I::new(self.items.len() - 1)
     }
 
+    pub(crate) fn pop(&mut self) {
+        self.items.pop();
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.items.len()
     }

@@ -5,6 +5,7 @@
 mod declarations;
 mod ids;
 mod names;
+mod overrides;
 mod record;
 mod source;
 mod types;
@@ -16,6 +17,7 @@ pub use declarations::{Alias, Argument, Decl, Enum, Enumerator, Header, Namespac
 pub use ids::{AliasId, EnumId, FileId, NamespaceId, NodeId, RecordId, TemplateId, TypeId};
 pub(crate) use ids::{Arena, Id, typed_id};
 pub use names::NamePart;
+pub use overrides::VirtualFunction;
 pub use record::{
     Access, AlignmentRequest, Attributes, Base, Definition, Field, Method, MethodKind, Record, RecordKind,
     Specialization, StaticMember, Traits,
@@ -84,6 +86,14 @@ impl Model {
         }
     }
 
+    fn header_mut(&mut self, decl: Decl) -> &mut Header {
+        match decl {
+            Decl::Record(id) => &mut self.records[id].header,
+            Decl::Enum(id) => &mut self.enums[id].header,
+            Decl::Alias(id) => &mut self.aliases[id].header,
+        }
+    }
+
     /// The scope around `scope`, or `None` for the global one.
     pub fn parent(&self, scope: Scope) -> Option<Scope> {
         match scope {
@@ -138,6 +148,36 @@ impl Model {
     /// The record that a member of this type holds by value, alone or as the elements of an array.
     pub fn held_record(&self, ty: TypeId) -> Option<RecordId> {
         self.as_record(self.types.innermost_element(ty))
+    }
+
+    /// The types that occur in the name of `ty`: its parts, its template arguments and the record that it is nested in.
+    pub(crate) fn constituents(&self, ty: TypeId) -> Vec<TypeId> {
+        let (scope, specialization) = match self[ty] {
+            Type::Record(id) => (self[id].header.scope, self[id].specialization.as_ref()),
+            Type::Enum(id) => (self[id].header.scope, None),
+            ref other => return other.parts().collect(),
+        };
+        let arguments = specialization.into_iter().flat_map(|specialization| &specialization.arguments);
+        let mut types: Vec<TypeId> = arguments.filter_map(Argument::as_type).collect();
+        if let Scope::Record(outer) = scope {
+            types.push(self[outer].header.ty);
+        }
+        types
+    }
+
+    /// The fields of a record. One without a definition has none.
+    pub fn fields(&self, id: RecordId) -> &[Field] {
+        self[id].definition.as_ref().map_or(&[], |definition| &definition.fields)
+    }
+
+    /// The methods of a record. One without a definition has none.
+    pub fn methods(&self, id: RecordId) -> &[Method] {
+        self[id].definition.as_ref().map_or(&[], |definition| &definition.methods)
+    }
+
+    /// The traits of a record. One without a definition has none set.
+    pub fn traits(&self, id: RecordId) -> Traits {
+        self[id].definition.as_ref().map(|definition| definition.traits).unwrap_or_default()
     }
 
     /// The direct bases of a record that could be resolved.

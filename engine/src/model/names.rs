@@ -53,15 +53,14 @@ impl Model {
 
     /// The declarations with this qualified name or key. Spacing and a leading `::` do not matter.
     pub fn find(&self, name: &str) -> Vec<Decl> {
-        let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        let wanted = squeeze(name);
-        let wanted = wanted.trim_start_matches("::");
-        let is_named = |&decl: &Decl| {
-            let header = self.header(decl);
-            wanted.contains(&header.name)
-                && (squeeze(&header.qualified_name) == wanted || squeeze(&self.key(decl)) == wanted)
-        };
-        self.decls().filter(is_named).collect()
+        self.decls().filter(|&decl| self.is_named(decl, name)).collect()
+    }
+
+    pub(crate) fn is_named(&self, decl: Decl, name: &str) -> bool {
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        let is_same = |own: &str| squeezed(own) == squeezed(name).trim_start_matches("::");
+        let header = self.header(decl);
+        name.contains(&header.name) && (is_same(&header.qualified_name) || is_same(&self.key(decl)))
     }
 
     /// A location as `path:line`.
@@ -69,8 +68,11 @@ impl Model {
         format!("{}:{}", self[location.file].path, location.line)
     }
 
-    pub(crate) fn qualified_name(&self, decl: Decl) -> String {
-        Printer::run(self, false, |printer| printer.decl(decl)).text
+    pub(crate) fn name_declarations(&mut self) {
+        for decl in self.decls().collect::<Vec<_>>() {
+            self.header_mut(decl).qualified_name =
+                Printer::run(self, false, |printer| printer.decl(decl)).text;
+        }
     }
 }
 
@@ -234,6 +236,11 @@ impl<'a> Printer<'a> {
         };
         let header = model.header(typedef_name.map_or(decl, Decl::Alias));
         let start = self.text.len();
+        if let Some(name) = self.string_name(decl) {
+            self.push(name);
+            self.links.push((start, self.text.len(), decl));
+            return;
+        }
         self.qualifier(header.scope);
         // A record in the qualifier has a link of its own.
         let start = if matches!(header.scope, Scope::Record(_)) { self.text.len() } else { start };
@@ -249,6 +256,17 @@ impl<'a> Printer<'a> {
             self.push("<");
             self.list(&specialization.arguments[..shown], Self::argument);
             self.push(">");
+        }
+    }
+
+    /// The standard strings are known by their typedefs.
+    fn string_name(&self, decl: Decl) -> Option<&'static str> {
+        let (Decl::Record(id), false) = (decl, self.is_full) else { return None };
+        let character = self.model.std_arguments(id, "basic_string")?.first()?.as_type()?;
+        match (&self.model[character], self.model[id].specialization.as_ref()?.significant) {
+            (Type::Builtin(Builtin::Char), 1) => Some("std::string"),
+            (Type::Builtin(Builtin::WChar), 1) => Some("std::wstring"),
+            _ => None,
         }
     }
 

@@ -220,6 +220,8 @@ pub struct Attributes {
     pub is_packed: bool,
     /// Defined under `#pragma pack`, whose number the dump omits.
     pub has_pragma_pack: bool,
+    /// That number, if the headers were given and show it.
+    pub pragma_pack: Option<u64>,
     /// Defined under `#pragma vtordisp`, whose mode the dump omits.
     pub has_pragma_vtordisp: bool,
     /// An enum with a `mode` attribute, whose width the dump omits.
@@ -249,6 +251,8 @@ pub enum AlignmentRequest {
     Bytes(u64),
     /// A bare `aligned`: the largest that is useful on the target.
     Largest,
+    /// `alignas(Type)`, whose type the headers gave.
+    OfType(TypeId),
     /// `alignas(Type)`, whose type the dump omits. The location is that of the keyword.
     OfUnsaidType(Option<Location>),
 }

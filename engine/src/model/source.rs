@@ -74,10 +74,14 @@ pub struct Origin {
     pub has_comments: bool,
     /// The names that the compiler declared by itself, which differ between targets.
     pub(crate) builtin_names: Vec<String>,
+    /// The type of `__builtin_va_list`.
+    pub(crate) va_list_type: Option<String>,
     /// The mangled name of some function or variable.
     pub(crate) mangled_name: Option<String>,
-    /// The type of some `sizeof` expression.
+    /// The type of `size_t` or of some `sizeof` expression.
     pub(crate) size_type: Option<String>,
+    /// Whether clang is older than 16, if anything shows it.
+    pub(crate) is_before_clang_16: Option<bool>,
     /// The output of `-fdump-record-layouts` that came in front of the JSON.
     pub(crate) layout_text: String,
 }

@@ -47,6 +47,28 @@ pub enum Type {
     Unresolved(Unresolved),
 }
 
+impl Type {
+    /// The types that this one is built from.
+    pub fn parts(&self) -> impl Iterator<Item = TypeId> {
+        let (first, rest) = match self {
+            Self::Qualified(_, part)
+            | Self::Pointer(part)
+            | Self::SizedPointer(part, _)
+            | Self::Reference(_, part)
+            | Self::Array(part, _)
+            | Self::Vector(part, _)
+            | Self::Complex(part)
+            | Self::Atomic(part) => (Some(*part), &[][..]),
+            Self::MemberPointer { class, pointee } => (Some(*class), std::slice::from_ref(pointee)),
+            Self::Function(function) => (Some(function.result), &function.parameters[..]),
+            Self::Builtin(_) | Self::Record(_) | Self::Enum(_) | Self::Alias(_) | Self::Unresolved(_) => {
+                (None, &[][..])
+            }
+        };
+        first.into_iter().chain(rest.iter().copied())
+    }
+}
+
 /// The types that the language provides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "`spelling` gives each its C++ name")]
@@ -217,19 +239,26 @@ pub enum UnresolvedCause {
 /// Every type of a model. A type's parts always have lower ids than the type.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TypeTable {
-    /// Each type with its canonical form.
-    entries: Arena<TypeId, (Type, TypeId)>,
+    entries: Arena<TypeId, Entry>,
     #[serde(skip)]
     ids: FxHashMap<Type, TypeId>,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+struct Entry {
+    ty: Type,
+    canonical: TypeId,
+    /// Whether no part of it is [`Type::Unresolved`].
+    is_resolved: bool,
+}
+
 impl TypeTable {
-    pub(crate) fn len(&self) -> usize {
-        self.entries.len()
+    pub(crate) fn is_resolved(&self, ty: TypeId) -> bool {
+        self.entries[ty].is_resolved
     }
 
     pub(crate) fn canonical(&self, ty: TypeId) -> TypeId {
-        self.entries[ty].1
+        self.entries[ty].canonical
     }
 
     pub(crate) fn unqualified(&self, ty: TypeId) -> TypeId {
@@ -250,7 +279,8 @@ impl TypeTable {
     }
 
     pub(crate) fn intern_alias(&mut self, alias: AliasId, target: TypeId) -> TypeId {
-        self.entries.push((Type::Alias(alias), self.canonical(target)))
+        let (canonical, is_resolved) = (self.canonical(target), self.is_resolved(target));
+        self.entries.push(Entry { ty: Type::Alias(alias), canonical, is_resolved })
     }
 
     /// Adds any type but an alias.
@@ -267,7 +297,8 @@ impl TypeTable {
         let canonical = (canonical != ty).then(|| self.intern(canonical));
         let id = TypeId::new(self.entries.len());
         self.ids.insert(ty.clone(), id);
-        self.entries.push((ty, canonical.unwrap_or(id)))
+        let is_resolved = !matches!(ty, Type::Unresolved(_)) && ty.parts().all(|part| self.is_resolved(part));
+        self.entries.push(Entry { ty, canonical: canonical.unwrap_or(id), is_resolved })
     }
 
     fn canonical_form(&mut self, ty: &Type) -> Type {
@@ -324,6 +355,6 @@ impl Index<TypeId> for TypeTable {
     type Output = Type;
 
     fn index(&self, id: TypeId) -> &Type {
-        &self.entries[id].0
+        &self.entries[id].ty
     }
 }

@@ -1,0 +1,96 @@
+//! Why a file is not a dump that can be read.
+
+/// The command that dumps the headers listed in `all.hpp`.
+pub const DUMP_COMMAND: &str = "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments \
+     -fretain-comments-from-system-headers -I include -Xclang -ast-dump=json all.hpp > all.json";
+
+/// [`DUMP_COMMAND`] for `clang-cl`.
+pub const DUMP_COMMAND_MSVC: &str = "clang-cl /Zs /TP /std:c++17 -Xclang -fparse-all-comments \
+     -Xclang -fretain-comments-from-system-headers -Xclang -ast-dump=json all.hpp > all.json";
+
+/// Why a file could not be loaded. Offsets count bytes of the decompressed UTF-8 text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// There is nothing in it.
+    #[error(
+        "The file is empty. Clang writes nothing when it cannot start or find its input, so check what it \
+         printed, then dump again:\n{DUMP_COMMAND}"
+    )]
+    Empty,
+    /// It is the output of `-ast-dump` without `=json`.
+    #[error("This is clang's text dump, not its JSON one. Add `=json` to `-ast-dump`:\n{DUMP_COMMAND}")]
+    TextDump,
+    /// It is the output of `-fdump-record-layouts` with no dump after it.
+    #[error(
+        "This is clang's layout text alone. It confirms a JSON dump, so open one with it:\n{DUMP_COMMAND}"
+    )]
+    LayoutTextAlone,
+    /// It does not start as JSON does.
+    #[error(
+        "This is not a clang JSON AST dump: it starts with {start:?}. Have clang dump your headers:\n{DUMP_COMMAND}"
+    )]
+    NotJson {
+        /// Its first characters.
+        start: String,
+    },
+    /// It is JSON of some other kind.
+    #[error(
+        "This is JSON, but not a clang AST dump, which starts with a TranslationUnitDecl. Have clang dump your \
+         headers:\n{DUMP_COMMAND}"
+    )]
+    OtherJson,
+    /// Clang's warnings or errors went to the same file.
+    #[error(
+        "Compiler messages are mixed into the dump at byte {offset}: {message:?}. Dump again without `2>&1`:\n\
+         {DUMP_COMMAND}"
+    )]
+    MixedMessages {
+        /// Where they start.
+        offset: u64,
+        /// One line of them.
+        message: String,
+    },
+    /// Another tool changed the order of the keys.
+    #[error(
+        "At byte {offset} the keys are not in clang's order, so another tool has probably sorted them. File names \
+         and lines depend on that order. Open the file as clang wrote it:\n{DUMP_COMMAND}"
+    )]
+    ReorderedKeys {
+        /// The first key that is out of place.
+        offset: u64,
+    },
+    /// It ends inside a node.
+    #[error(
+        "The dump is cut off: it ends in the middle of a declaration, after {length} bytes. Clang was stopped, the \
+         disk was full or a copy is incomplete. Dump again:\n{DUMP_COMMAND}"
+    )]
+    CutOff {
+        /// How long it is.
+        length: u64,
+    },
+    /// It is not well-formed.
+    #[error("The dump is damaged at byte {offset}: expected {expected}. Dump again:\n{DUMP_COMMAND}")]
+    Malformed {
+        /// Where reading stopped.
+        offset: u64,
+        /// What should have stood there.
+        expected: &'static str,
+    },
+    /// It is past one of the reader's limits.
+    #[error("At byte {offset} the dump is past the limit of {limit}. Dump fewer headers at a time.")]
+    OverLimit {
+        /// Where reading stopped.
+        offset: u64,
+        /// The limit.
+        limit: &'static str,
+    },
+    /// It holds the dumps of several source files.
+    #[error(
+        "The file holds {0} translation units. Include your headers from one file, and dump that:\n{DUMP_COMMAND}"
+    )]
+    SeveralUnits(usize),
+    /// Its gzip compression is damaged.
+    #[error("The gzip file is damaged or cut off ({0}). Compress the dump again, or open it uncompressed.")]
+    Gzip(String),
+}

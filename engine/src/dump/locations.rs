@@ -1,0 +1,107 @@
+//! Replays source locations. A dump prints `file` and `line` only when they differ from the last ones.
+
+use rustc_hash::FxHashMap;
+
+use super::cursor::{Cursor, Raw, Step, Stop};
+use crate::model::{Arena, FileId, Location, SourceFile};
+use crate::paths;
+
+/// The file and line in force.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub(super) file: Option<FileId>,
+    pub(super) line: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Locations {
+    pub(super) current: Place,
+    pub(super) files: Arena<FileId, SourceFile>,
+    by_spelling: FxHashMap<Box<[u8]>, FileId>,
+    by_path: FxHashMap<String, FileId>,
+}
+
+impl Locations {
+    /// Reads a `loc`, `begin` or `end`. Inside a macro, the result is the place of the expansion.
+    pub(super) fn location(&mut self, cursor: &mut Cursor) -> Step<Option<Location>> {
+        cursor.expect(b'{', "a location")?;
+        let mut ahead = *cursor;
+        if !matches!(ahead.key()?, Some(b"spellingLoc")) {
+            return self.fields(cursor, false);
+        }
+        let mut last = None;
+        while cursor.key()?.is_some() {
+            cursor.expect(b'{', "a location")?;
+            last = self.fields(cursor, false)?;
+        }
+        Ok(last)
+    }
+
+    /// Reads a `range` and returns where it begins.
+    pub(super) fn range(&mut self, cursor: &mut Cursor) -> Step<Option<Location>> {
+        let mut begin = None;
+        cursor.object(|cursor, key| {
+            let location = self.location(cursor)?;
+            if key == b"begin" {
+                begin = location;
+            }
+            Ok(())
+        })?;
+        Ok(begin)
+    }
+
+    /// Reads the rest of a location whose `file` the skipper has met.
+    pub(super) fn enter_file(&mut self, spelling: Raw, cursor: &mut Cursor) -> Step<()> {
+        self.current.file = Some(self.file(spelling));
+        self.fields(cursor, true).map(drop)
+    }
+
+    fn fields(&mut self, cursor: &mut Cursor, mut has_new_file: bool) -> Step<Option<Location>> {
+        let (mut offset, mut column) = (None, None);
+        while let Some(key) = cursor.key()? {
+            match key {
+                b"offset" if column.is_some() => return Err(Stop::Reordered),
+                b"offset" => offset = Some(cursor.number()?),
+                b"col" => column = Some(cursor.number()?),
+                b"line" => self.current.line = cursor.number()?,
+                b"file" => {
+                    self.current.file = Some(self.file(cursor.string()?));
+                    has_new_file = true;
+                }
+                b"includedFrom" if has_new_file => self.includer(cursor)?,
+                _ => cursor.ignore()?,
+            }
+        }
+        let Place { file, line } = self.current;
+        Ok(file.zip(offset).zip(column).map(|((file, offset), column)| Location {
+            file,
+            line,
+            column,
+            offset,
+        }))
+    }
+
+    fn includer(&mut self, cursor: &mut Cursor) -> Step<()> {
+        cursor.object(|cursor, key| {
+            if key != b"file" {
+                return cursor.ignore();
+            }
+            let includer = self.file(cursor.string()?);
+            if let Some(file) = self.current.file.filter(|&file| file != includer) {
+                self.files[file].included_from.get_or_insert(includer);
+            }
+            Ok(())
+        })
+    }
+
+    fn file(&mut self, spelling: Raw) -> FileId {
+        if let Some(&id) = self.by_spelling.get(spelling.bytes()) {
+            return id;
+        }
+        let id = *self.by_path.entry(paths::normalize(&spelling.text())).or_insert_with_key(|path| {
+            self.files.push(SourceFile { path: path.clone(), included_from: None, is_system: false })
+        });
+        self.by_spelling.insert(spelling.bytes().into(), id);
+        id
+    }
+}

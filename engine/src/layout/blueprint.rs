@@ -1,0 +1,222 @@
+//! All that the rules need to know of a record, gathered before anything is placed.
+
+use super::measure::{MAX_BYTES, Measure, Measurer};
+use super::record::Rule;
+use super::{Abi, DoubtCause, Layouts, RecordLayout, Supplied, Target, itanium, microsoft};
+use crate::model::{Attributes, Decl, Field, Language, Model, RecordId, RecordKind, Traits, Type, TypeId};
+
+/// The numbers that `#pragma pack` takes.
+const PACK_VALUES: [u64; 5] = [1, 2, 4, 8, 16];
+const MAX_SUBOBJECTS: u64 = 1_000_000;
+
+#[derive(Clone)]
+pub(super) struct Blueprint<'a> {
+    pub(super) model: &'a Model,
+    pub(super) layouts: &'a Layouts,
+    pub(super) target: &'a Target,
+    pub(super) id: RecordId,
+    pub(super) attributes: &'a Attributes,
+    pub(super) traits: Traits,
+    pub(super) is_union: bool,
+    pub(super) is_cxx: bool,
+    /// What its attributes ask for, or 0.
+    pub(super) requested_align: u64,
+    /// The number in `#pragma pack`.
+    pub(super) pragma_pack: Option<u64>,
+    /// Whether `packed` on the record reaches members that are not PODs.
+    pub(super) packs_every_member: bool,
+    pub(super) bases: Vec<BasePlan<'a>>,
+    pub(super) fields: Vec<FieldPlan<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct BasePlan<'a> {
+    pub(super) id: RecordId,
+    pub(super) is_virtual: bool,
+    pub(super) layout: &'a RecordLayout,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct FieldPlan<'a> {
+    pub(super) field: &'a Field,
+    pub(super) measure: Measure,
+    /// What its attributes ask for, or 0.
+    pub(super) requested_align: u64,
+    /// The record that it holds, alone or in an array.
+    pub(super) held: Option<(RecordId, &'a RecordLayout)>,
+    /// Whether it is a `[[no_unique_address]]` member of class type.
+    pub(super) may_overlap: bool,
+}
+
+impl FieldPlan<'_> {
+    /// The rule of a field that takes the next offset that is a multiple of `align`.
+    pub(super) fn rule(&self, align: u64) -> Rule {
+        match align.cmp(&self.measure.room.align) {
+            std::cmp::Ordering::Less => Rule::Packed(align),
+            std::cmp::Ordering::Greater if align == self.requested_align => Rule::Requested(align),
+            _ => Rule::Aligned(align),
+        }
+    }
+}
+
+impl<'a> Blueprint<'a> {
+    pub(super) fn draw(measurer: &mut Measurer<'a>, id: RecordId) -> Option<Self> {
+        let (model, layouts) = (measurer.model, measurer.layouts);
+        let record = &model[id];
+        measurer.subject = Some(Decl::Record(id));
+        let Some(definition) = &record.definition else { return measurer.give_up(DoubtCause::Undefined(id)) };
+        if definition.traits.is_invalid {
+            return measurer.give_up(DoubtCause::Invalid);
+        }
+        let bases = definition.bases.iter().map(|base| plan_base(measurer, base.ty, base.is_virtual));
+        let bases = bases.collect::<Option<_>>()?;
+        let fields =
+            definition.fields.iter().map(|field| plan_field(measurer, field)).collect::<Option<_>>()?;
+        measurer.member = None;
+
+        let attributes = &record.header.attributes;
+        let mut supplied = layouts.settings.supplied(model, Decl::Record(id), None);
+        let typed_pack =
+            supplied.find_map(|value| if let Supplied::Pack(bytes) = value { Some(bytes) } else { None });
+        let blueprint = Self {
+            model,
+            layouts,
+            target: &layouts.target,
+            id,
+            attributes,
+            traits: definition.traits,
+            is_union: record.kind == RecordKind::Union,
+            is_cxx: model.origin().language == Language::Cxx,
+            requested_align: measurer.requested_align(attributes)?,
+            pragma_pack: typed_pack.or(attributes.pragma_pack).filter(|_| attributes.has_pragma_pack),
+            packs_every_member: layouts.target.packs_every_member
+                || model.origin().is_before_clang_16 == Some(true),
+            bases,
+            fields,
+        };
+        if blueprint.is_within_limits() { Some(blueprint) } else { measurer.give_up(DoubtCause::TooLarge) }
+    }
+
+    fn is_within_limits(&self) -> bool {
+        let of_bases = self.bases.iter().map(|base| [base.layout.size, base.layout.align, 0]);
+        let of_fields = self.fields.iter().map(|plan| {
+            let bits = plan.field.bit_width.unwrap_or(0);
+            [plan.measure.room.size.max(bits), plan.measure.room.align, plan.requested_align]
+        });
+        of_bases.chain(of_fields).flatten().fold(self.requested_align, u64::saturating_add) <= MAX_BYTES
+            && self.subobject_count() <= MAX_SUBOBJECTS
+    }
+
+    /// An upper bound on the subobjects that placing this record as a base may visit.
+    fn subobject_count(&self) -> u64 {
+        let overlapping =
+            self.fields.iter().filter(|plan| plan.may_overlap).filter_map(|plan| Some(plan.held?.1));
+        let parts = self.bases.iter().map(|base| base.layout).chain(overlapping);
+        parts.map(|layout| layout.subobject_count).fold(1, u64::saturating_add)
+    }
+
+    /// Places everything. Where a fact is missing, the layout is doubted unless every value of it gives the same.
+    pub(super) fn settle(mut self, measurer: &mut Measurer) -> RecordLayout {
+        let is_pack_missing = self.attributes.has_pragma_pack && self.pragma_pack.is_none();
+        let guess = self.likely_pack();
+        if is_pack_missing {
+            self.pragma_pack = Some(guess);
+        }
+        let layout = self.place();
+        let differs = |other: Self| !other.place().is_like(&layout);
+        if is_pack_missing
+            && PACK_VALUES.into_iter().any(|pack| differs(Self { pragma_pack: Some(pack), ..self.clone() }))
+        {
+            measurer.doubt(DoubtCause::PragmaPack { guess });
+        }
+        if self.attributes.is_packed
+            && self.model.origin().is_before_clang_16.is_none()
+            && differs(Self { packs_every_member: true, ..self.clone() })
+        {
+            measurer.doubt(DoubtCause::Unsaid(
+                "whether `packed` reaches members that are not PODs, which it does before clang 16; it is assumed not to",
+            ));
+        }
+        if self.target.abi == Abi::Microsoft {
+            microsoft::add_doubts(&self, &layout, measurer);
+        }
+        layout
+    }
+
+    /// People pack to 1. Microsoft's own headers pack to 8.
+    fn likely_pack(&self) -> u64 {
+        if self.target.name.contains("windows") && !self.model.is_mine(Decl::Record(self.id)) { 8 } else { 1 }
+    }
+
+    pub(super) fn place(&self) -> RecordLayout {
+        let layout = match self.target.abi {
+            Abi::Itanium => itanium::place(self),
+            Abi::Microsoft => microsoft::place(self),
+        };
+        RecordLayout {
+            largest_empty: self.largest_empty(),
+            subobject_count: self.subobject_count(),
+            ..layout
+        }
+    }
+
+    pub(super) fn largest_empty(&self) -> u64 {
+        let parts = self
+            .bases
+            .iter()
+            .map(|base| (base.id, base.layout))
+            .chain(self.fields.iter().filter_map(|plan| plan.held));
+        parts
+            .map(
+                |(id, layout)| {
+                    if self.model.traits(id).is_empty { layout.size } else { layout.largest_empty }
+                },
+            )
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// The direct bases of this record or of one of its bases.
+    pub(super) fn bases_of(&self, id: RecordId) -> impl DoubleEndedIterator<Item = BasePlan<'a>> + use<'a> {
+        let (model, layouts) = (self.model, self.layouts);
+        model[id].definition.iter().flat_map(|definition| &definition.bases).filter_map(move |base| {
+            let id = model.as_record(base.ty)?;
+            Some(BasePlan { id, is_virtual: base.is_virtual, layout: layouts.record(id)? })
+        })
+    }
+
+    /// All virtual bases, each after its own virtual bases. That is the order of their construction.
+    pub(super) fn virtual_bases(&self) -> Vec<BasePlan<'a>> {
+        let mut found: Vec<BasePlan> = Vec::new();
+        for base in &self.bases {
+            let inherited = base.layout.virtual_bases.iter().map(|inherited| inherited.record);
+            for id in inherited.chain(base.is_virtual.then_some(base.id)) {
+                if let Some(layout) =
+                    self.layouts.record(id).filter(|_| found.iter().all(|known| known.id != id))
+                {
+                    found.push(BasePlan { id, is_virtual: true, layout });
+                }
+            }
+        }
+        found
+    }
+}
+
+fn plan_base<'a>(measurer: &mut Measurer<'a>, ty: TypeId, is_virtual: bool) -> Option<BasePlan<'a>> {
+    match *measurer.model.shape(ty) {
+        Type::Record(id) => Some(BasePlan { id, is_virtual, layout: measurer.held(id)? }),
+        _ => measurer.give_up(DoubtCause::Unresolved(measurer.model.unqualified(ty))),
+    }
+}
+
+fn plan_field<'a>(measurer: &mut Measurer<'a>, field: &'a Field) -> Option<FieldPlan<'a>> {
+    let (model, layouts) = (measurer.model, measurer.layouts);
+    measurer.member = Some(field.name.as_str()).filter(|name| !name.is_empty());
+    Some(FieldPlan {
+        field,
+        measure: measurer.measure(field.ty)?,
+        requested_align: measurer.requested_align(&field.attributes)?,
+        held: model.held_record(field.ty).and_then(|id| Some((id, layouts.record(id)?))),
+        may_overlap: field.attributes.has_no_unique_address && model.as_record(field.ty).is_some(),
+    })
+}

@@ -1,0 +1,86 @@
+//! What the user tells us, because the dump does not.
+
+use super::{SizeAlign, Target};
+use crate::model::{Builtin, Decl, Model};
+
+/// The target, the compiler flags that leave no trace in a dump, and values that it omits.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// The target to lay out for. Without one, it is inferred from the dump.
+    pub target: Option<&'static Target>,
+    /// `-fshort-enums`.
+    pub short_enums: bool,
+    /// `-fshort-wchar`.
+    pub short_wchar: bool,
+    /// `-fpack-struct=N`. The bare flag means 1.
+    pub pack_struct: Option<u64>,
+    /// `-mms-bitfields`.
+    pub ms_bitfields: bool,
+    /// `-malign-double`.
+    pub align_double: bool,
+    /// Values that the user has typed. A later one wins.
+    pub overrides: Vec<Override>,
+}
+
+/// A value that the dump omits, given by the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Override {
+    /// What it is for: a type's qualified name or key, `Type::member`, or the end of a header's path.
+    pub subject: String,
+    /// The value.
+    pub value: Supplied,
+}
+
+/// The values that a user can give. Each is a power of two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Supplied {
+    /// The number in `#pragma pack`.
+    Pack(u64),
+    /// The alignment of the type in `alignas(Type)`.
+    Align(u64),
+}
+
+impl Settings {
+    pub(super) fn adjust(&self, target: &Target) -> Target {
+        let mut target = target.clone();
+        target.has_short_enums |= self.short_enums;
+        target.has_ms_bit_fields |= self.ms_bitfields;
+        if self.short_wchar {
+            target.wchar_type = Builtin::UnsignedShort;
+        }
+        if self.align_double {
+            target.eight_byte_align = 8;
+            target.long_double_room = SizeAlign { align: 8, ..target.long_double_room };
+        }
+        target
+    }
+
+    /// The values given for a declaration or for one of its members, the last first.
+    pub(super) fn supplied(
+        &self,
+        model: &Model,
+        decl: Decl,
+        member: Option<&str>,
+    ) -> impl Iterator<Item = Supplied> {
+        let given = self.overrides.iter().rev().filter(move |given| given.applies_to(model, decl, member));
+        given
+            .map(|given| given.value)
+            .filter(|&(Supplied::Pack(bytes) | Supplied::Align(bytes))| bytes.is_power_of_two())
+    }
+}
+
+impl Override {
+    /// Whether this is for `decl`, or with `member` for that member of it.
+    pub fn applies_to(&self, model: &Model, decl: Decl, member: Option<&str>) -> bool {
+        let is_in_file = model.header(decl).location.is_some_and(|location| {
+            let folders = model[location.file].path.strip_suffix(&self.subject);
+            folders.is_some_and(|folders| folders.is_empty() || folders.ends_with('/'))
+        });
+        let type_name = match member {
+            Some(member) => self.subject.strip_suffix(member).and_then(|rest| rest.strip_suffix("::")),
+            None => Some(self.subject.as_str()),
+        };
+        is_in_file && matches!(self.value, Supplied::Pack(_))
+            || type_name.is_some_and(|name| model.is_named(decl, name))
+    }
+}

@@ -1,0 +1,195 @@
+//! Resolves the type of a declaration from the strings that the dump gives for it.
+
+use super::Resolver;
+use super::lookup::{Entity, Region, Viewpoint};
+use super::syntax::{self, Syntax};
+use crate::dump::{Flags, Kind, NodeIndex};
+use crate::model::{Argument, Decl, Type, TypeId, UnresolvedCause};
+
+/// How the names in a string are to be read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reading {
+    /// As written at the site. Inside a template, some may be substituted, and so canonical.
+    Written,
+    /// Qualified from the global scope.
+    Canonical,
+    /// As written in some unknown place.
+    Elsewhere,
+}
+
+/// Where a type string stands.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'s> {
+    pub(super) reading: Reading,
+    /// The declaration that has the type. For a base, that is the derived class.
+    pub(super) user: NodeIndex,
+    pub(super) region: Region,
+    pub(super) viewpoint: Viewpoint,
+    /// The declaration in a template that this one was instantiated from.
+    pub(super) pattern: Option<NodeIndex>,
+    /// The arguments of template parameters, inside a default argument or an alias template.
+    pub(super) bindings: &'s [(&'s str, Argument)],
+}
+
+impl Site<'_> {
+    pub(super) fn read_as(self, reading: Reading) -> Self {
+        Self { reading, viewpoint: Viewpoint::END, ..self }
+    }
+}
+
+/// Bounds the work on one type, since aliases and defaults can refer to each other without end.
+#[derive(Default)]
+pub(super) struct Budget {
+    depth: usize,
+    steps: usize,
+}
+
+const MAX_DEPTH: usize = 200;
+const MAX_STEPS: usize = 100_000;
+
+impl Resolver<'_> {
+    pub(super) fn site_of(&self, index: NodeIndex) -> Site<'static> {
+        let tree = self.tree;
+        let pattern = self.patterns.of(tree, index);
+        // Bases are looked up from outside their class.
+        let member = if tree[index].kind == Kind::Base { tree[index].parent } else { index };
+        let region = match self.entities.get(&tree[member].id) {
+            Some(&Entity::Type(decl)) => self.source(decl).region,
+            _ => self.region_of(member),
+        };
+        let written_at = pattern.or_else(|| self.end_of_enclosing_template(member)).unwrap_or(member);
+        Site {
+            reading: Reading::Written,
+            user: member,
+            region,
+            viewpoint: Viewpoint { user: member, written_at },
+            pattern,
+            bindings: &[],
+        }
+    }
+
+    /// Where the text of an instantiated method or enum stands, given that only its class has a pattern.
+    fn end_of_enclosing_template(&self, member: NodeIndex) -> Option<NodeIndex> {
+        let tree = self.tree;
+        let mut records = tree.ancestors(member).skip(1).filter(|&ancestor| tree[ancestor].kind.is_record());
+        records.find_map(|record| self.patterns.of(tree, record)).map(|pattern| tree[pattern].end)
+    }
+
+    /// The type of a field, base, variable or function, or the underlying type of an enum.
+    pub(super) fn declared_type(&mut self, index: NodeIndex) -> TypeId {
+        let tree = self.tree;
+        let node = &tree[index];
+        let (written, desugared) = (&tree[node.ty], &tree[node.desugared]);
+        if let Some(&Entity::Type(Decl::Alias(alias))) = self.entities.get(&node.target) {
+            return self.qualified_like(self.model[alias].header.ty, written, desugared);
+        }
+        let site = self.site_of(index);
+        let Some(plain) = syntax::parse(desugared) else {
+            return self.type_from_text(written, site);
+        };
+
+        // Desugaring stops at the outermost layer. What is under a pointer or array is as someone wrote it.
+        let is_canonical =
+            plain.as_name().is_some_and(|name| self.desugars_fully || name.last.arguments.is_some());
+        let mut attempts = [Reading::Written, Reading::Elsewhere];
+        if is_canonical {
+            attempts = [Reading::Canonical, Reading::Written];
+        }
+        let attempt = |this: &mut Self, reading| match reading {
+            Reading::Written => this.type_from_text(written, site),
+            _ => this.type_from_syntax(&plain, site.read_as(reading)),
+        };
+        let first = attempt(self, attempts[0]);
+        if self.is_resolved(first) {
+            return first;
+        }
+        let second = attempt(self, attempts[1]);
+        if self.is_resolved(second) || !is_canonical { second } else { first }
+    }
+
+    /// `alias`, with the qualifiers that the declaration adds to it.
+    fn qualified_like(&mut self, alias: TypeId, written: &str, desugared: &str) -> TypeId {
+        let spelling = if written.contains('(') && !desugared.is_empty() { desugared } else { written };
+        let is_qualified = spelling.contains("const") || spelling.contains("volatile");
+        let syntax = is_qualified.then(|| syntax::parse(spelling)).flatten();
+        self.intern(Type::Qualified(syntax.map(|ty| ty.split_qualifiers().0).unwrap_or_default(), alias))
+    }
+
+    /// Whether no part of a type is unresolved.
+    pub(super) fn is_resolved(&self, ty: TypeId) -> bool {
+        self.model.types.is_resolved(ty)
+    }
+
+    pub(super) fn type_from_text(&mut self, text: &str, site: Site) -> TypeId {
+        match syntax::parse(text) {
+            Some(syntax) => self.type_from_syntax(&syntax, site),
+            None => self.unresolved(text, UnresolvedCause::Unsupported),
+        }
+    }
+
+    /// Runs `work`, unless the type that it is for has used up its budget.
+    pub(super) fn within_budget<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let Budget { depth, steps } = &mut self.budget;
+        *steps = if *depth == 0 { 0 } else { *steps + 1 };
+        if *depth >= MAX_DEPTH || *steps >= MAX_STEPS {
+            return None;
+        }
+        *depth += 1;
+        let result = work(self);
+        self.budget.depth -= 1;
+        Some(result)
+    }
+
+    pub(super) fn type_from_syntax(&mut self, syntax: &Syntax, site: Site) -> TypeId {
+        self.within_budget(|this| this.compose_syntax(syntax, site))
+            .unwrap_or_else(|| self.unresolved("…", UnresolvedCause::Unsupported))
+    }
+
+    fn compose_syntax(&mut self, syntax: &Syntax, site: Site) -> TypeId {
+        let mut part = |part: &Syntax| self.type_from_syntax(part, site);
+        let ty = match syntax {
+            Syntax::Builtin(builtin) => Type::Builtin(*builtin),
+            Syntax::Named(name) => return self.type_from_name(name, site),
+            Syntax::Qualified(qualifiers, inner) => Type::Qualified(*qualifiers, part(inner)),
+            Syntax::Pointer(pointee) => Type::Pointer(part(pointee)),
+            Syntax::SizedPointer(pointee, bytes) => Type::SizedPointer(part(pointee), *bytes),
+            Syntax::Reference(kind, referent) => Type::Reference(*kind, part(referent)),
+            Syntax::MemberPointer { class, pointee } => {
+                Type::MemberPointer { pointee: part(pointee), class: self.type_from_name(class, site) }
+            }
+            Syntax::Array(element, length) => Type::Array(part(element), *length),
+            Syntax::Function(function) => Type::Function(function.map(part)),
+            Syntax::Vector(element, lanes) => Type::Vector(part(element), *lanes),
+            Syntax::Complex(element) => Type::Complex(part(element)),
+            Syntax::Atomic(value) => Type::Atomic(part(value)),
+        };
+        self.intern(ty)
+    }
+
+    /// Narrows an ambiguous type that is held by value to the candidates that have a definition.
+    pub(super) fn completed(&mut self, ty: TypeId) -> TypeId {
+        match self.model[ty].clone() {
+            Type::Qualified(qualifiers, inner) => {
+                let inner = self.completed(inner);
+                self.intern(Type::Qualified(qualifiers, inner))
+            }
+            Type::Array(element, length) => {
+                let element = self.completed(element);
+                self.intern(Type::Array(element, length))
+            }
+            Type::Unresolved(unresolved)
+                if let UnresolvedCause::Ambiguous(mut candidates) = unresolved.cause.clone() =>
+            {
+                candidates.retain(|&candidate| self.is_complete(candidate));
+                self.one_of(&unresolved.spelling, candidates)
+            }
+            _ => ty,
+        }
+    }
+
+    fn is_complete(&self, ty: TypeId) -> bool {
+        self.model
+            .as_record(ty)
+            .is_none_or(|id| self.tree[self.records[id].source.node].has(Flags::DEFINITION))
+    }
+}
