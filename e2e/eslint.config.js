@@ -2,15 +2,17 @@ import eslint from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-export default defineConfig(
-  { ignores: ["test-results"] },
-  eslint.configs.recommended,
-  typescript.configs.strictTypeChecked,
-  {
-    languageOptions: { parserOptions: { projectService: true } },
-    rules: {
-      "@typescript-eslint/explicit-function-return-type": "error",
-      "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+export default defineConfig(eslint.configs.recommended, typescript.configs.strictTypeChecked, {
+  languageOptions: {
+    parserOptions: {
+      project: ["tsconfig.json", "tsconfig.worker.json"],
+      tsconfigRootDir: import.meta.dirname,
     },
   },
-);
+  rules: {
+    // tsc checks this, and knows each file's globals.
+    "no-undef": "off",
+    "@typescript-eslint/explicit-function-return-type": "error",
+    "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+  },
+});

@@ -4,22 +4,23 @@ use std::sync::Arc;
 
 use cxxray_protocol::Question;
 use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::settings::Configure;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
-use crate::engine::Engine;
 use crate::workspace::Workspace;
 
 /// The dump that the views below ask about.
 #[derive(Clone, Copy)]
 pub(crate) struct Dump {
     pub(crate) id: DumpId,
-    engine: Engine,
+    workspace: Workspace,
 }
 
 impl Dump {
     /// Makes `id` the dump of the view that is being built and of all views within it.
     pub(crate) fn provide(id: DumpId) {
-        provide_context(Self { id, engine: Workspace::current().engine });
+        provide_context(Self { id, workspace: Workspace::current() });
     }
 
     /// The dump being shown. Call this while building a view.
@@ -29,12 +30,24 @@ impl Dump {
 
     /// Asks once. An error is a message for the user.
     pub(crate) async fn ask<Q: Question>(self, question: Q) -> Result<Q::Answer, String> {
-        self.engine.ask(self.id, question).await
+        self.workspace.engine.ask(self.id, question).await
     }
 
-    /// Asks now, and again whenever a signal that `question` reads has changed.
+    /// Changes a setting, which makes every view ask again.
+    pub(crate) fn configure(self, change: Configure) {
+        spawn_local(async move {
+            match self.ask(change).await {
+                Ok(()) => self.workspace.problems.write().clear(),
+                Err(message) => self.workspace.report("Nothing was changed", message),
+            }
+            self.workspace.relaid.notify();
+        });
+    }
+
+    /// Asks now, and again whenever the layouts or a signal that `question` reads have changed.
     pub(crate) fn watch<Q: Question>(self, question: impl Fn() -> Q + 'static) -> Watched<Q::Answer> {
         Watched(LocalResource::new(move || {
+            self.workspace.relaid.track();
             let asking = self.ask(question());
             async move { asking.await.map(Arc::new) }
         }))

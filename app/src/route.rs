@@ -11,6 +11,9 @@ pub(crate) struct Route {
     /// The type, by its key.
     pub(crate) type_key: Option<String>,
     pub(crate) tab: Tab,
+    /// What the Compare tab compares with.
+    pub(crate) other_dump: Option<String>,
+    pub(crate) other_target: Option<String>,
     /// Whether the export panel covers the rest.
     pub(crate) export: bool,
 }
@@ -23,6 +26,7 @@ pub(crate) enum Tab {
     Hierarchy,
     Declarations,
     Uses,
+    Compare,
 }
 
 impl Tab {
@@ -32,6 +36,7 @@ impl Tab {
         (Self::Hierarchy, "hierarchy", "Hierarchy"),
         (Self::Declarations, "declarations", "Declarations"),
         (Self::Uses, "uses", "Used by"),
+        (Self::Compare, "compare", "Compare"),
     ];
 }
 
@@ -52,6 +57,8 @@ impl Route {
             ("dump", self.dump.as_deref()),
             ("type", self.type_key.as_deref()),
             ("tab", tab.map(|(_, name, _)| *name)),
+            ("with", self.other_dump.as_deref()),
+            ("on", self.other_target.as_deref()),
             ("panel", self.export.then_some("export")),
         ];
         let pairs = pairs.into_iter().filter_map(|(name, value)| Some((name, value?)));
@@ -70,6 +77,8 @@ impl Route {
                     let found = Tab::ALL.iter().find(|(_, name, _)| *name == value);
                     route.tab = found.map(|(tab, ..)| *tab).unwrap_or_default();
                 }
+                "with" => route.other_dump = Some(value.into_owned()),
+                "on" => route.other_target = Some(value.into_owned()),
                 "panel" => route.export = value == "export",
                 _ => {}
             }

@@ -1,6 +1,8 @@
 //! The views, each named for what it shows.
 
 mod byte_map;
+mod compare;
+mod doubts;
 mod export;
 mod layout;
 mod member_table;
@@ -8,6 +10,7 @@ mod notices;
 mod overview;
 mod relations;
 mod shell;
+mod target_picker;
 mod top_bar;
 mod type_list;
 mod type_page;

@@ -1,6 +1,7 @@
 //! Which dumps are open or loading, and what went wrong. The dumps themselves are in the worker.
 
 use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::layout::USUAL_CACHE_LINE_BYTES;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::{JsCast, JsValue};
@@ -17,6 +18,10 @@ const SAMPLE_TYPE: &str = "sim::Rover";
 pub(crate) struct Workspace {
     pub(crate) engine: Engine,
     router: Router,
+    /// Fires when any dump has been laid out again.
+    pub(crate) relaid: Trigger,
+    /// The size of a cache line in every byte map.
+    pub(crate) cache_line_bytes: RwSignal<u64>,
     next_id: StoredValue<u32>,
     pub(crate) entries: RwSignal<Vec<Entry>, LocalStorage>,
     pub(crate) problems: RwSignal<Vec<Problem>, LocalStorage>,
@@ -57,7 +62,15 @@ impl Workspace {
                 problems.write().push(Problem { title, detail: format!("Cause: {cause}"), lost_files });
             }
         }));
-        let workspace = Self { engine, router, next_id: StoredValue::new(0), entries, problems };
+        let workspace = Self {
+            engine,
+            router,
+            relaid: Trigger::new(),
+            cache_line_bytes: RwSignal::new(USUAL_CACHE_LINE_BYTES),
+            next_id: StoredValue::new(0),
+            entries,
+            problems,
+        };
         if router.get_untracked().dump.as_deref() == Some(SAMPLE_NAME) {
             workspace.open_sample();
         }
@@ -67,6 +80,10 @@ impl Workspace {
     /// The workspace of the page. Call this while building a view.
     pub(crate) fn current() -> Self {
         expect_context()
+    }
+
+    pub(crate) fn loaded(self) -> Vec<Entry> {
+        self.entries.read().iter().filter(|entry| entry.is_loaded).cloned().collect()
     }
 
     /// The loaded dump of that name.
@@ -102,7 +119,7 @@ impl Workspace {
         self.engine.close(id);
         self.entries.write().retain(|entry| entry.id != id);
         if shown == Some(id) {
-            let next = self.entries.get_untracked().into_iter().rfind(|entry| entry.is_loaded);
+            let next = self.loaded().pop();
             self.router.go(next.map(|entry| Route::to_dump(&entry.name)).unwrap_or_default());
         }
     }

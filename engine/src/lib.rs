@@ -4,6 +4,7 @@
 //! [`layout`]s. The engine touches no browser, file system or process.
 
 mod dump;
+pub mod explorer;
 pub mod layout;
 mod load;
 pub mod model;

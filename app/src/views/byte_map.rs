@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapCell, MapLine, MemberRow, RowKind};
+use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
-use super::layout::{LayoutState, paint, plain_text};
+use super::layout::{LayoutState, paint};
 use crate::format::counted;
 use crate::widgets::VirtualList;
 

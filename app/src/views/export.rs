@@ -32,7 +32,7 @@ impl Panel {
     }
 
     fn tick(self, row: &ScopeRow) {
-        self.choices.write().ticks.push((row.path.clone(), row.chosen < row.types));
+        self.choices.write().ticks.push((row.path.clone(), row.is_chosen != Some(true)));
     }
 }
 
@@ -129,10 +129,10 @@ fn ScopeTree(panel: Panel) -> impl IntoView {
 }
 
 fn scope_row(index: usize, row: ScopeRow, cursor: RwSignal<Option<usize>>, panel: Panel) -> AnyView {
-    let checked = match row.chosen {
-        0 => "false",
-        chosen if chosen < row.types => "mixed",
-        _ => "true",
+    let checked = match row.is_chosen {
+        Some(true) => "true",
+        Some(false) => "false",
+        None => "mixed",
     };
     let on_click = {
         let row = row.clone();

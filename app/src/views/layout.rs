@@ -1,16 +1,19 @@
 //! The Layout tab: the member tree beside the byte map.
 
 use cxxray_protocol::layout::{LayoutView, MemberRow, RowKind, ShowLayout};
-use cxxray_protocol::types::Span;
+use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
 use super::byte_map::ByteMap;
 use super::member_table::MemberTable;
 use crate::dump::{Dump, Watched};
-use crate::widgets::Toggles;
+use crate::widgets::{Choice, Toggles};
+use crate::workspace::Workspace;
 
 /// The number of member colours in the style sheet.
 const COLOURS: u32 = 7;
+const CACHE_LINES: &[(u64, &str)] =
+    &[(32, "32-byte cache lines"), (64, "64-byte cache lines"), (128, "128-byte cache lines")];
 
 /// What the member tree and the byte map share. Rows are named by their index.
 #[derive(Clone, Copy)]
@@ -38,11 +41,16 @@ impl LayoutState {
 #[component]
 pub(super) fn LayoutTab(key: String) -> impl IntoView {
     let toggles = Toggles::default();
-    let view = Dump::current().watch(move || ShowLayout { key: key.clone(), toggled: toggles.get() });
+    let cache_line = Workspace::current().cache_line_bytes;
+    let view = Dump::current().watch(move || ShowLayout {
+        key: key.clone(),
+        toggled: toggles.get(),
+        cache_line_bytes: cache_line.get(),
+    });
     let state = LayoutState::new(view, toggles);
     view! {
         {move || view.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
-        <div class="layout" hidden=move || view.get().is_none()>
+        <div class="layout" hidden=move || view.get().is_none_or(|view| view.rows.is_empty())>
             <div class="pane">
                 <MemberTable state=state />
                 <div class="card explanation" aria-live="polite" tabindex="0">
@@ -54,6 +62,7 @@ pub(super) fn LayoutTab(key: String) -> impl IntoView {
             </div>
             <div class="pane">
                 <ByteMap state=state />
+                <Choice label="Cache line size" value=cache_line options=CACHE_LINES />
             </div>
         </div>
     }
@@ -76,10 +85,6 @@ fn explanation(row: MemberRow) -> AnyView {
         <p class="muted">{notes.join(" · ")}</p>
     }
     .into_any()
-}
-
-pub(super) fn plain_text(spans: &[Span]) -> String {
-    spans.iter().map(|span| span.text.as_str()).collect()
 }
 
 /// The style class that colours a row in both the tree and the map.

@@ -1,10 +1,11 @@
 //! The member tree, with offsets, sizes and holes.
 
 use cxxray_protocol::layout::{MemberRow, RowKind};
+use cxxray_protocol::types::plain_text;
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
 
-use super::layout::{LayoutState, paint, plain_text};
+use super::layout::{LayoutState, paint};
 use crate::widgets::{VirtualList, spelling, tree_level, twisty};
 
 #[component]

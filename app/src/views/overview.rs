@@ -63,7 +63,7 @@ fn waste_row(row: &WasteRow) -> AnyView {
     let share = format!("{:.0}%", row.padding as f64 * 100.0 / row.size as f64);
     let certainty = row.certainty;
     let badge =
-        (certainty == Certainty::Assumed).then(|| view! { " " <CertaintyBadge certainty=certainty /> });
+        (certainty == Some(Certainty::Assumed)).then(|| view! { " " <CertaintyBadge certainty=certainty /> });
     view! {
         <tr>
             <td class="number waste">{grouped(row.padding)}</td>

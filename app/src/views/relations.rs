@@ -15,6 +15,7 @@ pub(super) fn HierarchyTab(key: String) -> impl IntoView {
                 {family("Bases", &hierarchy.bases, "It has no base class.")}
                 {family("Derived classes", &hierarchy.derived, "No class in this dump derives from it.")}
             </div>
+            {hierarchy.virtual_functions.as_ref().map(section)}
         }
         .into_any()
     })

@@ -3,6 +3,7 @@
 use cxxray_protocol::dump::DumpId;
 use leptos::prelude::*;
 
+use super::target_picker::TargetPicker;
 use crate::route::{Route, Router};
 use crate::workspace::{Entry, Workspace};
 
@@ -10,7 +11,6 @@ use crate::workspace::{Entry, Workspace};
 pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
     let workspace = Workspace::current();
     let router = Router::current();
-    let loaded = move || workspace.entries.get().into_iter().filter(|entry| entry.is_loaded);
     let is_exporting = router.select(|route| route.export);
     let export = move |_| router.go(Route { export: true, ..router.get_untracked() });
 
@@ -18,11 +18,12 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
         <header class="top-bar">
             <a class="brand" href="#">"cxxray"</a>
             <nav aria-label="Open dumps">
-                <For each=loaded key=|entry| entry.id children=move |entry| chip(entry, dump) />
+                <For each=move || workspace.loaded() key=|entry| entry.id children=move |entry| chip(entry, dump) />
             </nav>
             <Show when=move || dump.get().is_some()>
                 <FilePicker label="+ Add dump" />
                 <span class="spacer"></span>
+                <For each=move || dump.get() key=|id| *id children=|id| view! { <TargetPicker id=id /> } />
                 <button type="button" class="primary" hidden=is_exporting on:click=export>"Export C++"</button>
             </Show>
         </header>

@@ -1,16 +1,18 @@
 //! One type: its heading, and the tabs that apply to its kind.
 
-use cxxray_protocol::types::{DescribeType, Doubt, Enumerator, Extent, Shape, Spelling, TypeView};
+use cxxray_protocol::types::{DescribeType, Enumerator, Extent, Shape, Spelling, TypeView};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
+use super::compare::CompareTab;
+use super::doubts::doubts;
 use super::layout::LayoutTab;
 use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
 use crate::dump::Dump;
 use crate::format::{grouped, plural};
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{CertaintyBadge, link, spelling};
+use crate::widgets::{CertaintyBadge, spelling};
 
 #[component]
 pub(super) fn TypePage(key: String) -> impl IntoView {
@@ -36,6 +38,7 @@ fn tab_view(tab: Tab, key: &str, shape: &Shape) -> Option<Box<dyn FnOnce() -> An
         (Tab::Layout, Some(key)) => Box::new(|| view! { <LayoutTab key=key /> }.into_any()),
         (Tab::Hierarchy, Some(key)) => Box::new(|| view! { <HierarchyTab key=key /> }.into_any()),
         (Tab::Declarations, Some(key)) => Box::new(|| view! { <DeclarationsTab key=key /> }.into_any()),
+        (Tab::Compare, Some(key)) => Box::new(|| view! { <CompareTab key=key /> }.into_any()),
         (Tab::Uses, _) => Box::new(|| view! { <UsesTab key=key /> }.into_any()),
         (Tab::Layout, None) => match shape {
             Shape::Enum { enumerators, .. } => Box::new(|| enumerator_table(enumerators)),
@@ -111,7 +114,7 @@ fn heading(view: &TypeView) -> AnyView {
             </p>
             {definition}
             {(!view.comment.is_empty()).then(|| view! { <p class="comment" tabindex="0">{view.comment.clone()}</p> })}
-            {view.doubts.iter().map(doubt).collect_view()}
+            {doubts(&view.doubts)}
         </div>
     }
     .into_any()
@@ -121,16 +124,11 @@ fn definition(sign: &'static str, spans: &Spelling) -> AnyView {
     view! { <p class="definition"><span class="muted">{sign}</span> " " {spelling(spans)}</p> }.into_any()
 }
 
-fn extent(Extent { size, align, padding }: Extent) -> impl IntoView {
+pub(super) fn extent(Extent { size, align, padding }: Extent) -> impl IntoView {
     let waste = (padding > 0).then(|| {
         view! { " · " <span class="waste"><b>{grouped(padding)}</b> " " {plural(padding, "byte")} " padding"</span> }
     });
     view! { <span><b>{grouped(size)}</b> " " {plural(size, "byte")} " · align " <b>{align}</b> {waste}</span> }
-}
-
-fn doubt(doubt: &Doubt) -> impl IntoView + use<> {
-    let origin = doubt.origin.as_ref().map(|origin| view! { "From " <code>{link(origin)}</code> ": " });
-    view! { <p class="callout warning">{origin} {doubt.text.clone()}</p> }
 }
 
 fn enumerator_table(enumerators: Vec<Enumerator>) -> AnyView {

@@ -27,12 +27,12 @@ fn anchor(text: String, key: String) -> AnyView {
 }
 
 #[component]
-pub(crate) fn CertaintyBadge(certainty: Certainty) -> impl IntoView {
-    let (name, meaning) = match certainty {
+pub(crate) fn CertaintyBadge(certainty: Option<Certainty>) -> impl IntoView {
+    let (name, meaning) = match certainty? {
         Certainty::Confirmed => ("confirmed", "The compiler's own output agrees."),
         Certainty::Computed => ("computed", "Follows from the dump by the target's rules."),
         Certainty::Assumed => ("assumed", "The dump lacks a fact, and a stated guess stands in."),
         Certainty::Unknown => ("unknown", "The dump does not say enough to lay this out."),
     };
-    view! { <span class=format!("badge {name}") title=meaning>{name}</span> }
+    Some(view! { <span class=format!("badge {name}") title=meaning>{name}</span> })
 }

@@ -46,8 +46,8 @@ pub struct ScopeRow {
     pub open: Option<bool>,
     /// The number of types in it.
     pub types: usize,
-    /// How many of those are chosen.
-    pub chosen: usize,
+    /// Whether it is ticked, unless only some of its files are.
+    pub is_chosen: Option<bool>,
 }
 
 /// The generated files and what they leave out.

@@ -6,14 +6,18 @@ use crate::types::Spelling;
 
 /// The width of a line of the byte map.
 pub const BYTES_PER_LINE: u64 = 16;
+/// The size of a cache line on most processors.
+pub const USUAL_CACHE_LINE_BYTES: u64 = 64;
 
 /// Asks for a record's [`LayoutView`].
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ShowLayout {
     /// The record's key.
     pub key: String,
     /// The rows that the user has opened or closed, by [`MemberRow::path`].
     pub toggled: Vec<String>,
+    /// The size of a cache line: a multiple of [`BYTES_PER_LINE`].
+    pub cache_line_bytes: u64,
 }
 
 /// The member tree, as far as it is expanded, and the byte map of the same rows.
@@ -26,7 +30,7 @@ pub struct LayoutView {
 }
 
 /// A base, a member, a hidden pointer or a hole.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct MemberRow {
     /// Identifies the row whatever else is expanded.
     pub path: String,
@@ -50,18 +54,19 @@ pub struct MemberRow {
     pub reason: String,
     /// Its comment, or nothing.
     pub comment: String,
-    /// Its access, its default value and the like.
+    /// Its access, its location and the like.
     pub facts: Vec<String>,
     /// Whether it would fit in one cache line but lies across two.
     pub straddles: bool,
 }
 
 /// What a [`MemberRow`] is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RowKind {
     /// A base class.
     Base,
     /// A data member, or elements of one.
+    #[default]
     Field,
     /// What the compiler adds, such as a vtable pointer.
     Hidden,

@@ -5,10 +5,12 @@
 
 use serde::{Deserialize, Serialize};
 
+pub mod compare;
 pub mod dump;
 pub mod export;
 pub mod layout;
 pub mod list;
+pub mod settings;
 pub mod types;
 
 /// Something to ask about a dump, with the type of its answer.
@@ -71,6 +73,9 @@ questions! {
     types::ListDeclarations => Vec<types::Section>,
     types::FindUses => Vec<types::Section>,
     layout::ShowLayout => layout::LayoutView,
+    compare::CompareType => [compare::Side; 2],
+    settings::ShowSettings => settings::SettingsView,
+    settings::Configure => (),
     export::PreviewExport => export::ExportPreview,
     export::ZipExport => export::Zip,
 }

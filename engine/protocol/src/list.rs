@@ -105,5 +105,5 @@ pub struct WasteRow {
     /// Its padding in bytes.
     pub padding: u64,
     /// How far these figures can be trusted.
-    pub certainty: Certainty,
+    pub certainty: Option<Certainty>,
 }

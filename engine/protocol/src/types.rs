@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::settings::Missing;
+
 /// A type's name, and the key that leads to it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TypeLink {
@@ -28,6 +30,11 @@ impl Span {
     pub fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), key: None }
     }
+}
+
+/// A spelling without its links.
+pub fn plain_text(spans: &[Span]) -> String {
+    spans.iter().map(|span| span.text.as_str()).collect()
 }
 
 /// How far a layout can be trusted.
@@ -63,8 +70,8 @@ pub struct TypeView {
     pub comment: String,
     /// Its size, if that is known.
     pub extent: Option<Extent>,
-    /// How far the size and the layout can be trusted.
-    pub certainty: Certainty,
+    /// How far the size and the layout can be trusted. A function type has neither.
+    pub certainty: Option<Certainty>,
     /// Why they are in doubt.
     pub doubts: Vec<Doubt>,
     /// What is particular to its kind.
@@ -98,6 +105,10 @@ pub struct Doubt {
     pub text: String,
     /// The type that the doubt spread from, if it is another.
     pub origin: Option<TypeLink>,
+    /// The number that would remove it, if one would.
+    pub missing: Option<Missing>,
+    /// Whether the compiler's own layout contradicts ours.
+    pub is_disagreement: bool,
 }
 
 /// The part of a [`TypeView`] that depends on the kind of type.
@@ -107,7 +118,7 @@ pub enum Shape {
     Record,
     /// An enumeration.
     Enum {
-        /// The integer type that holds it, if one is written.
+        /// The integer type that holds it.
         underlying: Spelling,
         /// Its named values.
         enumerators: Vec<Enumerator>,
@@ -146,6 +157,8 @@ pub struct Hierarchy {
     pub bases: Vec<Relative>,
     /// The classes derived from it, each followed by its own.
     pub derived: Vec<Relative>,
+    /// Its virtual functions, with the classes that introduce and override each.
+    pub virtual_functions: Option<Section>,
 }
 
 /// One class in a [`Hierarchy`].

@@ -106,6 +106,13 @@ impl Layouts {
         Measurer::new(model, self).measure(ty).map(|measure| measure.room)
     }
 
+    /// What is missing for the size of any type. The gravest comes first.
+    pub fn doubts_about(&self, model: &Model, ty: TypeId) -> Vec<Doubt> {
+        let mut measurer = Measurer::new(model, self);
+        measurer.measure(ty);
+        measurer.into_doubts()
+    }
+
     /// The integer type that stores an enum.
     pub fn enum_type(&self, model: &Model, id: EnumId) -> Option<Builtin> {
         self.target.enum_type(model, id)

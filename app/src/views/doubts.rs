@@ -1,0 +1,46 @@
+//! Why a layout is in doubt, and the ways out.
+
+use cxxray_protocol::settings::{Configure, Missing, Quantity};
+use cxxray_protocol::types::Doubt;
+use leptos::ev::SubmitEvent;
+use leptos::html::Input;
+use leptos::prelude::*;
+
+use crate::dump::Dump;
+use crate::widgets::link;
+
+pub(super) fn doubts(doubts: &[Doubt]) -> AnyView {
+    view! { <div class="doubts" hidden=doubts.is_empty()>{doubts.iter().map(doubt).collect_view()}</div> }
+        .into_any()
+}
+
+fn doubt(doubt: &Doubt) -> AnyView {
+    let origin = doubt.origin.as_ref().map(|origin| view! { " See " <code>{link(origin)}</code> "." });
+    view! {
+        <div
+            class=if doubt.is_disagreement { "callout error" } else { "callout warning" }
+            role=doubt.is_disagreement.then_some("alert")
+        >
+            <p>{doubt.text.clone()} {origin}</p>
+            {doubt.missing.clone().map(ways_out)}
+        </div>
+    }
+    .into_any()
+}
+
+fn ways_out(missing: Missing) -> impl IntoView {
+    let dump = Dump::current();
+    let field = NodeRef::<Input>::new();
+    let label = if missing.quantity == Quantity::Pack { "Pack value " } else { "Alignment " };
+    let supply = move |event: SubmitEvent| {
+        event.prevent_default();
+        let bytes = field.get().map(|field| field.value_as_number() as u64);
+        dump.configure(Configure::Supply(missing.clone(), bytes));
+    };
+    view! {
+        <form class="toolbar" on:submit=supply>
+            <label>{label}<input node_ref=field type="number" min="1" required /></label>
+            <button type="submit">"Use it"</button>
+        </form>
+    }
+}

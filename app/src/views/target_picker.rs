@@ -1,0 +1,112 @@
+//! The top bar's menu of what layouts rest on: the target, the flags and the values that the user has typed.
+
+use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::settings::{Configure, Flag, Missing, Quantity, SettingsView, ShowSettings};
+use leptos::prelude::*;
+
+use crate::dump::Dump;
+
+const PACKINGS: [u64; 5] = [1, 2, 4, 8, 16];
+
+#[component]
+pub(super) fn TargetPicker(id: DumpId) -> impl IntoView {
+    Dump::provide(id);
+    let dump = Dump::current();
+    let settings = dump.watch(|| ShowSettings);
+    view! {
+        <button type="button" class="target" popovertarget="target-menu">{settings.view(label)}</button>
+        <div id="target-menu" class="card" popover="auto" role="dialog" aria-label="Target and settings">
+            {settings.view(move |settings| menu(settings, dump))}
+        </div>
+    }
+}
+
+fn label(settings: &SettingsView) -> AnyView {
+    let flags = settings.flags.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.spelling().to_owned());
+    let packing = settings.pack_struct.map(|bytes| format!("-fpack-struct={bytes}"));
+    let parts: Vec<_> = [settings.target.clone()]
+        .into_iter()
+        .chain(settings.library.clone())
+        .chain(flags)
+        .chain(packing)
+        .collect();
+    let caution = match settings {
+        SettingsView { is_what_if: true, .. } => Some("what-if"),
+        SettingsView { is_chosen: false, is_inferred_surely: false, .. } => Some("assumed"),
+        _ => None,
+    };
+    view! {
+        <span>{parts.join(" · ")}</span>
+        {caution.map(|text| view! { <span class="badge assumed">{text}</span> })}
+    }
+    .into_any()
+}
+
+fn menu(settings: &SettingsView, dump: Dump) -> AnyView {
+    let target = |name: &String| {
+        let is_selected = settings.is_chosen && *name == settings.target;
+        view! { <option prop:selected=is_selected>{name.clone()}</option> }
+    };
+    let packing =
+        |bytes: u64| view! { <option prop:selected={settings.pack_struct == Some(bytes)}>{bytes}</option> };
+    let choose_target =
+        move |name: String| dump.configure(Configure::Target((!name.is_empty()).then_some(name)));
+    view! {
+        <label class="field">
+            <strong>"Target"</strong>
+            <select on:change:target=move |event| choose_target(event.target().value())>
+                <option value="" prop:selected=!settings.is_chosen>"As the dump shows"</option>
+                {settings.targets.iter().map(target).collect_view()}
+            </select>
+        </label>
+        <div>
+            <p>{settings.inferred.clone()}</p>
+            <ul class="muted">{settings.evidence.iter().map(|line| view! { <li>{line.clone()}</li> }).collect_view()}</ul>
+        </div>
+        <fieldset>
+            <legend><strong>"Flags"</strong> " " <span class="muted">"that leave no trace in a dump"</span></legend>
+            {settings.flags.iter().map(|&(flag, is_on)| flag_box(flag, is_on, dump)).collect_view()}
+            <label>
+                <code>"-fpack-struct="</code>
+                <select on:change:target=move |event| {
+                    dump.configure(Configure::PackStruct(event.target().value().parse().ok()));
+                }>
+                    <option prop:selected=settings.pack_struct.is_none()>"off"</option>
+                    {PACKINGS.into_iter().map(packing).collect_view()}
+                </select>
+            </label>
+        </fieldset>
+        <div hidden=settings.supplied.is_empty()>
+            <strong>"Values that you gave"</strong>
+            {settings.supplied.iter().map(|(missing, bytes)| supplied(missing.clone(), *bytes, dump)).collect_view()}
+        </div>
+    }
+    .into_any()
+}
+
+fn flag_box(flag: Flag, is_on: bool, dump: Dump) -> impl IntoView {
+    view! {
+        <label>
+            <input
+                type="checkbox"
+                prop:checked=is_on
+                on:change:target=move |event| dump.configure(Configure::Flag(flag, event.target().checked()))
+            />
+            " "
+            <code>{flag.spelling()}</code>
+        </label>
+    }
+}
+
+fn supplied(missing: Missing, bytes: u64, dump: Dump) -> impl IntoView {
+    let keyword = if missing.quantity == Quantity::Pack { "pack" } else { "alignas" };
+    let text = format!("{}: {keyword}({bytes})", missing.subject);
+    view! {
+        <p class="toolbar">
+            <code class="spacer">{text}</code>
+            <button type="button" on:click=move |_| dump.configure(Configure::Supply(missing.clone(), None))>
+                "Remove"
+            </button>
+        </p>
+    }
+}

@@ -1,0 +1,24 @@
+// Serves dist/ for the whole run: on a free port, and under a sub-path, as a static host might.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import path from "node:path";
+import sirv from "sirv";
+import { repositoryDir } from "./clang.ts";
+
+const subPath = "/tools/cxxray";
+
+export default async function serve(): Promise<() => void> {
+  const files = sirv(path.join(repositoryDir, "dist"));
+  const server = createServer((request, response) => {
+    if (request.url?.startsWith(`${subPath}/`)) {
+      request.url = request.url.slice(subPath.length);
+      files(request, response);
+    } else {
+      response.writeHead(404).end();
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  process.env.SITE_URL = `http://127.0.0.1:${(server.address() as AddressInfo).port}${subPath}/`;
+  return () => server.close();
+}

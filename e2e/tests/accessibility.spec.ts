@@ -1,0 +1,37 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, test } from "../support/explorer.ts";
+
+test.use({ viewport: { width: 1024, height: 700 } });
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`each view fits 1024 pixels and has no serious fault, in ${colorScheme}`, async ({
+    explorer,
+    page,
+  }) => {
+    const check = async (view: string): Promise<void> => {
+      const { violations } = await new AxeBuilder({ page }).options({ preload: false }).analyze();
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      const faults = serious.map(({ id, nodes }) => `${id}: ${nodes[0]?.html ?? ""}`);
+      expect.soft(faults, view).toEqual([]);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(1024);
+    };
+    await page.emulateMedia({ colorScheme });
+    await expect(explorer.heading()).toBeVisible();
+    await check("empty");
+
+    await explorer.openSample();
+    for (const tab of await page.getByRole("tab").all()) {
+      await tab.click();
+      await expect(tab).toHaveAttribute("aria-selected", "true");
+      await expect(page.getByRole("tabpanel")).toContainText(/\d|sim::/);
+      await check(await tab.innerText());
+    }
+    await page.getByRole("link", { name: "rover.json" }).click();
+    await expect(page.getByRole("table")).toBeVisible();
+    await check("overview");
+
+    await page.getByRole("button", { name: "Export C++" }).click();
+    await expect(page.getByRole("region", { name: "Generated code" })).toBeVisible();
+    await check("export");
+  });
+}

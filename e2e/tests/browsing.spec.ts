@@ -1,0 +1,136 @@
+import { compileAndRun, dumpSource, samplesDir } from "../support/clang.ts";
+import { expect, test } from "../support/explorer.ts";
+
+test("the empty page gives the command to copy", async ({ explorer, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await expect(explorer.heading()).toBeVisible();
+  await expect(page.getByRole("button", { name: "Export C++" })).toHaveCount(0);
+  await page.getByRole("button", { name: "Copy" }).click();
+  await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^clang\+\+ -x c\+\+ .* -Xclang -ast-dump=json all\.hpp > all\.json$/,
+  );
+});
+
+test("the sample shows the compiler's sizes and offsets", async ({ explorer, page, dir }) => {
+  const members = ["position", "mass", "parked", "battery", "mode", "leader", "id", "wheels", "name"];
+  const prints = members.map((name) => `std::printf(" %td", (char*)&rover.${name} - (char*)&rover);`);
+  const source = `#include <cstdio>
+    #include "rover.hpp"
+    int main() { sim::Rover rover; std::printf("%zu %zu", sizeof rover, alignof(sim::Rover)); ${prints.join("")} }`;
+  const [size, align, ...offsets] = compileAndRun(dir, source, ["-I", samplesDir]).split(" ");
+
+  await explorer.openSample();
+  await expect(page.locator(".facts")).toContainText(`${size ?? ""} bytes · align ${align ?? ""}`);
+  await expect(page.locator(".facts")).toContainText(/rover\.hpp:\d+.*bytes padding.*computed/);
+  await expect(page.getByText("A wheeled explorer that can follow another.")).toBeVisible();
+  for (const [index, name] of members.entries()) {
+    await expect(explorer.offsetOf(name)).toHaveText(offsets[index] ?? "");
+  }
+});
+
+test("the member tree and the byte map follow each other's hover", async ({ explorer, page }) => {
+  await explorer.openSample();
+  const map = page.getByRole("group", { name: "Byte map" });
+  await explorer.member("battery").hover();
+  await expect(map.locator(".active")).toHaveText("battery");
+  await expect(page.locator(".explanation")).toContainText(/Why is battery at.*double.*Charge/);
+
+  await map.getByText("leader").hover();
+  await expect(explorer.member("leader")).toHaveClass(/active/);
+  await expect(explorer.member("battery")).not.toHaveClass(/active/);
+});
+
+test("bases and members fold, by mouse and by keyboard", async ({ explorer, page }) => {
+  await explorer.openSample();
+  await explorer.show("sim::Mission");
+  await expect(explorer.member("battery")).toHaveCount(0);
+  await explorer.offsetOf("scout").click();
+  await expect(explorer.member("battery")).toBeVisible();
+  await page.keyboard.press("ArrowLeft");
+  await expect(explorer.member("battery")).toHaveCount(0);
+  await page.keyboard.press("ArrowDown");
+  await expect(explorer.member("tracked")).toHaveAttribute("aria-selected", "true");
+});
+
+test("type names are links, and back, forward and reload work", async ({ explorer, page }) => {
+  await explorer.openSample();
+  await explorer.member("mode").getByRole("link", { name: "Mode" }).click();
+  await expect(explorer.heading()).toHaveText("sim::Mode");
+  await expect(page.getByRole("row", { name: "1 drive Following the route." })).toBeVisible();
+
+  await page.goBack();
+  await explorer.tab("Hierarchy");
+  await expect(page.getByRole("region", { name: "Bases" })).toContainText(
+    /sim::Body public.*sim::Named virtual/,
+  );
+  await page.getByRole("region", { name: "Derived classes" }).getByRole("link").click();
+  await expect(explorer.heading()).toHaveText("sim::Relay");
+
+  await page.goBack();
+  await expect(explorer.heading()).toHaveText("sim::Rover");
+  await page.goForward();
+  await page.reload();
+  await expect(explorer.heading()).toHaveText("sim::Relay");
+  await expect(page.getByRole("tab", { selected: true })).toHaveText("Hierarchy");
+});
+
+test("the list puts my types first, groups them and searches fuzzily", async ({ explorer, page }) => {
+  await explorer.openSample();
+  await expect(explorer.types().first()).toContainText("My types");
+  await expect(explorer.types().nth(1)).toContainText("sim");
+  await expect(explorer.types().last()).toHaveAttribute("aria-expanded", "false");
+  await page.getByLabel("Group types").selectOption("By file");
+  await expect(explorer.types().nth(1)).toContainText("rover.hpp");
+
+  await explorer.heading().click();
+  await page.keyboard.type("/wypnt");
+  await page.keyboard.press("Enter");
+  await expect(explorer.heading()).toHaveText("sim::Waypoint");
+  await page.getByRole("searchbox").fill("frequency");
+  await expect(explorer.types().first()).toContainText("Radio.frequency");
+  await page.getByRole("searchbox").fill("qqqzzz");
+  await expect(page.getByText("Nothing matches.")).toBeVisible();
+});
+
+test("huge types and long lists draw only what is near the view", async ({ explorer, page, dir }) => {
+  const fields = Array.from({ length: 5000 }, (_, index) => `long f${index};`).join("");
+  const structs = Array.from({ length: 5000 }, (_, index) => `struct T${index} { int i; };`).join("\n");
+  const source = `struct Huge { char tag; char blob[1 << 30]; int end; }; struct Wide { ${fields} }; ${structs}`;
+  await explorer.open(dumpSource(dir, "huge", source));
+  await expect(explorer.types().first()).toContainText("5002");
+  expect(await explorer.types().count()).toBeLessThan(250);
+
+  await explorer.show("Huge");
+  await expect(explorer.offsetOf("end")).toHaveText(String(2 ** 30 + 4));
+  await expect(page.locator(".map-line")).toHaveCount(3);
+
+  await explorer.show("Wide");
+  await page.getByRole("treegrid").press("End");
+  await expect(explorer.member("f4999")).toBeInViewport();
+  expect(await page.getByRole("row").count()).toBeLessThan(250);
+});
+
+test("comments and names stay text", async ({ explorer, page, dir }) => {
+  const source = `/// 1 < 2 "quoted" <img src=x onerror=alert(1)>\ntemplate <class b> struct Größe { b i; }; Größe<int> x;
+    struct Plain { int i; ///< <img src=x>\n};`;
+  await explorer.open(dumpSource(dir, "markup", source));
+  await explorer.show("Größe<int>");
+  await explorer.show("Plain");
+  await explorer.member("i").hover();
+  await expect(page.locator(".explanation")).toContainText("<img");
+  await expect(page.locator("img")).toHaveCount(0);
+  await page.goBack();
+  await expect(explorer.heading()).toHaveText("Größe<int>");
+});
+
+test("a doubted layout says why, and where the doubt comes from", async ({ explorer, page, dir }) => {
+  const source = `#pragma pack(push, 2)\nstruct Packed { char c; int i; };\n#pragma pack(pop)
+    struct Holder { Packed packed; };`;
+  await explorer.open(dumpSource(dir, "doubt", source));
+  await explorer.show("Holder");
+  await expect(page.locator(".facts")).toContainText("assumed");
+  await expect(page.locator(".callout")).toContainText("#pragma pack");
+  await page.locator(".callout").getByRole("link", { name: "Packed" }).click();
+  await expect(explorer.heading()).toHaveText("Packed");
+});

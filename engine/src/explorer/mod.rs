@@ -1,0 +1,108 @@
+//! Answers the page's questions with rows and text that are ready to draw.
+
+mod byte_map;
+mod catalog;
+mod compare;
+mod declarations;
+mod describe;
+mod hierarchy;
+mod list;
+mod members;
+mod search;
+mod settings;
+mod spelling;
+mod uses;
+
+use std::collections::HashMap;
+
+use cxxray_protocol::dump::{DumpId, Summary};
+use cxxray_protocol::types::{Entry, Section};
+use cxxray_protocol::{Reply, Request};
+
+use crate::layout::{Layouts, Settings};
+use crate::model::Model;
+use catalog::Catalog;
+
+/// No list that the page draws whole is longer than this. The answer says how many were left off.
+const MAX_ROWS: usize = 500;
+
+const CLOSED: &str = "That dump is no longer open.";
+
+/// The dumps that are open.
+#[derive(Default)]
+pub struct Workspace {
+    dumps: HashMap<DumpId, Dump>,
+}
+
+impl Workspace {
+    /// Adds a dump that has loaded.
+    pub fn open(&mut self, id: DumpId, file_name: &str, model: Model) {
+        let layouts = Layouts::new(&model, Settings::default());
+        let catalog = Catalog::new(&model);
+        self.dumps.insert(id, Dump { file_name: file_name.to_owned(), model, layouts, catalog });
+    }
+
+    /// Forgets a dump.
+    pub fn close(&mut self, id: DumpId) {
+        self.dumps.remove(&id);
+    }
+
+    /// Answers a question about a dump. An error is a message for the user.
+    pub fn answer(&mut self, id: DumpId, request: Request) -> Result<Reply, String> {
+        let dump = self.dumps.get_mut(&id).ok_or(CLOSED)?;
+        Ok(match request {
+            Request::Summarize(_) => Reply::Summarize(dump.summary().into()),
+            Request::ListTypes(it) => Reply::ListTypes(dump.list_types(&it).into()),
+            Request::RankWaste(it) => Reply::RankWaste(dump.rank_waste(&it).into()),
+            Request::DescribeType(it) => Reply::DescribeType(dump.describe(&it.key)?.into()),
+            Request::ShowHierarchy(it) => Reply::ShowHierarchy(dump.hierarchy(&it.key)?.into()),
+            Request::ListDeclarations(it) => Reply::ListDeclarations(dump.declarations(&it.key)?.into()),
+            Request::FindUses(it) => Reply::FindUses(dump.uses(&it.key)?.into()),
+            Request::ShowLayout(it) => Reply::ShowLayout(dump.layout_view(&it)?.into()),
+            Request::PreviewExport(_) | Request::ZipExport(_) => {
+                return Err("There is no generator.".to_owned());
+            }
+            Request::ShowSettings(_) => Reply::ShowSettings(dump.settings_view().into()),
+            Request::Configure(it) => Reply::Configure(dump.configure(it)?.into()),
+            Request::CompareType(it) => {
+                let other = self.dumps.get(&it.other_dump).ok_or(CLOSED)?;
+                Reply::CompareType(self.dumps[&id].compare(other, &it)?.into())
+            }
+        })
+    }
+}
+
+/// One open dump. Each sibling module adds the methods for one view.
+struct Dump {
+    file_name: String,
+    model: Model,
+    layouts: Layouts,
+    catalog: Catalog,
+}
+
+impl Dump {
+    fn summary(&self) -> Summary {
+        let my_types = self.catalog.listed().filter(|&decl| self.model.is_mine(decl)).count();
+        Summary {
+            my_types,
+            system_types: self.catalog.listed().count() - my_types,
+            warnings: self.model.origin().warnings.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+/// A titled list of the first items, or nothing if there are none.
+fn section<T>(
+    title: &str,
+    items: impl IntoIterator<Item = T>,
+    entry: impl Fn(T) -> Entry,
+) -> Option<Section> {
+    let mut items = items.into_iter();
+    let entries: Vec<_> = items.by_ref().take(MAX_ROWS).map(entry).collect();
+    (!entries.is_empty()).then(|| Section { title: title.to_owned(), entries, left_off: items.count() })
+}
+
+/// Whether a row of a tree is open, given how it starts and which rows the user has flipped.
+fn is_open(id: &str, starts_open: bool, toggled: &[String]) -> bool {
+    starts_open != toggled.iter().any(|other| other == id)
+}

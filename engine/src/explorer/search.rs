@@ -1,0 +1,114 @@
+//! Fuzzy search over the names of types and of their members.
+
+use std::cmp::Reverse;
+
+use cxxray_protocol::list::{ListRow, Order, TypeList};
+use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Config, Matcher, Utf32Str};
+
+use super::{Dump, MAX_ROWS};
+use crate::model::Decl;
+
+/// Scattered letters can be found in any long enough template argument list, so only this much is searched for them.
+const MAX_FUZZY_BYTES: usize = 80;
+
+/// How a type matches, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    WholeName,
+    InName,
+    InQualifiedName,
+    InMember,
+    Scattered,
+}
+
+struct Hit<'a> {
+    decl: Decl,
+    fit: Fit,
+    score: u32,
+    member: Option<&'a str>,
+}
+
+impl Dump {
+    pub(super) fn search(&self, words: &str) -> TypeList {
+        let mut query = Query::new(words);
+        let mut hits: Vec<_> =
+            self.catalog.listed().filter_map(|decl| self.try_match(decl, &mut query)).collect();
+        hits.sort_by_cached_key(|hit| {
+            let length = self.model.header(hit.decl).qualified_name.len();
+            let is_foreign = !self.model.is_mine(hit.decl);
+            (hit.fit == Fit::Scattered, is_foreign, hit.fit, Reverse(hit.score), length)
+        });
+        let row = |hit: &Hit| ListRow {
+            context: hit
+                .member
+                .map_or_else(|| self.split_name(hit.decl).0.to_owned(), |name| format!(".{name}")),
+            ..self.type_row(hit.decl, 0, Order::Name)
+        };
+        TypeList {
+            rows: hits.iter().take(MAX_ROWS).map(row).collect(),
+            left_off: hits.len().saturating_sub(MAX_ROWS),
+        }
+    }
+
+    fn try_match(&self, decl: Decl, query: &mut Query) -> Option<Hit<'_>> {
+        let header = self.model.header(decl);
+        let qualified = &header.qualified_name;
+        let name = if header.name.is_empty() { self.split_name(decl).1 } else { &header.name };
+        let hit = |fit, score| Hit { decl, fit, score, member: None };
+        if name.eq_ignore_ascii_case(query.words) || qualified.eq_ignore_ascii_case(query.words) {
+            return Some(hit(Fit::WholeName, u32::from(name == query.words || qualified == query.words)));
+        }
+        let in_member = |query: &mut Query| {
+            self.member_names(decl).find_map(|name| {
+                Some(Hit { member: Some(name), ..hit(Fit::InMember, query.score_unbroken(name)?) })
+            })
+        };
+        let head = &qualified[..qualified.floor_char_boundary(MAX_FUZZY_BYTES)];
+        (query.score_unbroken(name).map(|score| hit(Fit::InName, score)))
+            .or_else(|| query.score_unbroken(qualified).map(|score| hit(Fit::InQualifiedName, score)))
+            .or_else(|| in_member(query))
+            .or_else(|| query.score_scattered(head).map(|score| hit(Fit::Scattered, score)))
+    }
+
+    fn member_names(&self, decl: Decl) -> impl Iterator<Item = &str> {
+        let (definition, enumerators) = match decl {
+            Decl::Record(id) => (self.model[id].definition.as_ref(), &[][..]),
+            Decl::Enum(id) => (None, &self.model[id].enumerators[..]),
+            Decl::Alias(_) => (None, &[][..]),
+        };
+        let fields = definition.into_iter().flat_map(|definition| &definition.fields);
+        fields.map(|field| field.name.as_str()).chain(enumerators.iter().map(|it| it.name.as_str()))
+    }
+}
+
+struct Query<'a> {
+    words: &'a str,
+    unbroken: Pattern,
+    scattered: Pattern,
+    matcher: Matcher,
+    buffer: Vec<char>,
+}
+
+impl<'a> Query<'a> {
+    fn new(words: &'a str) -> Self {
+        let pattern = |kind| Pattern::new(words, CaseMatching::Ignore, Normalization::Smart, kind);
+        Self {
+            words,
+            unbroken: pattern(AtomKind::Substring),
+            scattered: pattern(AtomKind::Fuzzy),
+            matcher: Matcher::new(Config::DEFAULT),
+            buffer: Vec::new(),
+        }
+    }
+
+    /// Matches if `text` contains each word.
+    fn score_unbroken(&mut self, text: &str) -> Option<u32> {
+        self.unbroken.score(Utf32Str::new(text, &mut self.buffer), &mut self.matcher)
+    }
+
+    /// Matches if `text` contains the letters of each word, in order.
+    fn score_scattered(&mut self, text: &str) -> Option<u32> {
+        self.scattered.score(Utf32Str::new(text, &mut self.buffer), &mut self.matcher)
+    }
+}
