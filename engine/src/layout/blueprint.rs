@@ -212,11 +212,14 @@ fn plan_base<'a>(measurer: &mut Measurer<'a>, ty: TypeId, is_virtual: bool) -> O
 fn plan_field<'a>(measurer: &mut Measurer<'a>, field: &'a Field) -> Option<FieldPlan<'a>> {
     let (model, layouts) = (measurer.model, measurer.layouts);
     measurer.member = Some(field.name.as_str()).filter(|name| !name.is_empty());
+    let held = model.held_record(field.ty).or_else(|| measurer.stand_in(model.types.innermost_element(field.ty)));
     Some(FieldPlan {
         field,
         measure: measurer.measure(field.ty)?,
         requested_align: measurer.requested_align(&field.attributes)?,
-        held: model.held_record(field.ty).and_then(|id| Some((id, layouts.record(id)?))),
-        may_overlap: field.attributes.has_no_unique_address && model.as_record(field.ty).is_some(),
+        held: held.and_then(|id| Some((id, layouts.record(id)?))),
+        may_overlap: field.attributes.has_no_unique_address
+            && held.is_some()
+            && !matches!(model.shape(field.ty), Type::Array(..)),
     })
 }

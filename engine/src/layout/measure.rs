@@ -2,7 +2,7 @@
 
 use super::{Abi, Doubt, DoubtCause, Layouts, RecordLayout, SizeAlign, Supplied, microsoft};
 use crate::model::{
-    AlignmentRequest, Attributes, Builtin, Decl, Model, RecordId, Type, TypeId, UnresolvedCause,
+    AlignmentRequest, Attributes, Builtin, Decl, Model, RecordId, Type, TypeId, Unresolved, UnresolvedCause,
 };
 
 /// Sums of a few such sizes, counted in bits, still fit in 64 bits.
@@ -114,10 +114,29 @@ impl<'a> Measurer<'a> {
                     ..SizeAlign { size: layout.size, align: layout.align }.into()
                 });
             }
+            Type::Unresolved(_) if let Some(id) = self.stand_in(ty) => return self.measure_core(model[id].header.ty),
             Type::Unresolved(_) => return self.give_up(DoubtCause::Unresolved(ty)),
             _ => SizeAlign::natural(target.pointer_bytes),
         };
         Some(room.into())
+    }
+
+    /// One of the records that an ambiguous type may be, if it cannot matter to a layout which it is.
+    pub(super) fn stand_in(&self, ty: TypeId) -> Option<RecordId> {
+        let model = self.model;
+        let Type::Unresolved(Unresolved { cause: UnresolvedCause::Ambiguous(candidates), .. }) = model.shape(ty) else {
+            return None;
+        };
+        let facts = |&candidate: &TypeId| {
+            let id = model.as_record(candidate)?;
+            let (entry, traits) = (&self.layouts.entries[id], model.traits(id));
+            // Which class an empty subobject has decides where its neighbours may go.
+            let layout = entry.layout.as_ref().filter(|layout| layout.largest_empty == 0 && !traits.is_empty)?;
+            let sizes = [layout.size, layout.align, layout.data_size, layout.base_size];
+            Some((sizes, layout.microsoft, traits.is_pod, &model[id].header.attributes, &entry.doubts))
+        };
+        let first = facts(candidates.first()?)?;
+        model.as_record(candidates[0]).filter(|_| candidates.iter().all(|other| facts(other) == Some(first)))
     }
 
     fn measure_builtin(&mut self, builtin: Builtin) -> SizeAlign {
@@ -240,10 +259,8 @@ pub(super) fn needed_records(model: &Model, id: RecordId) -> Vec<RecordId> {
             AlignmentRequest::OfType(ty) => Some(ty),
             _ => None,
         });
-    let held =
-        definition.bases.iter().map(|base| base.ty).chain(definition.fields.iter().map(|field| field.ty));
     let mut needed = Vec::new();
-    for ty in held.chain(aligned_like) {
+    for ty in model.held_types(id).chain(aligned_like) {
         match std::iter::successors(Some(model.canonical(ty)), |&ty| inner(model, ty))
             .last()
             .map(|core| &model[core])

@@ -170,6 +170,12 @@ impl Model {
         self[id].definition.as_ref().map_or(&[], |definition| &definition.fields)
     }
 
+    /// The types of a record's direct bases and of its fields.
+    pub(crate) fn held_types(&self, id: RecordId) -> impl Iterator<Item = TypeId> {
+        let bases = self[id].definition.iter().flat_map(|definition| &definition.bases);
+        bases.map(|base| base.ty).chain(self.fields(id).iter().map(|field| field.ty))
+    }
+
     /// The methods of a record. One without a definition has none.
     pub fn methods(&self, id: RecordId) -> &[Method] {
         self[id].definition.as_ref().map_or(&[], |definition| &definition.methods)

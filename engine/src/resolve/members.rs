@@ -25,6 +25,13 @@ impl Resolver<'_> {
                 self.model.records[id].definition = Some(self.definition(id, &out_of_line));
             }
         }
+        // What later records showed of how clang spells specializations can settle earlier ambiguities.
+        for id in self.records.ids() {
+            if self.model.held_types(id).any(|ty| !self.is_resolved(ty)) {
+                self.records[id].bases = None;
+                self.model.records[id].definition = Some(self.definition(id, &out_of_line));
+            }
+        }
     }
 
     /// The direct bases of a record. Lookup needs them, so they are resolved on first use.

@@ -84,6 +84,8 @@ struct RecordSource {
     bases: Option<Vec<TypeId>>,
     /// How clang spells a specialization, where the dump shows it.
     spelling: Text,
+    /// How many arguments clang prints for a specialization, once a desugared type has shown it.
+    printed_arguments: Option<usize>,
 }
 
 struct TemplateSource {

@@ -38,7 +38,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn drop_default_arguments(&mut self) {
         for (id, template) in self.specializations() {
             let arguments = self.arguments_of(id).to_vec();
-            let mut count = arguments.len();
+            let mut count = arguments.len().min(self.records[id].printed_arguments.unwrap_or(usize::MAX));
             while let Some(last) = count.checked_sub(1)
                 && let Some(default) = self.default_argument(template, &arguments[..last])
                 && self.agree(&default, &arguments[last]) == Some(true)

@@ -4,7 +4,7 @@ use super::Resolver;
 use super::lookup::{Entity, Region, Viewpoint};
 use super::syntax::{self, Syntax};
 use crate::dump::{Flags, Kind, NodeIndex};
-use crate::model::{Argument, Decl, Type, TypeId, UnresolvedCause};
+use crate::model::{Argument, Decl, Type, TypeId, Unresolved, UnresolvedCause};
 
 /// How the names in a string are to be read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,7 +97,12 @@ impl Resolver<'_> {
         }
         let attempt = |this: &mut Self, reading| match reading {
             Reading::Written => this.type_from_text(written, site),
-            _ => this.type_from_syntax(&plain, site.read_as(reading)),
+            Reading::Elsewhere => this.type_from_syntax(&plain, site.read_as(reading)),
+            Reading::Canonical => {
+                let ty = this.type_from_syntax(&plain, site.read_as(reading));
+                let count = plain.as_name().and_then(|name| name.last.arguments.as_ref()).map(Vec::len);
+                count.map_or(ty, |count| this.printed_with(ty, count))
+            }
         };
         let first = attempt(self, attempts[0]);
         if self.is_resolved(first) {
@@ -166,22 +171,38 @@ impl Resolver<'_> {
         self.intern(ty)
     }
 
+    /// Clang prints a specialization the same way everywhere. So one that is known to print with
+    /// another number of arguments is not the one that this desugared name means.
+    fn printed_with(&mut self, ty: TypeId, count: usize) -> TypeId {
+        let ty = self.narrowed(ty, &|this, candidate| {
+            let known = this.model.as_record(candidate).and_then(|id| this.records[id].printed_arguments);
+            known.is_none_or(|known| known == count)
+        });
+        if let Some(id) = self.model.as_record(ty) {
+            self.records[id].printed_arguments = Some(count);
+        }
+        ty
+    }
+
     /// Narrows an ambiguous type that is held by value to the candidates that have a definition.
     pub(super) fn completed(&mut self, ty: TypeId) -> TypeId {
-        match self.model[ty].clone() {
+        self.narrowed(ty, &Self::is_complete)
+    }
+
+    fn narrowed(&mut self, ty: TypeId, is_possible: &dyn Fn(&Self, TypeId) -> bool) -> TypeId {
+        match self.model[ty] {
+            _ if self.is_resolved(ty) => ty,
             Type::Qualified(qualifiers, inner) => {
-                let inner = self.completed(inner);
+                let inner = self.narrowed(inner, is_possible);
                 self.intern(Type::Qualified(qualifiers, inner))
             }
             Type::Array(element, length) => {
-                let element = self.completed(element);
+                let element = self.narrowed(element, is_possible);
                 self.intern(Type::Array(element, length))
             }
-            Type::Unresolved(unresolved)
-                if let UnresolvedCause::Ambiguous(mut candidates) = unresolved.cause.clone() =>
-            {
-                candidates.retain(|&candidate| self.is_complete(candidate));
-                self.one_of(&unresolved.spelling, candidates)
+            Type::Unresolved(Unresolved { ref spelling, cause: UnresolvedCause::Ambiguous(ref all) }) => {
+                let left = all.iter().copied().filter(|&candidate| is_possible(self, candidate)).collect();
+                self.one_of(&spelling.clone(), left)
             }
             _ => ty,
         }
