@@ -3,6 +3,8 @@
 //! Data flows one way: a [`Loader`] turns the bytes of a dump into a [`model`], and the model has
 //! [`layout`]s. The engine touches no browser, file system or process.
 
+pub mod advice;
+pub mod compare;
 mod dump;
 pub mod explorer;
 pub mod layout;

@@ -54,6 +54,24 @@ pub(crate) fn normalize(path: &str) -> String {
     root.to_owned() + &parts.join("/")
 }
 
+/// Whether the last components of `path` are `end`.
+pub(crate) fn ends_with(path: &str, end: &str) -> bool {
+    path.strip_suffix(end).is_some_and(|folders| folders.is_empty() || folders.ends_with('/'))
+}
+
+/// Whether `#include <name>` looks like a header of the C or C++ standard or of POSIX.
+pub(crate) fn is_standard_header(name: &str) -> bool {
+    const FROM_COMPILER: [&str; 6] =
+        ["float.h", "iso646.h", "stdalign.h", "stdarg.h", "stdbool.h", "stddef.h"];
+    !name.contains(['.', '/'])
+        || FROM_COMPILER.contains(&name)
+        || name.split('/').next().is_some_and(is_c_library_entry)
+}
+
+fn is_c_library_entry(entry: &str) -> bool {
+    C_LIBRARY_ENTRIES.split_whitespace().any(|known| known == entry)
+}
+
 /// Sets `is_system` on the files of the system, and on those that only the system asked for.
 pub(crate) fn mark_system_files(files: &mut Arena<FileId, SourceFile>) {
     let mut roots: Vec<String> = files.iter().filter_map(|(_, file)| c_library_root(&file.path)).collect();
@@ -79,7 +97,7 @@ fn is_system_path(path: &str, c_library_roots: &[String]) -> bool {
     let is_in_c_library = |root: &String| {
         let mut parts = path.strip_prefix(root.as_str())?.split('/');
         let entry = parts.find(|part| !is_triple(part))?;
-        Some(entry == "c++" || C_LIBRARY_ENTRIES.split_whitespace().any(|known| known == entry))
+        Some(entry == "c++" || is_c_library_entry(entry))
     };
     path.starts_with('<')
         || SYSTEM_FOLDERS.iter().any(|folder| lower.contains(folder))

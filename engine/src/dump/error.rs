@@ -21,11 +21,12 @@ pub enum LoadError {
     /// It is the output of `-ast-dump` without `=json`.
     #[error("This is clang's text dump, not its JSON one. Add `=json` to `-ast-dump`:\n{DUMP_COMMAND}")]
     TextDump,
-    /// It is the output of `-fdump-record-layouts` with no dump after it.
+    /// It is the output of `-fdump-record-layouts` with no dump after it, which
+    /// [`Loader::add_layout_text`](crate::Loader::add_layout_text) takes.
     #[error(
         "This is clang's layout text alone. It confirms a JSON dump, so open one with it:\n{DUMP_COMMAND}"
     )]
-    LayoutTextAlone,
+    LayoutTextAlone(String),
     /// It does not start as JSON does.
     #[error(
         "This is not a clang JSON AST dump: it starts with {start:?}. Have clang dump your headers:\n{DUMP_COMMAND}"

@@ -1,7 +1,7 @@
 //! Reads the keys of one node, up to its children.
 
 use super::cursor::{Cursor, Raw, Step, Stop};
-use super::locations::Locations;
+use super::locations::{Locations, Spot};
 use super::{Flags, Kind};
 use crate::model::{Location, NodeId};
 
@@ -20,6 +20,7 @@ pub(super) struct Fields<'a> {
     pub(super) previous: NodeId,
     pub(super) context: NodeId,
     pub(super) location: Option<Location>,
+    pub(super) spelling: Option<Location>,
     pub(super) bases: Vec<Fields<'a>>,
     /// The words after a command in a comment.
     pub(super) words: Vec<Raw<'a>>,
@@ -59,15 +60,23 @@ impl<'a> Fields<'a> {
                     return cursor.expect(b'[', "an array of nodes");
                 }
                 b"loc" => {
-                    self.location = locations.location(cursor)?;
+                    self.locate(locations.location(cursor)?);
                     self.flags |= Flags::DECLARATION;
                 }
-                b"range" => self.location = self.location.or(locations.range(cursor)?),
+                b"range" => self.locate(locations.range(cursor)?),
                 _ => self.read_value(key, cursor)?,
             }
         }
         self.is_closed = true;
         Ok(())
+    }
+
+    /// A node is at its `loc`, or else at the start of its range.
+    fn locate(&mut self, spot: Spot) {
+        if self.location.is_none() {
+            (self.location, self.spelling) = (spot.location, spot.spelling);
+            self.flags.set(Flags::FROM_MACRO, spot.spelling.is_some());
+        }
     }
 
     fn read_value(&mut self, key: &[u8], cursor: &mut Cursor<'a>) -> Step<()> {

@@ -41,6 +41,9 @@ pub(crate) enum Kind {
     UsingDirective,
     NamespaceAlias,
 
+    /// Where the keyword of an attribute from a macro is written, which the tree keeps as its child.
+    Spelling,
+
     AlignedAttribute,
     PackedAttribute,
     PragmaPackAttribute,

@@ -13,6 +13,15 @@ pub(super) struct Place {
     pub(super) line: u32,
 }
 
+/// Where a token is.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spot {
+    /// Inside a macro, this is where the macro was used.
+    pub(super) location: Option<Location>,
+    /// Where a token from a macro is written.
+    pub(super) spelling: Option<Location>,
+}
+
 #[derive(Default)]
 pub(super) struct Locations {
     pub(super) current: Place,
@@ -22,28 +31,28 @@ pub(super) struct Locations {
 }
 
 impl Locations {
-    /// Reads a `loc`, `begin` or `end`. Inside a macro, the result is the place of the expansion.
-    pub(super) fn location(&mut self, cursor: &mut Cursor) -> Step<Option<Location>> {
+    /// Reads a `loc`, `begin` or `end`.
+    pub(super) fn location(&mut self, cursor: &mut Cursor) -> Step<Spot> {
         cursor.expect(b'{', "a location")?;
         let mut ahead = *cursor;
         if !matches!(ahead.key()?, Some(b"spellingLoc")) {
-            return self.fields(cursor, false);
+            return Ok(Spot { location: self.fields(cursor, false)?, spelling: None });
         }
-        let mut last = None;
+        let mut spot = Spot::default();
         while cursor.key()?.is_some() {
             cursor.expect(b'{', "a location")?;
-            last = self.fields(cursor, false)?;
+            spot = Spot { spelling: spot.location, location: self.fields(cursor, false)? };
         }
-        Ok(last)
+        Ok(spot)
     }
 
     /// Reads a `range` and returns where it begins.
-    pub(super) fn range(&mut self, cursor: &mut Cursor) -> Step<Option<Location>> {
-        let mut begin = None;
+    pub(super) fn range(&mut self, cursor: &mut Cursor) -> Step<Spot> {
+        let mut begin = Spot::default();
         cursor.object(|cursor, key| {
-            let location = self.location(cursor)?;
+            let spot = self.location(cursor)?;
             if key == b"begin" {
-                begin = location;
+                begin = spot;
             }
             Ok(())
         })?;

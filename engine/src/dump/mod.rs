@@ -9,6 +9,7 @@ mod decode;
 mod error;
 mod fields;
 mod kind;
+mod layout_text;
 mod locations;
 mod policy;
 mod preamble;
@@ -19,6 +20,7 @@ mod walker;
 pub(crate) use decode::Decoder;
 pub use error::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
 pub(crate) use kind::Kind;
+pub(crate) use layout_text::parse_layout_text;
 pub(crate) use tree::{Flags, Node, NodeIndex, Text, Tree};
 
 use walker::Walker;

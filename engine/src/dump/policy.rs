@@ -145,7 +145,8 @@ impl Mode {
             Kind::Record | Kind::Specialization | Kind::PartialSpecialization => Action::Keep(Self::Pattern),
             Kind::ClassTemplate => Action::Keep(Self::ClassTemplate { is_pattern: true }),
             Kind::Field => Action::Keep(Self::Code),
-            Kind::Variable | Kind::TypeParameter | Kind::ValueParameter | Kind::TemplateParameter => LEAF,
+            Kind::Variable | Kind::TemplateArgument => LEAF,
+            _ if kind.is_template_parameter() => LEAF,
             _ => SKIP,
         }
     }

@@ -20,7 +20,10 @@ pub(super) fn find_json(bytes: &[u8], is_last: bool) -> Result<Option<usize>, Lo
         None => Err(LoadError::Empty),
         _ if text.starts_with(b"*** Dumping AST Record Layout") => {
             let json = memmem::find(bytes, b"\n{").map(|line_end| line_end + 1);
-            if json.is_none() && is_last { Err(LoadError::LayoutTextAlone) } else { Ok(json) }
+            if json.is_none() && is_last {
+                return Err(LoadError::LayoutTextAlone(String::from_utf8_lossy(text).into_owned()));
+            }
+            Ok(json)
         }
         _ => Err(identify(&text[..text.len().min(SAMPLE_BYTES)])),
     }

@@ -81,6 +81,8 @@ bitflags::bitflags! {
         const USER_DESTRUCTOR = 1 << 42;
         /// A record that is not a C one.
         const CXX = 1 << 43;
+        /// Its location is the use of a macro.
+        const FROM_MACRO = 1 << 44;
     }
 }
 

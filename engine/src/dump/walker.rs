@@ -218,6 +218,13 @@ impl Walker {
             let base = self.push_node(index, base, span);
             self.tree.nodes[base].flags |= fields.flags & Flags::PATTERN;
         }
+        if fields.kind == Kind::AlignedAttribute && fields.spelling.is_some() && fields.is_closed {
+            self.push_node(
+                index,
+                &Fields { kind: Kind::Spelling, location: fields.spelling, ..Fields::default() },
+                span,
+            );
+        }
         Ok(index)
     }
 

@@ -6,7 +6,7 @@ use super::{Abi, DoubtCause, Layouts, RecordLayout, Supplied, Target, itanium, m
 use crate::model::{Attributes, Decl, Field, Language, Model, RecordId, RecordKind, Traits, Type, TypeId};
 
 /// The numbers that `#pragma pack` takes.
-const PACK_VALUES: [u64; 5] = [1, 2, 4, 8, 16];
+pub(super) const PACK_VALUES: [u64; 5] = [1, 2, 4, 8, 16];
 const MAX_SUBOBJECTS: u64 = 1_000_000;
 
 #[derive(Clone)]
@@ -23,6 +23,7 @@ pub(super) struct Blueprint<'a> {
     pub(super) requested_align: u64,
     /// The number in `#pragma pack`.
     pub(super) pragma_pack: Option<u64>,
+    pub(super) is_pack_guessed: bool,
     /// Whether `packed` on the record reaches members that are not PODs.
     pub(super) packs_every_member: bool,
     pub(super) bases: Vec<BasePlan<'a>>,
@@ -78,6 +79,10 @@ impl<'a> Blueprint<'a> {
         let mut supplied = layouts.settings.supplied(model, Decl::Record(id), None);
         let typed_pack =
             supplied.find_map(|value| if let Supplied::Pack(bytes) = value { Some(bytes) } else { None });
+        let known_pack = typed_pack.or(attributes.pragma_pack);
+        // People pack to 1. Microsoft's own headers pack to 8.
+        let likely_pack =
+            if layouts.target.has_ms_bit_fields && !model.is_mine(Decl::Record(id)) { 8 } else { 1 };
         let blueprint = Self {
             model,
             layouts,
@@ -88,7 +93,8 @@ impl<'a> Blueprint<'a> {
             is_union: record.kind == RecordKind::Union,
             is_cxx: model.origin().language == Language::Cxx,
             requested_align: measurer.requested_align(attributes)?,
-            pragma_pack: typed_pack.or(attributes.pragma_pack).filter(|_| attributes.has_pragma_pack),
+            pragma_pack: attributes.has_pragma_pack.then(|| known_pack.unwrap_or(likely_pack)),
+            is_pack_guessed: known_pack.is_none(),
             packs_every_member: layouts.target.packs_every_member
                 || model.origin().is_before_clang_16 == Some(true),
             bases,
@@ -116,16 +122,12 @@ impl<'a> Blueprint<'a> {
     }
 
     /// Places everything. Where a fact is missing, the layout is doubted unless every value of it gives the same.
-    pub(super) fn settle(mut self, measurer: &mut Measurer) -> RecordLayout {
-        let is_pack_missing = self.attributes.has_pragma_pack && self.pragma_pack.is_none();
-        let guess = self.likely_pack();
-        if is_pack_missing {
-            self.pragma_pack = Some(guess);
-        }
+    pub(super) fn settle(&self, measurer: &mut Measurer) -> RecordLayout {
         let layout = self.place();
         let differs = |other: Self| !other.place().is_like(&layout);
-        if is_pack_missing
-            && PACK_VALUES.into_iter().any(|pack| differs(Self { pragma_pack: Some(pack), ..self.clone() }))
+        if let Some(guess) = self.pragma_pack
+            && self.is_pack_guessed
+            && PACK_VALUES.into_iter().any(|pack| differs(self.packed_to(pack)))
         {
             measurer.doubt(DoubtCause::PragmaPack { guess });
         }
@@ -138,14 +140,13 @@ impl<'a> Blueprint<'a> {
             ));
         }
         if self.target.abi == Abi::Microsoft {
-            microsoft::add_doubts(&self, &layout, measurer);
+            microsoft::add_doubts(self, &layout, measurer);
         }
         layout
     }
 
-    /// People pack to 1. Microsoft's own headers pack to 8.
-    fn likely_pack(&self) -> u64 {
-        if self.target.name.contains("windows") && !self.model.is_mine(Decl::Record(self.id)) { 8 } else { 1 }
+    pub(super) fn packed_to(&self, pack: u64) -> Self {
+        Self { pragma_pack: Some(pack), ..self.clone() }
     }
 
     pub(super) fn place(&self) -> RecordLayout {
@@ -212,7 +213,8 @@ fn plan_base<'a>(measurer: &mut Measurer<'a>, ty: TypeId, is_virtual: bool) -> O
 fn plan_field<'a>(measurer: &mut Measurer<'a>, field: &'a Field) -> Option<FieldPlan<'a>> {
     let (model, layouts) = (measurer.model, measurer.layouts);
     measurer.member = Some(field.name.as_str()).filter(|name| !name.is_empty());
-    let held = model.held_record(field.ty).or_else(|| measurer.stand_in(model.types.innermost_element(field.ty)));
+    let held =
+        model.held_record(field.ty).or_else(|| measurer.stand_in(model.types.innermost_element(field.ty)));
     Some(FieldPlan {
         field,
         measure: measurer.measure(field.ty)?,

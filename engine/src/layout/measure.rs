@@ -114,7 +114,9 @@ impl<'a> Measurer<'a> {
                     ..SizeAlign { size: layout.size, align: layout.align }.into()
                 });
             }
-            Type::Unresolved(_) if let Some(id) = self.stand_in(ty) => return self.measure_core(model[id].header.ty),
+            Type::Unresolved(_) if let Some(id) = self.stand_in(ty) => {
+                return self.measure_core(model[id].header.ty);
+            }
             Type::Unresolved(_) => return self.give_up(DoubtCause::Unresolved(ty)),
             _ => SizeAlign::natural(target.pointer_bytes),
         };
@@ -124,14 +126,17 @@ impl<'a> Measurer<'a> {
     /// One of the records that an ambiguous type may be, if it cannot matter to a layout which it is.
     pub(super) fn stand_in(&self, ty: TypeId) -> Option<RecordId> {
         let model = self.model;
-        let Type::Unresolved(Unresolved { cause: UnresolvedCause::Ambiguous(candidates), .. }) = model.shape(ty) else {
+        let Type::Unresolved(Unresolved { cause: UnresolvedCause::Ambiguous(candidates), .. }) =
+            model.shape(ty)
+        else {
             return None;
         };
         let facts = |&candidate: &TypeId| {
             let id = model.as_record(candidate)?;
             let (entry, traits) = (&self.layouts.entries[id], model.traits(id));
             // Which class an empty subobject has decides where its neighbours may go.
-            let layout = entry.layout.as_ref().filter(|layout| layout.largest_empty == 0 && !traits.is_empty)?;
+            let layout =
+                entry.layout.as_ref().filter(|layout| layout.largest_empty == 0 && !traits.is_empty)?;
             let sizes = [layout.size, layout.align, layout.data_size, layout.base_size];
             Some((sizes, layout.microsoft, traits.is_pod, &model[id].header.attributes, &entry.doubts))
         };

@@ -4,10 +4,12 @@
 //! which is where all doubt arises, and then placed by rules that cannot fail.
 
 mod blueprint;
+mod confirm;
 mod doubt;
 mod empties;
 mod itanium;
 mod measure;
+mod members;
 mod microsoft;
 mod parts;
 mod reasons;
@@ -16,11 +18,12 @@ mod settings;
 
 pub use crate::target::{Abi, Confidence, Inference, LongDouble, SizeAlign, Target, UnsupportedTarget};
 pub use doubt::{Certainty, Doubt, DoubtCause};
+pub use members::Member;
 pub use parts::{Part, PartKind};
 pub use record::{BaseLayout, FieldLayout, RecordLayout};
 pub use settings::{Override, Settings, Supplied};
 
-use crate::model::{Arena, Builtin, EnumId, Model, RecordId, TypeId, Warning};
+use crate::model::{Arena, Builtin, Decl, EnumId, Field, Model, RecordId, TypeId, Warning};
 use blueprint::Blueprint;
 use measure::Measurer;
 
@@ -118,10 +121,46 @@ impl Layouts {
         self.target.enum_type(model, id)
     }
 
+    /// The records whose layout by clang differs from ours.
+    pub fn disagreements(&self) -> impl Iterator<Item = &Doubt> {
+        let is_own = |id, doubt: &Doubt| {
+            doubt.subject == Some(Decl::Record(id)) && matches!(doubt.cause, DoubtCause::Disagreement(_))
+        };
+        self.entries
+            .iter()
+            .filter_map(move |(id, entry)| entry.doubts.first().filter(|doubt| is_own(id, doubt)))
+    }
+
+    /// The alignment that a field of a record has before any packing.
+    pub(crate) fn field_align(&self, model: &Model, id: RecordId, field: &Field) -> Option<u64> {
+        let mut measurer = Measurer::new(model, self);
+        (measurer.subject, measurer.member) = (Some(Decl::Record(id)), Some(field.name.as_str()));
+        Some(measurer.measure(field.ty)?.room.align.max(measurer.requested_align(&field.attributes)?))
+    }
+
+    /// A function that gives the size of a record with its fields in another order.
+    pub(crate) fn size_in_order<'a>(
+        &'a self,
+        model: &'a Model,
+        id: RecordId,
+    ) -> Option<impl Fn(&[usize]) -> u64> {
+        let original = Blueprint::draw(&mut Measurer::new(model, self), id)?;
+        Some(move |order: &[usize]| {
+            let fields = order.iter().map(|&index| original.fields[index]).collect();
+            Blueprint { fields, ..original.clone() }.place().size
+        })
+    }
+
     fn lay_out(&self, model: &Model, id: RecordId) -> Entry {
         let mut measurer = Measurer::new(model, self);
-        let layout = Blueprint::draw(&mut measurer, id).map(|blueprint| blueprint.settle(&mut measurer));
-        Entry { layout, doubts: measurer.into_doubts(), is_confirmed: false }
+        let Some(blueprint) = Blueprint::draw(&mut measurer, id) else {
+            return Entry { layout: None, doubts: measurer.into_doubts(), is_confirmed: false };
+        };
+        let layout = blueprint.settle(&mut measurer);
+        match model.compiler_layouts.get(&id).filter(|_| !self.is_what_if()) {
+            Some(theirs) => confirm::confirm(&blueprint, layout, measurer.into_doubts(), theirs),
+            None => Entry { layout: Some(layout), doubts: measurer.into_doubts(), is_confirmed: false },
+        }
     }
 }
 

@@ -94,6 +94,7 @@ impl Level<'_> {
             _ if matches!(span.kind, PartKind::Base { is_primary: true, .. }) => {
                 "The primary base comes first, so that the class can share its vtable pointer.".to_owned()
             }
+            Some(Rule::Compiler) => "Clang's own layout puts it here.".to_owned(),
             Some(Rule::InUnion) => "Every member of a union starts at its beginning.".to_owned(),
             Some(Rule::Overlaps) if matches!(span.kind, PartKind::Base { .. }) => "An empty base takes no room.".to_owned(),
             Some(Rule::Overlaps) => "An empty [[no_unique_address]] member takes no room.".to_owned(),
@@ -136,6 +137,7 @@ impl Level<'_> {
             }
             Some(Rule::EndsUnit) => "there to end the storage unit".to_owned(),
             Some(Rule::AvoidsTwin) => "kept from the address of an empty object of the same type".to_owned(),
+            Some(Rule::Compiler) => "put further on by clang's own layout".to_owned(),
             _ => "aligned for its size".to_owned(),
         }
     }

@@ -89,6 +89,8 @@ pub(super) enum Rule {
     NewUnit(u64),
     /// A bit-field of width zero.
     EndsUnit,
+    /// Taken from clang's own layout.
+    Compiler,
 }
 
 impl BaseLayout {

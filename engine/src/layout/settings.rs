@@ -2,6 +2,7 @@
 
 use super::{SizeAlign, Target};
 use crate::model::{Builtin, Decl, Model};
+use crate::paths;
 
 /// The target, the compiler flags that leave no trace in a dump, and values that it omits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -72,10 +73,8 @@ impl Settings {
 impl Override {
     /// Whether this is for `decl`, or with `member` for that member of it.
     pub fn applies_to(&self, model: &Model, decl: Decl, member: Option<&str>) -> bool {
-        let is_in_file = model.header(decl).location.is_some_and(|location| {
-            let folders = model[location.file].path.strip_suffix(&self.subject);
-            folders.is_some_and(|folders| folders.is_empty() || folders.ends_with('/'))
-        });
+        let location = model.header(decl).location;
+        let is_in_file = location.is_some_and(|at| paths::ends_with(&model[at.file].path, &self.subject));
         let type_name = match member {
             Some(member) => self.subject.strip_suffix(member).and_then(|rest| rest.strip_suffix("::")),
             None => Some(self.subject.as_str()),

@@ -11,6 +11,8 @@ mod source;
 mod types;
 mod values;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 pub use declarations::{Alias, Argument, Decl, Enum, Enumerator, Header, Namespace, Scope, Template};
@@ -22,6 +24,7 @@ pub use record::{
     Access, AlignmentRequest, Attributes, Base, Definition, Field, Method, MethodKind, Record, RecordKind,
     Specialization, StaticMember, Traits,
 };
+pub(crate) use source::CompilerLayout;
 pub use source::{Comment, DumpSpan, Language, Location, Origin, SourceFile, Warning};
 pub(crate) use types::TypeTable;
 pub use types::{Builtin, FunctionType, Qualifiers, RefKind, Type, Unresolved, UnresolvedCause};
@@ -38,6 +41,7 @@ pub struct Model {
     pub(crate) files: Arena<FileId, SourceFile>,
     pub(crate) types: TypeTable,
     pub(crate) origin: Origin,
+    pub(crate) compiler_layouts: BTreeMap<RecordId, CompilerLayout>,
 }
 
 impl Model {
@@ -86,7 +90,7 @@ impl Model {
         }
     }
 
-    fn header_mut(&mut self, decl: Decl) -> &mut Header {
+    pub(crate) fn header_mut(&mut self, decl: Decl) -> &mut Header {
         match decl {
             Decl::Record(id) => &mut self.records[id].header,
             Decl::Enum(id) => &mut self.enums[id].header,

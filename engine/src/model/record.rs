@@ -110,6 +110,17 @@ pub enum Access {
     Private,
 }
 
+impl Access {
+    /// The keyword as C++ writes it.
+    pub fn keyword(self) -> &'static str {
+        match self {
+            Self::Public => "public",
+            Self::Protected => "protected",
+            Self::Private => "private",
+        }
+    }
+}
+
 /// A direct base class.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Base {

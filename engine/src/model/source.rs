@@ -70,6 +70,8 @@ pub struct Origin {
     pub language: Language,
     /// What the user should know before trusting the model.
     pub warnings: Vec<Warning>,
+    /// Why the headers or clang's layout text that were given did not settle everything.
+    pub notes: Vec<String>,
     /// Whether any declaration of the user's has a comment.
     pub has_comments: bool,
     /// The names that the compiler declared by itself, which differ between targets.
@@ -82,8 +84,6 @@ pub struct Origin {
     pub(crate) size_type: Option<String>,
     /// Whether clang is older than 16, if anything shows it.
     pub(crate) is_before_clang_16: Option<bool>,
-    /// The output of `-fdump-record-layouts` that came in front of the JSON.
-    pub(crate) layout_text: String,
 }
 
 /// A reason to distrust a dump that did open.
@@ -109,4 +109,17 @@ impl fmt::Display for Warning {
             ),
         }
     }
+}
+
+/// A record's layout as clang printed it. Its `-simple` form leaves out the optional parts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct CompilerLayout {
+    pub(crate) size: u64,
+    pub(crate) align: u64,
+    pub(crate) data_size: Option<u64>,
+    pub(crate) base_size: Option<u64>,
+    pub(crate) base_align: Option<u64>,
+    pub(crate) field_bit_offsets: Vec<u64>,
+    /// The direct non-virtual bases by offset, and the virtual ones in the order of their construction.
+    pub(crate) base_offsets: Option<(Vec<u64>, Vec<u64>)>,
 }

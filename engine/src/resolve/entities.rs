@@ -304,7 +304,12 @@ impl Resolver<'_> {
     }
 
     pub(super) fn add_record(&mut self, source: Source, header: Header, kind: RecordKind) -> RecordId {
-        self.records.push(RecordSource { source, bases: None, spelling: Text::default(), printed_arguments: None });
+        self.records.push(RecordSource {
+            source,
+            bases: None,
+            spelling: Text::default(),
+            printed_arguments: None,
+        });
         self.model.records.push(Record {
             header,
             kind,

@@ -4,10 +4,12 @@
 //! where it was written. A name that has several possible meanings, or none, stays unresolved.
 
 mod builtin_records;
+mod compiler_layouts;
 mod constants;
 mod constructors;
 mod details;
 mod entities;
+mod headers;
 mod lookup;
 mod members;
 mod names;
@@ -26,10 +28,11 @@ use crate::model::{
     UnresolvedCause,
 };
 use crate::target::{Inference, Target};
+pub(crate) use headers::ReadHeader;
 use lookup::{Entity, Region, Symbols};
 use patterns::Patterns;
 
-pub(crate) fn resolve(mut tree: Tree) -> Model {
+pub(crate) fn resolve(mut tree: Tree, read_header: Option<ReadHeader>) -> Model {
     let mut model = Model { files: std::mem::take(&mut tree.files), ..Model::default() };
     crate::paths::mark_system_files(&mut model.files);
     model.origin = origin::describe(&tree, &model);
@@ -40,6 +43,10 @@ pub(crate) fn resolve(mut tree: Tree) -> Model {
     resolver.evaluate_constants();
     resolver.resolve_specializations();
     resolver.define_records();
+    if let Some(read) = read_header {
+        resolver.read_headers(read);
+    }
+    resolver.match_compiler_layouts(&tree.layout_text);
     resolver.drop_default_arguments();
     resolver.model.name_declarations();
     resolver.model

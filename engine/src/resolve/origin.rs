@@ -34,7 +34,7 @@ pub(super) fn describe(tree: &Tree, model: &Model) -> Origin {
         mangled_name: tree.mangled_name.clone(),
         size_type: nodes().find(gives_size_type).map(|node| tree[node.plainest_type()].to_owned()),
         is_before_clang_16: is_before_clang_16(tree, model),
-        layout_text: tree.layout_text.clone(),
+        notes: Vec::new(),
     }
 }
 

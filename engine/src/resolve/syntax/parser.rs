@@ -144,8 +144,7 @@ impl<'a> Parser<'a> {
                 Syntax::Builtin(Builtin::BitInt { bits, is_signed: found.builtin_words != ["unsigned"] })
             }
             Some(named) => named,
-            None if found.builtin_words == ["unsigned"] => Syntax::Builtin(Builtin::UnsignedInt),
-            None => Syntax::Builtin(Builtin::from_spelling(&found.builtin_words.join(" "))?),
+            None => Syntax::Builtin(builtin(&found.builtin_words)?),
         };
         if found.is_complex {
             ty = Syntax::Complex(Box::new(ty));
@@ -412,6 +411,20 @@ fn is_builtin_word(word: &str) -> bool {
             | "_Bool"
             | "__int128"
     )
+}
+
+/// Source code may give the words in any order, and leave out or add `int`.
+fn builtin(words: &[&str]) -> Option<Builtin> {
+    let is_modifier = |word: &&str| matches!(*word, "int" | "signed" | "unsigned");
+    let mut core: Vec<&str> = words.iter().copied().filter(|word| !is_modifier(word)).collect();
+    core.sort_by_key(|&word| word != "long");
+    let core = if core.is_empty() && !words.is_empty() { "int".to_owned() } else { core.join(" ") };
+    match words.iter().find(|word| word.ends_with("signed")) {
+        Some(&sign) if sign == "unsigned" || core == "char" => {
+            Builtin::from_spelling(&format!("{sign} {core}"))
+        }
+        _ => Builtin::from_spelling(&core),
+    }
 }
 
 fn apply<'a>(inner: Syntax<'a>, layer: Layer<'a>) -> Syntax<'a> {
