@@ -4,16 +4,21 @@
 //! [`layout`]s. The engine touches no browser, file system or process.
 
 pub mod advice;
+mod archive;
 pub mod compare;
 mod dump;
 pub mod explorer;
 pub mod layout;
 mod load;
+mod merge;
 pub mod model;
+mod order;
 mod paths;
 pub mod reflect;
 mod resolve;
 mod target;
 
+pub use archive::{Archive, Sections};
 pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
-pub use load::Loader;
+pub use load::{Loader, ReadHeader};
+pub use merge::Conflict;

@@ -1,15 +1,24 @@
 //! Loading a dump: bytes in, model out.
 
+use crate::archive::{self, Archive};
 use crate::dump::{Decoder, LoadError};
 use crate::model::Model;
-use crate::resolve::{ReadHeader, resolve};
+use crate::resolve::resolve;
 
-/// Builds a [`Model`] from the bytes of a dump, pushed in chunks of any size.
+/// Gives the contents of the file at a path, if there is one.
 ///
-/// The dump may be compressed with gzip, and may be in UTF-8 or, with a byte order mark, UTF-16.
+/// It is asked only when a dump omits something, and also for paths where an included header may or may not be.
+pub type ReadHeader<'a> = &'a mut dyn FnMut(&str) -> Option<Vec<u8>>;
+
+/// Builds a [`Model`] from the bytes of a dump or a `.cxxray` file, pushed in chunks of any size.
+///
+/// A dump may be compressed with gzip, and may be in UTF-8 or, with a byte order mark, UTF-16.
+/// Several translation units in one file are merged.
 #[derive(Default)]
 pub struct Loader {
-    decoder: Decoder,
+    /// The input so far, for as long as it may be a `.cxxray` file.
+    archive: Vec<u8>,
+    decoder: Option<Decoder>,
     layout_text: String,
 }
 
@@ -21,7 +30,16 @@ impl Loader {
 
     /// Reads the next chunk. After an error the loader is of no further use.
     pub fn push(&mut self, chunk: &[u8]) -> Result<(), LoadError> {
-        self.decoder.push(chunk)
+        if let Some(decoder) = &mut self.decoder {
+            return decoder.push(chunk);
+        }
+        if self.archive.iter().chain(chunk).zip(archive::MAGIC).all(|(byte, magic)| byte == magic) {
+            self.archive.extend_from_slice(chunk);
+            return if self.archive.len() > archive::MAX_BYTES { Err(archive::TOO_LARGE) } else { Ok(()) };
+        }
+        let decoder = self.decoder.insert(Decoder::default());
+        decoder.push(&self.archive)?;
+        decoder.push(chunk)
     }
 
     /// Adds the output of clang's `-fdump-record-layouts`, which confirms layouts. Text in front of
@@ -32,30 +50,30 @@ impl Loader {
 
     /// Ends the input and resolves what was read.
     pub fn finish(self) -> Result<Model, LoadError> {
-        self.resolve(None)
+        Ok(self.open(None)?.model)
     }
 
     /// As [`Loader::finish`], and takes what the dump omits from the headers.
-    ///
-    /// `read` gives the contents of the file at a path, if there is one. It is asked only when the
-    /// dump omits something, and also for paths where an included header may or may not be.
-    pub fn finish_with_sources(
-        self,
-        read: &mut dyn FnMut(&str) -> Option<Vec<u8>>,
-    ) -> Result<Model, LoadError> {
-        self.resolve(Some(read))
+    pub fn finish_with_sources(self, read: ReadHeader) -> Result<Model, LoadError> {
+        Ok(self.open(Some(read))?.model)
     }
 
-    fn resolve(self, read: Option<ReadHeader>) -> Result<Model, LoadError> {
-        let mut trees = self.decoder.finish()?;
-        match trees.pop() {
-            Some(mut tree) if trees.is_empty() => {
-                tree.layout_text.push_str(&self.layout_text);
-                Ok(resolve(tree, read))
-            }
-            Some(_) => Err(LoadError::SeveralUnits(trees.len() + 1)),
-            None => Err(LoadError::Empty),
-        }
+    /// As [`Loader::finish`] or [`Loader::finish_with_sources`], with all else that a `.cxxray` file holds.
+    pub fn open(self, mut read: Option<ReadHeader>) -> Result<Archive, LoadError> {
+        let Some(decoder) = self.decoder else {
+            return if self.archive.is_empty() {
+                Err(LoadError::Empty)
+            } else {
+                Archive::read(&self.archive)
+            };
+        };
+        let mut models = decoder.finish()?.into_iter().map(|mut tree| {
+            tree.layout_text.push_str(&self.layout_text);
+            resolve(tree, read.as_mut().map(|read| &mut **read as ReadHeader))
+        });
+        let mut model = models.next().ok_or(LoadError::Empty)?;
+        models.try_for_each(|unit| model.join(&unit, 0))?;
+        Ok(model.into())
     }
 }
 

@@ -80,8 +80,10 @@ pub(crate) fn mark_system_files(files: &mut Arena<FileId, SourceFile>) {
     roots.dedup();
     let is_system = files.map(|file| is_system_path(&file.path, &roots));
     for id in files.ids() {
-        let mut includers = std::iter::successors(Some(id), |&id| files[id].included_from).take(files.len());
-        files[id].is_system = includers.any(|id| is_system[id]);
+        // `<stdin>` and `<built-in>` include the user's files, as with `-include`.
+        let includer = |&id: &FileId| files[id].included_from.filter(|&it| !files[it].path.starts_with('<'));
+        files[id].is_system =
+            std::iter::successors(Some(id), includer).take(files.len()).any(|id| is_system[id]);
     }
 }
 

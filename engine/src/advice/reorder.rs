@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::declarations;
 use crate::layout::{Certainty, Layouts};
-use crate::model::{Constant, Field, Language, Model, RecordId, RecordKind, Type};
+use crate::model::{Constant, Field, Model, RecordId, RecordKind, Type};
 
 /// Up to so many groups, single moves are tried as well as the sorted orders.
 const MAX_GROUPS_TO_MOVE: usize = 24;
@@ -143,8 +143,7 @@ fn warnings(model: &Model, layouts: &Layouts, id: RecordId, order: &[usize]) -> 
         ));
     }
     if traits.is_aggregate {
-        let also =
-            if model.origin().language == Language::Cxx { ", and so do structured bindings" } else { "" };
+        let also = if traits.is_c { "" } else { ", and so do structured bindings" };
         warnings.push(format!("Initializers in braces follow the order of the members{also}. Update them."));
     }
     if model[id].specialization.is_some() {

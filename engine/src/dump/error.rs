@@ -86,11 +86,27 @@ pub enum LoadError {
         /// The limit.
         limit: &'static str,
     },
-    /// It holds the dumps of several source files.
+    /// Dumps that were to be merged are for different targets.
     #[error(
-        "The file holds {0} translation units. Include your headers from one file, and dump that:\n{DUMP_COMMAND}"
+        "A dump for {second} cannot be merged with one for {first}. Open them apart and compare them, or dump \
+         both for one target."
     )]
-    SeveralUnits(usize),
+    MixedTargets {
+        /// The target of the earlier dump.
+        first: &'static str,
+        /// The target of the later one.
+        second: &'static str,
+    },
+    /// It is a `.cxxray` file that cannot be read, for the reason given.
+    #[error(
+        "This .cxxray file cannot be opened: {0}. Copy or save it again, or open the dumps that it came from."
+    )]
+    Archive(&'static str),
+    /// It is a `.cxxray` file of a version that this release does not know.
+    #[error(
+        "This .cxxray file has format version {0}, which needs a later release of cxxray. Upgrade to open it."
+    )]
+    ArchiveVersion(u32),
     /// Its gzip compression is damaged.
     #[error("The gzip file is damaged or cut off ({0}). Compress the dump again, or open it uncompressed.")]
     Gzip(String),

@@ -168,7 +168,7 @@ impl Walker {
         }
         cursor.peek()?;
         let Place { file, line } = self.locations.current;
-        let span = DumpSpan { start: self.base + cursor.position as u64, end: 0, file, line };
+        let span = DumpSpan { input: 0, start: self.base + cursor.position as u64, end: 0, file, line };
 
         let mut fields = Fields::start(cursor)?;
         let mut action = mode.action(fields.kind);

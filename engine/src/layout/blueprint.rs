@@ -3,7 +3,7 @@
 use super::measure::{MAX_BYTES, Measure, Measurer};
 use super::record::Rule;
 use super::{Abi, DoubtCause, Layouts, RecordLayout, Supplied, Target, itanium, microsoft};
-use crate::model::{Attributes, Decl, Field, Language, Model, RecordId, RecordKind, Traits, Type, TypeId};
+use crate::model::{Attributes, Decl, Field, Model, RecordId, RecordKind, Traits, Type, TypeId};
 
 /// The numbers that `#pragma pack` takes.
 pub(super) const PACK_VALUES: [u64; 5] = [1, 2, 4, 8, 16];
@@ -91,7 +91,7 @@ impl<'a> Blueprint<'a> {
             attributes,
             traits: definition.traits,
             is_union: record.kind == RecordKind::Union,
-            is_cxx: model.origin().language == Language::Cxx,
+            is_cxx: !definition.traits.is_c,
             requested_align: measurer.requested_align(attributes)?,
             pragma_pack: attributes.has_pragma_pack.then(|| known_pack.unwrap_or(likely_pack)),
             is_pack_guessed: known_pack.is_none(),

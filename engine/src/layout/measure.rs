@@ -74,7 +74,7 @@ impl<'a> Measurer<'a> {
     }
 
     pub(super) fn measure(&mut self, ty: TypeId) -> Option<Measure> {
-        let layers: Vec<TypeId> = std::iter::successors(Some(ty), |&ty| inner(self.model, ty)).collect();
+        let layers: Vec<TypeId> = self.model.layers(ty).collect();
         let (&core, wrappers) = layers.split_last()?;
         let core = self.measure_core(core)?;
         wrappers.iter().rev().try_fold(core, |inner, &wrapper| self.wrap(wrapper, inner))
@@ -238,19 +238,6 @@ impl<'a> Measurer<'a> {
     }
 }
 
-/// The type whose size that of `ty` is made from.
-fn inner(model: &Model, ty: TypeId) -> Option<TypeId> {
-    match model[ty] {
-        Type::Alias(id) => Some(model[id].target),
-        Type::Qualified(_, inner)
-        | Type::Array(inner, _)
-        | Type::Vector(inner, _)
-        | Type::Complex(inner)
-        | Type::Atomic(inner) => Some(inner),
-        _ => None,
-    }
-}
-
 /// The records that must be laid out before `id`.
 pub(super) fn needed_records(model: &Model, id: RecordId) -> Vec<RecordId> {
     let Some(definition) = &model[id].definition else { return Vec::new() };
@@ -266,10 +253,7 @@ pub(super) fn needed_records(model: &Model, id: RecordId) -> Vec<RecordId> {
         });
     let mut needed = Vec::new();
     for ty in model.held_types(id).chain(aligned_like) {
-        match std::iter::successors(Some(model.canonical(ty)), |&ty| inner(model, ty))
-            .last()
-            .map(|core| &model[core])
-        {
+        match model.layers(model.canonical(ty)).last().map(|core| &model[core]) {
             Some(&Type::Record(id)) => needed.push(id),
             Some(Type::Unresolved(it)) if let UnresolvedCause::Ambiguous(candidates) = &it.cause => {
                 needed.extend(candidates.iter().filter_map(|&candidate| model.held_record(candidate)));

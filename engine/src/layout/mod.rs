@@ -24,6 +24,7 @@ pub use record::{BaseLayout, FieldLayout, RecordLayout};
 pub use settings::{Override, Settings, Supplied};
 
 use crate::model::{Arena, Builtin, Decl, EnumId, Field, Model, RecordId, TypeId, Warning};
+use crate::order::needs_first;
 use blueprint::Blueprint;
 use measure::Measurer;
 
@@ -57,7 +58,7 @@ impl Layouts {
             settings,
             inference,
         };
-        for id in dependency_order(model) {
+        for id in needs_first(model.records.ids(), |id| measure::needed_records(model, id)) {
             layouts.entries[id] = layouts.lay_out(model, id);
         }
         layouts
@@ -181,20 +182,4 @@ fn general_doubts(model: &Model, settings: &Settings, inference: &Inference) -> 
         Warning::Filtered => DoubtCause::Filtered,
     });
     of_dump.chain(of_target).map(|cause| Doubt { subject: None, member: None, cause }).collect()
-}
-
-/// All records, each after those whose size it needs. A cycle, which only a damaged dump has, is cut anywhere.
-fn dependency_order(model: &Model) -> Vec<RecordId> {
-    let mut order = Vec::new();
-    let mut is_seen = model.records.map(|_| false);
-    let mut pending: Vec<(RecordId, bool)> = model.records.ids().map(|id| (id, false)).collect();
-    while let Some((id, is_ready)) = pending.pop() {
-        if is_ready {
-            order.push(id);
-        } else if !std::mem::replace(&mut is_seen[id], true) {
-            pending.push((id, true));
-            pending.extend(measure::needed_records(model, id).into_iter().map(|needed| (needed, false)));
-        }
-    }
-    order
 }

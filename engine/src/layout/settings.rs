@@ -1,13 +1,16 @@
 //! What the user tells us, because the dump does not.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::{SizeAlign, Target};
 use crate::model::{Builtin, Decl, Model};
 use crate::paths;
 
 /// The target, the compiler flags that leave no trace in a dump, and values that it omits.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     /// The target to lay out for. Without one, it is inferred from the dump.
+    #[serde(serialize_with = "write_target", deserialize_with = "read_target")]
     pub target: Option<&'static Target>,
     /// `-fshort-enums`.
     pub short_enums: bool,
@@ -24,7 +27,7 @@ pub struct Settings {
 }
 
 /// A value that the dump omits, given by the user.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Override {
     /// What it is for: a type's qualified name or key, `Type::member`, or the end of a header's path.
     pub subject: String,
@@ -33,7 +36,7 @@ pub struct Override {
 }
 
 /// The values that a user can give. Each is a power of two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Supplied {
     /// The number in `#pragma pack`.
     Pack(u64),
@@ -41,7 +44,28 @@ pub enum Supplied {
     Align(u64),
 }
 
+fn write_target<S: Serializer>(target: &Option<&Target>, serializer: S) -> Result<S::Ok, S::Error> {
+    target.map(|target| target.name).serialize(serializer)
+}
+
+fn read_target<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'static Target>, D::Error> {
+    let name = Option::<String>::deserialize(deserializer)?;
+    name.map(|name| Target::parse(&name).map_err(de::Error::custom)).transpose()
+}
+
 impl Settings {
+    /// Adds the settings of `later`. Where both have a value, it wins.
+    pub fn extend(&mut self, later: Self) {
+        self.target = later.target.or(self.target);
+        self.short_enums |= later.short_enums;
+        self.short_wchar |= later.short_wchar;
+        self.pack_struct = later.pack_struct.or(self.pack_struct);
+        self.ms_bitfields |= later.ms_bitfields;
+        self.align_double |= later.align_double;
+        self.overrides.retain(|earlier| !later.overrides.contains(earlier));
+        self.overrides.extend(later.overrides);
+    }
+
     pub(super) fn adjust(&self, target: &Target) -> Target {
         let mut target = target.clone();
         target.has_short_enums |= self.short_enums;

@@ -7,13 +7,12 @@ mod ids;
 mod names;
 mod overrides;
 mod record;
+mod references;
 mod source;
 mod types;
 mod values;
 
 use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
 
 pub use declarations::{Alias, Argument, Decl, Enum, Enumerator, Header, Namespace, Scope, Template};
 pub use ids::{AliasId, EnumId, FileId, NamespaceId, NodeId, RecordId, TemplateId, TypeId};
@@ -24,6 +23,7 @@ pub use record::{
     Access, AlignmentRequest, Attributes, Base, Definition, Field, Method, MethodKind, Record, RecordKind,
     Specialization, StaticMember, Traits,
 };
+pub(crate) use references::{Reference, References};
 pub(crate) use source::CompilerLayout;
 pub use source::{Comment, DumpSpan, Language, Location, Origin, SourceFile, Warning};
 pub(crate) use types::TypeTable;
@@ -31,7 +31,9 @@ pub use types::{Builtin, FunctionType, Qualifiers, RefKind, Type, Unresolved, Un
 pub use values::{Assignment, Constant, DefaultConstructor, Step};
 
 /// Every namespace, record, enum and alias of a dump.
-#[derive(Debug, Default, Serialize, Deserialize)]
+///
+/// [`Archive::write`](crate::Archive::write) serializes it.
+#[derive(Clone, Debug, Default)]
 pub struct Model {
     pub(crate) namespaces: Arena<NamespaceId, Namespace>,
     pub(crate) records: Arena<RecordId, Record>,
@@ -152,6 +154,19 @@ impl Model {
     /// The record that a member of this type holds by value, alone or as the elements of an array.
     pub fn held_record(&self, ty: TypeId) -> Option<RecordId> {
         self.as_record(self.types.innermost_element(ty))
+    }
+
+    /// `ty`, then the type whose size its own is made from, and so on.
+    pub(crate) fn layers(&self, ty: TypeId) -> impl Iterator<Item = TypeId> {
+        std::iter::successors(Some(ty), |&ty| match self[ty] {
+            Type::Alias(id) => Some(self[id].target),
+            Type::Qualified(_, inner)
+            | Type::Array(inner, _)
+            | Type::Vector(inner, _)
+            | Type::Complex(inner)
+            | Type::Atomic(inner) => Some(inner),
+            _ => None,
+        })
     }
 
     /// The types that occur in the name of `ty`: its parts, its template arguments and the record that it is nested in.

@@ -1,8 +1,7 @@
 //! Which virtual function overrides which. The dump marks neither that nor an override without a keyword.
 
-use rustc_hash::FxHashSet;
-
 use super::{FunctionType, Method, MethodKind, Model, RecordId, Type};
+use crate::order::needs_first;
 
 /// A virtual function of a class, as one of its objects has it.
 #[derive(Clone, Debug)]
@@ -20,19 +19,7 @@ pub struct VirtualFunction<'a> {
 impl Model {
     /// `id` and all its bases, direct or not. Each comes once, and after its own bases.
     pub fn with_ancestors(&self, id: RecordId) -> Vec<RecordId> {
-        let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut pending = vec![(id, false)];
-        while let Some((class, is_ready)) = pending.pop() {
-            if is_ready {
-                order.push(class);
-            } else if seen.insert(class) {
-                pending.push((class, true));
-                let first_base = pending.len();
-                pending.extend(self.bases(class).map(|(base, _)| (base, false)));
-                pending[first_base..].reverse();
-            }
-        }
-        order
+        needs_first([id], |class| self.bases(class).map(|(base, _)| base).collect())
     }
 
     /// The virtual functions of a class, its own and those that it inherits.

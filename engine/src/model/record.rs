@@ -96,6 +96,8 @@ pub struct Traits {
     pub has_user_destructor: bool,
     /// Clang found an error in it.
     pub is_invalid: bool,
+    /// It was compiled as C, where an empty struct takes no room.
+    pub is_c: bool,
 }
 
 /// Who may name a member.

@@ -43,6 +43,8 @@ pub struct Comment {
 /// The bytes of one node in a dump, with what is needed to read them again on their own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DumpSpan {
+    /// Which file it lies in, counted from 0 in the order that they were merged.
+    pub input: u32,
     /// The offset of its `{`.
     pub start: u64,
     /// The offset after its `}`.
@@ -66,7 +68,7 @@ pub enum Language {
 /// What a dump tells of the compile that made it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Origin {
-    /// C or C++.
+    /// C++, unless every translation unit is C.
     pub language: Language,
     /// What the user should know before trusting the model.
     pub warnings: Vec<Warning>,
@@ -74,6 +76,10 @@ pub struct Origin {
     pub notes: Vec<String>,
     /// Whether any declaration of the user's has a comment.
     pub has_comments: bool,
+    /// How many dump files were merged.
+    pub inputs: u32,
+    /// How many translation units they held.
+    pub units: u32,
     /// The names that the compiler declared by itself, which differ between targets.
     pub(crate) builtin_names: Vec<String>,
     /// The type of `__builtin_va_list`.

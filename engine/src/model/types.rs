@@ -237,14 +237,13 @@ pub enum UnresolvedCause {
 }
 
 /// Every type of a model. A type's parts always have lower ids than the type.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct TypeTable {
     entries: Arena<TypeId, Entry>,
-    #[serde(skip)]
     ids: FxHashMap<Type, TypeId>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct Entry {
     ty: Type,
     canonical: TypeId,
@@ -253,6 +252,14 @@ struct Entry {
 }
 
 impl TypeTable {
+    pub(crate) fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        self.entries.ids()
+    }
+
+    pub(crate) fn map<T>(&self, mut convert: impl FnMut(&Type) -> T) -> Arena<TypeId, T> {
+        self.entries.map(|entry| convert(&entry.ty))
+    }
+
     pub(crate) fn is_resolved(&self, ty: TypeId) -> bool {
         self.entries[ty].is_resolved
     }

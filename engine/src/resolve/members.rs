@@ -188,5 +188,6 @@ fn traits(record: &Node) -> Traits {
         has_user_constructor: record.has(Flags::USER_CONSTRUCTOR),
         has_user_destructor: record.has(Flags::USER_DESTRUCTOR),
         is_invalid: record.has(Flags::INVALID),
+        is_c: !record.has(Flags::CXX),
     }
 }

@@ -22,13 +22,13 @@ mod type_trees;
 
 use rustc_hash::FxHashMap;
 
+use crate::ReadHeader;
 use crate::dump::{NodeIndex, Text, Tree};
 use crate::model::{
     AliasId, Arena, Constant, Decl, EnumId, Model, NodeId, RecordId, TemplateId, Type, TypeId, Unresolved,
     UnresolvedCause,
 };
 use crate::target::{Inference, Target};
-pub(crate) use headers::ReadHeader;
 use lookup::{Entity, Region, Symbols};
 use patterns::Patterns;
 

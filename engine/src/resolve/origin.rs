@@ -35,6 +35,8 @@ pub(super) fn describe(tree: &Tree, model: &Model) -> Origin {
         size_type: nodes().find(gives_size_type).map(|node| tree[node.plainest_type()].to_owned()),
         is_before_clang_16: is_before_clang_16(tree, model),
         notes: Vec::new(),
+        inputs: 1,
+        units: 1,
     }
 }
 

@@ -8,11 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::source::{Macro, Source};
 use crate::dump::{Flags, Kind, Node, Tree};
 use crate::model::{Arena, FileId, SourceFile};
-use crate::paths;
 use crate::resolve::syntax::words;
-
-/// Gives the contents of the file at a path, which is relative if the dump's paths are.
-pub(crate) type ReadHeader<'a> = &'a mut dyn FnMut(&str) -> Option<Vec<u8>>;
+use crate::{ReadHeader, paths};
 
 /// What an `#include` brings in.
 #[derive(Clone, PartialEq)]

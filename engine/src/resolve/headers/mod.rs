@@ -8,10 +8,10 @@ mod pack;
 mod source;
 
 use super::Resolver;
+use crate::ReadHeader;
 use crate::dump::{Kind, NodeIndex};
 use crate::model::{AlignmentRequest, Attributes, Decl, RecordId};
 use library::Library;
-pub(crate) use library::ReadHeader;
 use pack::PackTracker;
 
 impl Resolver<'_> {
