@@ -18,7 +18,7 @@ pub mod reflect;
 mod resolve;
 mod target;
 
-pub use archive::{Archive, Sections};
+pub use archive::{ANNOTATIONS_SECTION, Archive, Sections};
 pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
 pub use load::{Loader, ReadHeader};
 pub use merge::Conflict;

@@ -1,13 +1,22 @@
 //! The `cxxray` command: the engine's front for terminals and scripts.
 
+mod advise;
+mod clang;
+mod diff;
+mod dump;
 mod input;
 mod layout;
+mod lookup;
+mod open;
+mod output;
 mod settings;
+mod waste;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// Explore C++ types from a clang JSON AST dump.
 #[derive(Parser)]
@@ -21,11 +30,36 @@ struct Arguments {
 enum Command {
     /// Show where the members of each type lie.
     Layout(layout::Arguments),
+    /// Rank types by their padding.
+    Waste(waste::Arguments),
+    /// Suggest a better order of members, and show cache lines and what uses a type.
+    Advise(advise::Arguments),
+    /// List the types and members that were added, removed, moved or resized.
+    Diff(diff::Arguments),
+    /// Save a whole project, or any inputs, as one .cxxray file.
+    Dump(dump::Arguments),
+    /// Explore an input in the browser, and follow changes to its headers.
+    Open(open::Arguments),
+    /// Print the CMake module that defines cxxray_add_reflection.
+    Cmake,
+    /// Print the completions for a shell.
+    Completions { shell: Shell },
 }
 
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Layout(arguments) => layout::run(&arguments),
+        Command::Waste(arguments) => waste::run(&arguments),
+        Command::Advise(arguments) => advise::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Dump(arguments) => dump::run(&arguments),
+        Command::Open(arguments) => open::run(&arguments),
+        Command::Cmake => output::print(|out| out.write_all(include_bytes!("../cmake/cxxray.cmake"))),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "cxxray", &mut script);
+            output::print(|out| out.write_all(&script))
+        }
     };
     match result {
         Err(error) if !is_broken_pipe(&error) => {

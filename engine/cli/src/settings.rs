@@ -3,12 +3,12 @@
 use clap::Args;
 use cxxray_engine::layout::{Override, Settings, Supplied, Target};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "What the dump does not say")]
 pub(crate) struct SettingFlags {
     /// Lay out for this target, not the one that the dump shows.
     #[arg(long, value_name = "TRIPLE", value_parser = Target::parse)]
-    target: Option<&'static Target>,
+    pub(crate) target: Option<&'static Target>,
     /// The code is compiled with -fshort-enums.
     #[arg(long)]
     short_enums: bool,
@@ -44,6 +44,39 @@ impl SettingFlags {
             overrides: [&self.pack[..], &self.align].concat(),
         }
     }
+}
+
+/// The compiler flags that settings stand for.
+pub(crate) fn compiler_flags(settings: &Settings) -> Vec<String> {
+    let switches = [
+        (settings.short_enums, "-fshort-enums"),
+        (settings.short_wchar, "-fshort-wchar"),
+        (settings.ms_bitfields, "-mms-bitfields"),
+        (settings.align_double, "-malign-double"),
+    ];
+    let flags = switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.to_owned());
+    flags.chain(settings.pack_struct.map(|bytes| format!("-fpack-struct={bytes}"))).collect()
+}
+
+/// The settings that compiler flags stand for.
+pub(crate) fn from_compiler_flags(flags: &[String]) -> Settings {
+    let mut settings = Settings::default();
+    for flag in flags {
+        match flag.as_str() {
+            "-fshort-enums" | "-fno-short-enums" => settings.short_enums = !flag.contains("no-"),
+            "-fshort-wchar" | "-fno-short-wchar" => settings.short_wchar = !flag.contains("no-"),
+            "-mms-bitfields" | "-mno-ms-bitfields" => settings.ms_bitfields = !flag.contains("no-"),
+            "-malign-double" => settings.align_double = true,
+            "-fpack-struct" | "/Zp" | "-Zp" => settings.pack_struct = Some(1),
+            "-fno-pack-struct" => settings.pack_struct = None,
+            _ => {
+                let number =
+                    ["-fpack-struct=", "/Zp", "-Zp"].iter().find_map(|start| flag.strip_prefix(start));
+                settings.pack_struct = number.and_then(|it| power_of_two(it).ok()).or(settings.pack_struct);
+            }
+        }
+    }
+    settings
 }
 
 fn power_of_two(text: &str) -> Result<u64, String> {

@@ -1,6 +1,7 @@
 //! What holds, points to or derives from a type.
 
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 
 use crate::model::{Argument, Decl, Model, RecordId, Type, TypeId};
 
@@ -16,7 +17,8 @@ pub struct Use {
 }
 
 /// How a type is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum UseKind {
     /// As a direct base.
     Derives,

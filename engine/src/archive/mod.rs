@@ -21,7 +21,10 @@ const VERSION: u32 = 1;
 pub(crate) const MAX_BYTES: usize = 1 << 30;
 pub(crate) const TOO_LARGE: LoadError = LoadError::Archive("it is past the limit of 1 GiB");
 
-/// Contents by name, such as `annotations`, the text of the side file. A reader keeps those that it does not know.
+/// The section that holds the text of the side file of annotations.
+pub const ANNOTATIONS_SECTION: &str = "annotations";
+
+/// Contents by name. A reader keeps those that it does not know.
 pub type Sections = BTreeMap<String, Vec<u8>>;
 
 /// All that a `.cxxray` file holds. A dump opens as one with default settings and no sections.

@@ -8,6 +8,8 @@ use crate::model::{Model, RecordId};
 pub struct Member {
     /// Its name from the outermost object, such as `mass`, `Body::mass`, `value.low` or `(vtable pointer)`.
     pub path: String,
+    /// The last step of its path.
+    pub name: String,
     /// How many bases and unnamed records it lies in.
     pub depth: usize,
     /// Whether the members after it, up to the next of its depth, are its parts.
@@ -47,7 +49,7 @@ impl Layouts {
             let (name, inner_prefix) = name(model, part.kind);
             let children = if inner_prefix.is_some() { self.children(model, &part) } else { Vec::new() };
             let inner_prefix = prefix.clone() + &inner_prefix.unwrap_or_default();
-            members.push(Member { path: prefix + &name, depth, is_group: !children.is_empty(), part });
+            members.push(Member { path: prefix + &name, name, depth, is_group: !children.is_empty(), part });
             pending.extend(children.into_iter().rev().map(|child| (child, inner_prefix.clone(), depth + 1)));
         }
         members

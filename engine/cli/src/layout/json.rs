@@ -1,13 +1,11 @@
 //! The output of `cxxray layout --json`. Programs rely on these keys.
 
-use std::io::{self, Write};
-
 use cxxray_engine::layout::{BaseLayout, Certainty, Layouts, RecordLayout};
 use cxxray_engine::model::{Model, RecordId};
 use serde::Serialize;
 
 #[derive(Serialize)]
-struct Report<'a> {
+pub(super) struct Report<'a> {
     target: &'a str,
     what_if: bool,
     warnings: Vec<String>,
@@ -47,20 +45,13 @@ struct Base {
     offset: u64,
 }
 
-pub(super) fn write(
-    out: &mut impl Write,
-    model: &Model,
-    layouts: &Layouts,
-    records: &[RecordId],
-) -> io::Result<()> {
-    let report = Report {
+pub(super) fn report<'a>(model: &'a Model, layouts: &'a Layouts, records: &[RecordId]) -> Report<'a> {
+    Report {
         target: layouts.target().name,
         what_if: layouts.is_what_if(),
         warnings: model.origin().warnings.iter().map(ToString::to_string).collect(),
         records: records.iter().map(|&id| record(model, layouts, id)).collect(),
-    };
-    serde_json::to_writer(&mut *out, &report)?;
-    writeln!(out)
+    }
 }
 
 fn record<'a>(model: &'a Model, layouts: &Layouts, id: RecordId) -> Record<'a> {

@@ -1,0 +1,186 @@
+//! Turns a command's inputs into one model: dumps, `.cxxray` files, headers and clang's layout text.
+
+mod kind;
+mod stream;
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use cxxray_engine::layout::{Settings, Target};
+use cxxray_engine::{ANNOTATIONS_SECTION, Archive, LoadError, Loader};
+
+use crate::clang::{Clang, Job};
+use crate::settings::{self, SettingFlags};
+pub(crate) use kind::Kind;
+pub(crate) use stream::feed;
+
+/// The inputs of a command that reads one model.
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Inputs {
+    /// A clang JSON AST dump (- is standard input), a .cxxray file, a header, a source file, or clang's layout
+    /// text. Several are merged.
+    #[arg(required = true, value_name = "INPUT")]
+    pub(crate) paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub(crate) flags: InputFlags,
+}
+
+/// How inputs are read.
+#[derive(Args, Clone)]
+#[group(skip)]
+pub(crate) struct InputFlags {
+    /// Read the headers that a dump names, for what it omits: #pragma pack and alignas(Type).
+    #[arg(long, help_heading = "Input")]
+    sources: bool,
+    /// The clang that dumps headers [default: the first on PATH].
+    #[arg(long, value_name = "PROGRAM", env = "CXXRAY_CLANG", help_heading = "Input")]
+    clang: Option<PathBuf>,
+    #[command(flatten)]
+    settings: SettingFlags,
+    /// Flags for clang, such as -I include -std=c++20.
+    #[arg(last = true, value_name = "COMPILER FLAGS")]
+    pub(crate) compiler_flags: Vec<String>,
+}
+
+impl Inputs {
+    /// Loads and merges the inputs, and prints the warnings that come with them.
+    pub(crate) fn load(&self) -> Result<Archive> {
+        self.flags.load(&self.paths, &mut Vec::new())
+    }
+}
+
+impl InputFlags {
+    /// As [`Inputs::load`]. Every file that the result depends on is added to `read`, even after a failure.
+    pub(crate) fn load(&self, paths: &[PathBuf], read: &mut Vec<PathBuf>) -> Result<Archive> {
+        read.extend(paths.iter().filter(|path| *path != "-").cloned());
+        let kinds: Vec<Kind> = paths.iter().map(|path| Kind::of(path)).collect();
+        let of_kind =
+            |wanted| paths.iter().zip(&kinds).filter(move |(_, kind)| **kind == wanted).map(|it| it.0);
+        let mut merger = Merger::new(self.settings());
+
+        let mut layout_text = String::new();
+        for path in of_kind(Kind::StartsWithLayouts) {
+            match self.read_dump(path, "") {
+                Err(ref error)
+                    if paths.len() > 1
+                        && let Some(LoadError::LayoutTextAlone(text)) = error.downcast_ref() =>
+                {
+                    layout_text += text;
+                }
+                result => merger.add(path, result?)?,
+            }
+        }
+        for path in of_kind(Kind::Dump) {
+            merger.add(path, self.read_dump(path, &layout_text)?)?;
+        }
+
+        let headers: Vec<&Path> = of_kind(Kind::Header).map(PathBuf::as_path).collect();
+        let sources = of_kind(Kind::Source).map(|path| vec![path.as_path()]);
+        let units: Vec<Vec<&Path>> =
+            (!headers.is_empty()).then_some(headers).into_iter().chain(sources).collect();
+        if units.is_empty() && !self.compiler_flags.is_empty() {
+            bail!(
+                "The flags after -- are for clang, but no input is a header or a source file. Leave them out."
+            );
+        }
+        for files in units {
+            let job = Job::for_files(&files, &self.compiler_flags, &self.settings())?;
+            merger.add(files[0], self.clang()?.dump(&job, &layout_text, read)?)?;
+        }
+        merger.finish()
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        self.settings.to_settings()
+    }
+
+    /// The same flags for another target, if one is given.
+    pub(crate) fn with_target(&self, target: Option<&'static Target>) -> Self {
+        let mut flags = self.clone();
+        flags.settings.target = target.or(flags.settings.target);
+        flags
+    }
+
+    pub(crate) fn clang(&self) -> Result<Clang> {
+        Clang::find(self.clang.as_deref())
+    }
+
+    fn read_dump(&self, path: &Path, layout_text: &str) -> Result<Archive> {
+        let read = || {
+            let mut loader = Loader::new();
+            loader.add_layout_text(layout_text);
+            if path == "-" { feed(&mut loader, io::stdin()) } else { feed(&mut loader, File::open(path)?) }?;
+            let mut read_header = |header: &str| read_header(path, header);
+            anyhow::Ok(loader.open(self.sources.then_some(&mut read_header))?)
+        };
+        read().with_context(|| name(path))
+    }
+}
+
+/// A dump's paths are relative to where clang ran, which is most likely here or where the dump lies.
+fn read_header(dump: &Path, header: &str) -> Option<Vec<u8>> {
+    let places = [PathBuf::from(header), dump.parent().unwrap_or(dump).join(header)];
+    fs::read(places.iter().find(|path| path.is_file())?).ok()
+}
+
+fn name(path: &Path) -> String {
+    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// Merges inputs in the order that they are added.
+pub(crate) struct Merger {
+    given: Settings,
+    /// What is merged so far, and the name of its first input.
+    merged: Option<(Archive, String)>,
+}
+
+impl Merger {
+    /// `given` are the settings of the command line, which add to those of each input.
+    pub(crate) fn new(given: Settings) -> Self {
+        Self { given, merged: None }
+    }
+
+    pub(crate) fn add(&mut self, path: &Path, mut input: Archive) -> Result<()> {
+        let name = name(path);
+        let origin = input.model.origin();
+        for warning in origin.warnings.iter().map(ToString::to_string).chain(origin.notes.iter().cloned()) {
+            eprintln!("cxxray: warning: {name}: {warning}");
+        }
+        input.settings.extend(self.given.clone());
+        let Some((merged, first_name)) = &mut self.merged else {
+            self.merged = Some((input, name));
+            return Ok(());
+        };
+        let [ours, theirs] = [&merged.settings, &input.settings].map(settings::compiler_flags);
+        if ours != theirs {
+            bail!(
+                "{name} is compiled with {theirs:?} and {first_name} with {ours:?}. These flags change layouts, so one \
+                 model cannot hold both. Open them apart, or give the setting for all (see --help)."
+            );
+        }
+        merged.model.merge(&input.model).context(name)?;
+        merged.settings.extend(input.settings);
+        for (section, contents) in input.sections {
+            let kept = merged.sections.entry(section.clone()).or_default();
+            if kept.is_empty() {
+                *kept = contents;
+            } else if section == ANNOTATIONS_SECTION {
+                kept.extend([b"\n", contents.as_slice()].concat());
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(self) -> Result<Archive> {
+        let (merged, _) =
+            self.merged.context("Clang's layout text confirms a dump, so give the dump too.")?;
+        for conflict in merged.model.conflicts() {
+            eprintln!("cxxray: warning: {}", conflict.describe(&merged.model));
+        }
+        Ok(merged)
+    }
+}

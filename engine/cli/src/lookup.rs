@@ -1,0 +1,57 @@
+//! What most commands ask of a model: the types that the user named, and their layouts.
+
+use anyhow::{Result, bail};
+use cxxray_engine::Archive;
+use cxxray_engine::layout::Layouts;
+use cxxray_engine::model::{Decl, Model, RecordId};
+
+/// Lays out a model, and warns of each record that clang laid out otherwise.
+pub(crate) fn lay_out(input: &Archive) -> Layouts {
+    let layouts = Layouts::new(&input.model, input.settings.clone());
+    for doubt in layouts.disagreements() {
+        eprintln!("cxxray: warning: {}", doubt.describe(&input.model));
+    }
+    layouts
+}
+
+/// The declarations that `--type` names.
+pub(crate) fn find(model: &Model, name: &str) -> Result<Vec<Decl>> {
+    let found = model.find(name);
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let identifier = name.split('<').next().and_then(|name| name.rsplit("::").next()).unwrap_or(name).trim();
+    let headers = model.decls().map(|decl| model.header(decl));
+    let similar = headers.filter(|header| header.name.eq_ignore_ascii_case(identifier));
+    match similar.map(|header| header.qualified_name.as_str()).take(5).collect::<Vec<_>>().as_slice() {
+        [] => bail!(
+            "The dump has no type named {name:?}. Give its qualified name, and check that its header is included."
+        ),
+        names => bail!("The dump has no type named {name:?}. Did you mean {}?", names.join(" or ")),
+    }
+}
+
+/// The records that `names` name, or else the user's own, or else all.
+pub(crate) fn records(model: &Model, names: &[String], all: bool) -> Result<Vec<RecordId>> {
+    if names.is_empty() {
+        let defined = model
+            .records()
+            .filter(|(_, record)| record.definition.is_some() && record.header.location.is_some());
+        return Ok(defined.map(|(id, _)| id).filter(|&id| all || model.is_mine(Decl::Record(id))).collect());
+    }
+    let mut selected = Vec::new();
+    for name in names {
+        let found = find(model, name)?;
+        let records: Vec<RecordId> =
+            found.iter().filter_map(|&decl| model.as_record(model.header(decl).ty)).collect();
+        if records.is_empty() {
+            bail!("{name} is not a struct, class or union, so it has no members to lay out.");
+        }
+        for id in records {
+            if !selected.contains(&id) {
+                selected.push(id);
+            }
+        }
+    }
+    Ok(selected)
+}

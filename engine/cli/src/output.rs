@@ -1,0 +1,69 @@
+//! Writing results: tables for people, JSON for programs, and files.
+
+use std::fs;
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use cxxray_engine::layout::{Layouts, Part};
+use serde::Serialize;
+
+pub(crate) type Out = BufWriter<StdoutLock<'static>>;
+
+/// Runs `write` on standard output.
+pub(crate) fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
+    print(|out| serde_json::to_writer(&mut *out, value).map_err(io::Error::from).and_then(|()| writeln!(out)))
+}
+
+/// Writes a file whole or not at all, so that a failure does not cost the one that was there.
+pub(crate) fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
+    let mut partial = path.as_os_str().to_owned();
+    partial.push(".partial");
+    let written = fs::write(&partial, contents).and_then(|()| fs::rename(&partial, path));
+    written
+        .inspect_err(|_| _ = fs::remove_file(&partial))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes rows in columns. The first `numbers` columns are aligned to the right.
+pub(crate) fn columns(out: &mut Out, rows: &[Vec<String>], numbers: usize) -> io::Result<()> {
+    /// One long name should not push every row off the screen.
+    const WIDEST: usize = 48;
+    let width = |column: usize| {
+        let widths = rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count());
+        widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    for row in rows {
+        let cell = |(column, (cell, &width)): (usize, (&String, &usize))| {
+            if column < numbers { format!("  {cell:>width$}") } else { format!("  {cell:width$}") }
+        };
+        writeln!(out, "{}", row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end())?;
+    }
+    Ok(())
+}
+
+pub(crate) fn target(layouts: &Layouts) -> String {
+    format!("{}{}", layouts.target().name, if layouts.is_what_if() { " (what-if)" } else { "" })
+}
+
+/// `49`, or `49:3` for bit 3 of byte 49.
+pub(crate) fn offset(part: &Part) -> String {
+    let (byte, bit) = (part.bit_offset / 8, part.bit_offset % 8);
+    if bit == 0 && part.bit_size.is_multiple_of(8) { byte.to_string() } else { format!("{byte}:{bit}") }
+}
+
+/// Bits as bytes, with any that are left over.
+pub(crate) fn amount(bits: u64) -> String {
+    match (bits / 8, bits % 8) {
+        (bytes, 0) => bytes.to_string(),
+        (0, bits) => format!("{bits} b"),
+        (bytes, bits) => format!("{bytes} + {bits} b"),
+    }
+}
