@@ -5,6 +5,7 @@
 
 pub mod advice;
 mod archive;
+pub mod codegen;
 pub mod compare;
 mod dump;
 pub mod explorer;

@@ -1,9 +1,11 @@
 //! The `cxxray` command: the engine's front for terminals and scripts.
 
 mod advise;
+mod annotations;
 mod clang;
 mod diff;
 mod dump;
+mod export;
 mod input;
 mod layout;
 mod lookup;
@@ -44,6 +46,8 @@ enum Command {
     Cmake,
     /// Print the completions for a shell.
     Completions { shell: Shell },
+    /// Write registration code and a runtime, which give a program reflection and checkpoints.
+    Export(export::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +64,7 @@ fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Arguments::command(), "cxxray", &mut script);
             output::print(|out| out.write_all(&script))
         }
+        Command::Export(arguments) => export::run(&arguments),
     };
     match result {
         Err(error) if !is_broken_pipe(&error) => {

@@ -5,6 +5,7 @@ mod catalog;
 mod compare;
 mod declarations;
 mod describe;
+mod export;
 mod hierarchy;
 mod list;
 mod members;
@@ -59,9 +60,8 @@ impl Workspace {
             Request::ListDeclarations(it) => Reply::ListDeclarations(dump.declarations(&it.key)?.into()),
             Request::FindUses(it) => Reply::FindUses(dump.uses(&it.key)?.into()),
             Request::ShowLayout(it) => Reply::ShowLayout(dump.layout_view(&it)?.into()),
-            Request::PreviewExport(_) | Request::ZipExport(_) => {
-                return Err("There is no generator.".to_owned());
-            }
+            Request::PreviewExport(it) => Reply::PreviewExport(dump.preview_export(&it).into()),
+            Request::ZipExport(it) => Reply::ZipExport(dump.zip_export(&it.choices)?.into()),
             Request::ShowSettings(_) => Reply::ShowSettings(dump.settings_view().into()),
             Request::Configure(it) => Reply::Configure(dump.configure(it)?.into()),
             Request::CompareType(it) => {

@@ -52,6 +52,13 @@ impl Model {
         functions
     }
 
+    /// Whether a method of the class `id` is marked `virtual`, or overrides one that is.
+    pub(crate) fn is_virtual(&self, id: RecordId, method: &Method) -> bool {
+        let mut family = self.with_ancestors(id).into_iter().flat_map(|class| self.methods(class));
+        method.is_marked_virtual
+            || family.any(|other| other.is_marked_virtual && self.can_override(method, other))
+    }
+
     /// Whether every method of a class and its bases that shares its name with another has resolved parameters.
     pub(crate) fn are_overrides_certain(&self, id: RecordId) -> bool {
         let family = self.with_ancestors(id);

@@ -22,6 +22,7 @@ use rustc_hash::FxHashMap;
 pub use annotations::{Annotations, Io};
 pub use kinds::{Associative, Container, Kind, Ownership, Pointer, Sequence};
 pub use naming::CppName;
+pub(crate) use naming::is_source_file;
 pub use omission::{Omission, Reason};
 pub use selection::{Selection, SelectionError, default_files};
 pub use side_file::{SideFile, SideFileError};

@@ -51,6 +51,11 @@ pub(super) fn is_reserved(name: &str) -> bool {
     name.starts_with('_')
 }
 
+/// Whether a file is compiled on its own, so that generated code may not include it.
+pub(crate) fn is_source_file(path: &str) -> bool {
+    SOURCE_EXTENSIONS.iter().any(|extension| path.ends_with(extension))
+}
+
 struct Speller<'a> {
     model: &'a Model,
     is_accessible: bool,
@@ -82,7 +87,7 @@ impl Speller<'_> {
     fn check_usable(&self, decl: Decl) -> Result<(), Reason> {
         let header = self.model.header(decl);
         let path = header.location.map_or("", |location| &self.model[location.file].path);
-        if SOURCE_EXTENSIONS.iter().any(|extension| path.ends_with(extension)) {
+        if is_source_file(path) {
             Err(Reason::NotInHeader)
         } else if header.attributes.is_unavailable {
             Err(Reason::Excluded)

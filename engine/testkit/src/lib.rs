@@ -1,10 +1,14 @@
 //! Runs a real clang for the tests. It does not depend on the engine, so unit tests can use it too.
 
+mod compiler;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use tempfile::TempDir;
+
+pub use compiler::{Compiler, run};
 
 /// The oldest, a middle and the newest version that cxxray reads.
 pub const CLANG_VERSIONS: [u32; 3] = [14, 19, 22];

@@ -1,0 +1,28 @@
+//! The flag that names a side file of annotations.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use cxxray_engine::reflect::SideFile;
+use cxxray_engine::{ANNOTATIONS_SECTION, Archive};
+
+#[derive(Args)]
+pub(crate) struct AnnotationFlag {
+    /// A side file of annotations, with lines such as `sim::Rover::mass // (kg) [ReadOnly]`.
+    #[arg(long, value_name = "FILE")]
+    annotations: Option<PathBuf>,
+}
+
+impl AnnotationFlag {
+    /// The file that the flag names, or else the annotations that were saved with the input.
+    pub(crate) fn side_file(&self, input: &Archive) -> Result<SideFile> {
+        let Some(path) = &self.annotations else {
+            let saved = input.sections.get(ANNOTATIONS_SECTION).map_or(&[][..], Vec::as_slice);
+            return SideFile::parse(&String::from_utf8_lossy(saved)).context("the saved annotations");
+        };
+        let read = || Ok::<_, anyhow::Error>(SideFile::parse(&fs::read_to_string(path)?)?);
+        read().with_context(|| path.display().to_string())
+    }
+}

@@ -1,0 +1,81 @@
+//! `cxxray export`: writes the bundle that the page downloads as a zip.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use cxxray_engine::codegen::{Bundle, File, Options, describe_omission};
+use cxxray_engine::reflect::{Schema, Selection};
+
+use crate::annotations::AnnotationFlag;
+use crate::input::Inputs;
+use crate::lookup;
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// The folder to write to. Several exports may share one.
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Export this type and all that it reaches. Give its qualified name.
+    #[arg(long = "type", value_name = "NAME")]
+    types: Vec<String>,
+    /// Export the types of these files and all that they reach. Give a file, a folder or a glob.
+    #[arg(long = "file", value_name = "GLOB")]
+    files: Vec<String>,
+    /// Include this header, in place of those that the dump suggests.
+    #[arg(long = "include", value_name = "HEADER")]
+    includes: Vec<String>,
+    /// Name the header io_STEM.hpp.
+    #[arg(long, value_name = "STEM")]
+    name: Option<String>,
+    #[command(flatten)]
+    annotations: AnnotationFlag,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let input = arguments.inputs.load()?;
+    let side_file = arguments.annotations.side_file(&input)?;
+    let model = input.model;
+    for name in &arguments.types {
+        lookup::find(&model, name)?;
+    }
+    let selection = Selection { types: arguments.types.clone(), files: arguments.files.clone() };
+    let schema = Schema::new(&model, &selection, &side_file)?;
+    let options = Options {
+        dump_name: arguments.inputs.paths[0].to_string_lossy().into_owned(),
+        name: arguments.name.clone(),
+        includes: arguments.includes.clone(),
+    };
+    let bundle = Bundle::new(&model, &schema, &options)?;
+    for file in &bundle.files {
+        let path = arguments.output.join(&file.path);
+        write(&path, file).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+
+    for omission in schema.omissions().iter().chain(schema.omitted_bases()) {
+        eprintln!("omitted: {}", describe_omission(&model, omission));
+    }
+    for note in &bundle.notes {
+        eprintln!("note: {note}");
+    }
+    eprintln!(
+        "{}: {} types, {} members registered, {} omitted",
+        arguments.output.join(&bundle.files[0].path).display(),
+        schema.records().count() + schema.enums().count(),
+        schema.registered(),
+        schema.omissions().len(),
+    );
+    Ok(())
+}
+
+/// A file that is already right keeps its date, so that a build does not compile the runtime again.
+fn write(path: &Path, file: &File) -> std::io::Result<()> {
+    if fs::read(path).is_ok_and(|present| present == file.text.as_bytes()) {
+        return Ok(());
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, &file.text)
+}

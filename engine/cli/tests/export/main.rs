@@ -1,0 +1,54 @@
+//! Exports are tested by compiling and running them.
+
+mod runtime;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use cxxray_testkit::Clang;
+
+/// A path in the repository.
+fn project(path: &str) -> PathBuf {
+    let engine = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the engine's folder");
+    engine.with_file_name(path)
+}
+
+/// A scratch folder with headers, their dumps and one bundle.
+struct Project {
+    clang: Clang,
+}
+
+impl Project {
+    fn new(clang_flags: &str) -> Self {
+        Self { clang: Clang::default().flags(clang_flags) }
+    }
+
+    fn bundle(&self) -> PathBuf {
+        self.clang.folder().join("bundle")
+    }
+
+    /// Dumps `header`, and exports that with some more arguments.
+    fn try_export(&self, header: &Path, arguments: &[&str]) -> Output {
+        let dump = header.with_extension("json");
+        let dump = self.clang.folder().join(dump.file_name().expect("a file name"));
+        fs::write(&dump, self.clang.dump_header(header)).expect("room for the dump");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cxxray"));
+        command.arg("export").arg(&dump).arg("-o").arg(self.bundle()).args(arguments);
+        let output = command.output().expect("cxxray runs");
+        fs::remove_file(dump).expect("the dump is removed");
+        output
+    }
+
+    /// The same, which must succeed. Returns what it reports.
+    fn export(&self, header: &Path, arguments: &[&str]) -> String {
+        let output = self.try_export(header, arguments);
+        let report = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert!(output.status.success(), "{report}");
+        report
+    }
+
+    fn export_source(&self, name: &str, source: &str) -> String {
+        self.export(&self.clang.write(name, source), &[])
+    }
+}

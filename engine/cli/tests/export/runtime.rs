@@ -1,0 +1,128 @@
+//! The runtime's own tests, which are C++, and its example.
+
+use std::path::Path;
+use std::process::Command;
+
+use cxxray_testkit::{Compiler, run};
+
+use crate::{Project, project};
+
+const SANITIZERS: &str = "-fsanitize=address,undefined -fno-sanitize-recover=all";
+
+fn passes(compiler: &Compiler, dump_flags: &str) {
+    let (scratch, tests) = (Project::new(dump_flags), project("engine/runtime/tests"));
+    let side_file = tests.join("models/annotations.txt");
+    let report =
+        scratch.export(&tests.join("models/all.hpp"), &["--annotations", &side_file.to_string_lossy()]);
+    let omitted: Vec<&str> = report.lines().filter(|line| line.starts_with("omitted")).collect();
+    assert!(matches!(omitted[..], [only] if only.contains("Annotated::handle")), "{report}");
+
+    let tables = scratch.clang.write("tables.cpp", "#include \"io_all.hpp\"\n");
+    let flags = format!("-I{}", tests.join("models").display());
+    let program = compiler.build(&scratch.bundle(), &[&tests.join("all.cpp"), &tables], &flags);
+    assert!(run(Command::new(program).current_dir(scratch.bundle())).ends_with(" 0 failures\n"));
+}
+
+#[test]
+fn passes_on_gcc_in_cxx17() {
+    passes(&Compiler::gcc(), "");
+}
+
+#[test]
+fn passes_on_clang_in_cxx20_with_libcxx() {
+    let flags = "-std=c++20 -stdlib=libc++";
+    passes(&Compiler::new(&format!("clang++-19 {flags} {SANITIZERS}")), flags);
+}
+
+#[test]
+#[ignore = "takes many minutes; `make test-compilers` runs it"]
+fn passes_on_the_other_compilers() {
+    for command in [
+        "g++ -std=c++20",
+        "clang++-19 -std=c++17",
+        "clang++-19 -std=c++20",
+        "clang++-19 -std=c++17 -stdlib=libc++",
+    ] {
+        passes(&Compiler::new(&format!("{command} {SANITIZERS}")), "");
+    }
+    for command in ["g++ -std=c++17 -O2", "clang++-14 -std=c++17", "clang++-22 -std=c++23 -O2"] {
+        passes(&Compiler::new(command), "");
+    }
+}
+
+#[test]
+fn the_example_resumes_in_a_new_process_bit_for_bit() {
+    let (scratch, example) = (Project::new(""), project("engine/runtime/example"));
+    scratch.export(&example.join("swarm.hpp"), &[]);
+    let sources = ["main.cpp", "swarm.cpp", "tables.cpp"].map(|name| example.join(name));
+    let sources = sources.each_ref().map(|source| source.as_path());
+    let program = Compiler::gcc().build(&scratch.bundle(), &sources, &format!("-I{}", example.display()));
+    let swarm =
+        |arguments: &[&str]| run(Command::new(&program).args(arguments).current_dir(scratch.bundle()));
+
+    let uninterrupted = swarm(&["1000"]);
+    assert_eq!(uninterrupted.lines().count(), 1000);
+    assert_eq!(swarm(&["500", "save", "half.txt"]) + &swarm(&["500", "resume", "half.txt"]), uninterrupted);
+}
+
+#[test]
+fn casts_and_checkpoints_need_no_rtti() {
+    let scratch = Project::new("");
+    scratch.export_source(
+        "model.hpp",
+        "struct Root { virtual ~Root() = default; int id = 0; };
+         struct Left : virtual Root {};
+         struct Right : virtual Root {};
+         struct Both : Left, Right { Root* self = this; };
+         struct Link { Link* next = nullptr; };",
+    );
+    scratch.clang.write(
+        "bundle/main.cpp",
+        r#"#include "io_model.hpp"
+        #include <cassert>
+        #include <sstream>
+        int main() {
+            cxxray::Manager manager;
+            Both& both = manager.create<Both>("both");
+            assert(manager.cast<Both>(both.self) == &both);
+            assert(manager.cast<Right>(static_cast<Left*>(&both)) == &both);
+            assert(manager.cast<Right>(&manager.create<Left>()) == nullptr);
+            std::stringstream stream;
+            assert(manager.write(stream) && manager.restore(stream));
+            Both* restored = manager.ref("both").as<Both>();
+            assert(restored != &both && restored->self == restored);
+        }"#,
+    );
+    let compiler = Compiler::new("clang++-19 -std=c++17 -fno-rtti -Wpedantic -Wshadow -Wconversion");
+    run(&mut Command::new(compiler.build(&scratch.bundle(), &[Path::new("main.cpp")], "-I..")));
+}
+
+/// The stack is small, so that a list of this length stands for any.
+#[test]
+fn a_long_list_does_not_overflow_the_stack() {
+    let scratch = Project::new("");
+    scratch.export_source("model.hpp", "struct Node { int value; Node* next; };");
+    scratch.clang.write(
+        "bundle/main.cpp",
+        r#"#include "io_model.hpp"
+        #include <cassert>
+        #include <sstream>
+        int main() {
+            Node head{0, nullptr};
+            for (int value = 1; value <= 20000; ++value) head.next = new Node{value, head.next};
+            cxxray::Manager manager;
+            manager.adopt_reachable(manager.add("head", head));
+            std::stringstream stream;
+            assert(manager.write(stream));
+            Node copy{};
+            cxxray::Manager other;
+            other.add("head", copy);
+            assert(other.restore(stream));
+            int expected = 20000;
+            for (const Node* node = copy.next; node != nullptr; node = node->next) assert(node->value == expected--);
+            assert(expected == 0);
+        }"#,
+    );
+    let program = Compiler::clang().build(&scratch.bundle(), &[Path::new("main.cpp")], "-I..");
+    run(Command::new("prlimit").arg("--stack=131072").arg(program));
+}

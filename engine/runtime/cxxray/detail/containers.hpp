@@ -1,0 +1,397 @@
+// Descriptors of the standard containers.
+#ifndef CXXRAY_DETAIL_CONTAINERS_HPP
+#define CXXRAY_DETAIL_CONTAINERS_HPP
+
+#include "describe.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <forward_list>
+#include <iterator>
+#include <list>
+#include <map>
+#include <queue>
+#include <set>
+#include <stack>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+
+CXXRAY_QUIET_BEGIN
+
+namespace cxxray::detail {
+
+template <class Container>
+std::size_t size_of(const void* container) {
+    return object_at<Container>(container).size();
+}
+
+template <class Container>
+void* data_of(void* container) {
+    return object_at<Container>(container).data();
+}
+
+template <class Container>
+void list_elements(void* container, std::vector<void*>& elements) {
+    for (auto& element : object_at<Container>(container)) {
+        elements.push_back(address_of(element));
+    }
+}
+
+template <class Container>
+void list_iterators(void* address, std::vector<std::string>& iterators) {
+    auto& container = object_at<Container>(address);
+    for (auto iterator = container.begin();; ++iterator) {
+        iterators.emplace_back(static_cast<const char*>(address_of(iterator)), sizeof iterator);
+        if (iterator == container.end()) {
+            return;
+        }
+    }
+}
+
+template <class Container>
+void swap_containers(void* left, void* right) {
+    object_at<Container>(left).swap(object_at<Container>(right));
+}
+
+template <class Container>
+void plain_resize(void* container, std::size_t size) {
+    object_at<Container>(container).resize(size);
+}
+
+template <class Container>
+void resize_at_back(void* address, std::size_t size) {
+    using Element = typename Container::value_type;
+    auto& container = object_at<Container>(address);
+    while (container.size() > size) {
+        container.pop_back();
+    }
+    for (std::size_t count = container.size(); count < size; ++count) {
+        with_arguments_for<Element>([&](auto... from) { container.emplace_back(from...); });
+    }
+}
+
+/// `vector::resize` copies elements whose move may throw, and that copy need not compile. This does not.
+template <class Vector>
+void resize_without_moving(void* address, std::size_t size) {
+    using Element = typename Vector::value_type;
+    auto& vector = object_at<Vector>(address);
+    while (vector.size() > size) {
+        vector.pop_back();
+    }
+    if (vector.size() == size) {
+        return;
+    }
+    with_arguments_for<Element>([&](auto... from) {
+        Vector grown = [&] {
+            if constexpr (sizeof...(from) == 0) {
+                return Vector(size, vector.get_allocator());
+            } else {
+                const std::vector<decltype(from)...> sources(size);
+                return Vector(sources.begin(), sources.end(), vector.get_allocator());
+            }
+        }();
+        for (std::size_t index = 0; index < vector.size(); ++index) {
+            transfer(descriptor<Element>(), address_of(vector[index]), address_of(grown[index]));
+        }
+        vector.swap(grown);
+    });
+}
+
+template <class List>
+void resize_forward_list(void* address, std::size_t size) {
+    auto& list = object_at<List>(address);
+    auto last = list.before_begin();
+    for (std::size_t count = 0; count < size; ++count, ++last) {
+        if (std::next(last) == list.end()) {
+            with_arguments_for<typename List::value_type>([&](auto... from) { list.emplace_after(last, from...); });
+        }
+    }
+    list.erase_after(last, list.end());
+}
+
+/// `Usual` is the same container with default arguments. `Parts` are its allocator, comparator and so on.
+template <class Container, class Usual, class... Parts>
+Type& start_container(Kind kind, std::string_view stem) {
+    Type& type = new_type();
+    set_size<Container>(type, kind);
+    if constexpr ((has_default_constructor<Parts> && ...)) {
+        set_lifecycle<Container>(type);
+    }
+    type.element = &descriptor<typename Container::value_type>();
+    type.internals.spelling = {stem, {argument<typename Container::value_type>()}, {}};
+    type.internals.spelling.tail = std::is_same_v<Container, Usual> ? "" : ", ...";
+    return type;
+}
+
+template <class Container>
+void allow_iterators(ContainerOperations& operations, IteratorFamily family) {
+    operations.iterators = list_iterators<Container>;
+    operations.family = family;
+}
+
+template <class T, class Allocator>
+struct Describe<std::vector<T, Allocator>> {
+    using Vector = std::vector<T, Allocator>;
+
+    static const Type& make() {
+        Type& type = start_container<Vector, std::vector<T>, Allocator>(Kind::sequence, "std::vector");
+        ContainerOperations& operations = type.internals.container;
+        operations.size = size_of<Vector>;
+        operations.swap = swap_containers<Vector>;
+        if constexpr (std::is_same_v<T, bool>) {
+            operations.bits = {get_bit, set_bit};
+        } else {
+            operations.data = data_of<Vector>;
+            allow_iterators<Vector>(operations, IteratorFamily::vector);
+        }
+        if constexpr (has_default_constructor<T> && std::is_nothrow_move_constructible_v<T>) {
+            operations.resize = plain_resize<Vector>;
+        } else {
+            operations.resize = resize_without_moving<Vector>;
+        }
+        return finish(type);
+    }
+
+    static std::uint64_t get_bit(const void* vector, std::size_t index, unsigned /*width*/) {
+        return object_at<Vector>(vector)[index] ? 1 : 0;
+    }
+
+    static void set_bit(void* vector, std::size_t index, unsigned /*width*/, std::uint64_t value) {
+        object_at<Vector>(vector)[index] = value != 0;
+    }
+};
+
+/// Strings other than `std::string` are sequences of numbers.
+template <class Char, class Traits, class Allocator>
+struct Describe<std::basic_string<Char, Traits, Allocator>> {
+    using String = std::basic_string<Char, Traits, Allocator>;
+
+    static const Type& make() {
+        Type& type = start_container<String, std::basic_string<Char>, Allocator>(Kind::sequence, "std::basic_string");
+        const std::string_view usual_name = std::is_same_v<String, std::wstring>     ? "std::wstring"
+                                            : std::is_same_v<String, std::u16string> ? "std::u16string"
+                                            : std::is_same_v<String, std::u32string> ? "std::u32string"
+                                                                                     : "";
+        if (!usual_name.empty()) {
+            type.internals.spelling = {usual_name, {}, {}};
+        }
+        ContainerOperations& operations = type.internals.container;
+        operations.size = size_of<String>;
+        operations.data = data_of<String>;
+        operations.resize = plain_resize<String>;
+        operations.swap = swap_containers<String>;
+        return finish(type);
+    }
+};
+
+template <class Container, class Usual>
+const Type& make_double_ended(std::string_view stem, IteratorFamily family) {
+    Type& type = start_container<Container, Usual, typename Container::allocator_type>(Kind::sequence, stem);
+    ContainerOperations& operations = type.internals.container;
+    operations.size = size_of<Container>;
+    operations.list = list_elements<Container>;
+    operations.resize = resize_at_back<Container>;
+    operations.swap = swap_containers<Container>;
+    allow_iterators<Container>(operations, family);
+    return finish(type);
+}
+
+template <class T, class Allocator>
+struct Describe<std::deque<T, Allocator>> {
+    static const Type& make() {
+        return make_double_ended<std::deque<T, Allocator>, std::deque<T>>("std::deque", IteratorFamily::deque);
+    }
+};
+
+template <class T, class Allocator>
+struct Describe<std::list<T, Allocator>> {
+    static const Type& make() {
+        return make_double_ended<std::list<T, Allocator>, std::list<T>>("std::list", IteratorFamily::list);
+    }
+};
+
+template <class T, class Allocator>
+struct Describe<std::forward_list<T, Allocator>> {
+    using List = std::forward_list<T, Allocator>;
+
+    static const Type& make() {
+        Type& type = start_container<List, std::forward_list<T>, Allocator>(Kind::sequence, "std::forward_list");
+        ContainerOperations& operations = type.internals.container;
+        operations.size = [](const void* address) {
+            const auto& list = object_at<List>(address);
+            return static_cast<std::size_t>(std::distance(list.begin(), list.end()));
+        };
+        operations.list = list_elements<List>;
+        operations.resize = resize_forward_list<List>;
+        operations.swap = swap_containers<List>;
+        return finish(type);
+    }
+};
+
+/// A stack or queue is handled through the container inside it, which the standard names `c`.
+template <class Adapter>
+struct Inside : Adapter {
+    static void* of(const void* adapter) { return address_of(object_at<Adapter>(adapter).*&Inside::c); }
+
+    static const ContainerOperations& operations() {
+        return descriptor<typename Adapter::container_type>().internals.container;
+    }
+};
+
+template <class Adapter, class Usual, class... Parts>
+const Type& make_adapter(std::string_view stem) {
+    using In = Inside<Adapter>;
+    Type& type = start_container<Adapter, Usual, Parts...>(Kind::sequence, stem);
+    ContainerOperations& operations = type.internals.container;
+    operations.size = [](const void* adapter) { return In::operations().size(In::of(adapter)); };
+    operations.resize = [](void* adapter, std::size_t size) { In::operations().resize(In::of(adapter), size); };
+    operations.swap = [](void* left, void* right) { In::operations().swap(In::of(left), In::of(right)); };
+    if (In::operations().data != nullptr) {
+        operations.data = [](void* adapter) { return In::operations().data(In::of(adapter)); };
+    } else if (In::operations().list != nullptr) {
+        operations.list = [](void* adapter, std::vector<void*>& elements) {
+            In::operations().list(In::of(adapter), elements);
+        };
+    } else if (In::operations().bits.get != nullptr) {
+        operations.bits.get = [](const void* adapter, std::size_t index, unsigned width) {
+            return In::operations().bits.get(In::of(adapter), index, width);
+        };
+        operations.bits.set = [](void* adapter, std::size_t index, unsigned width, std::uint64_t value) {
+            In::operations().bits.set(In::of(adapter), index, width, value);
+        };
+    } else {
+        type.kind = Kind::opaque;
+    }
+    return finish(type);
+}
+
+template <class T, class Container>
+struct Describe<std::stack<T, Container>> {
+    static const Type& make() { return make_adapter<std::stack<T, Container>, std::stack<T>>("std::stack"); }
+};
+
+template <class T, class Container>
+struct Describe<std::queue<T, Container>> {
+    static const Type& make() { return make_adapter<std::queue<T, Container>, std::queue<T>>("std::queue"); }
+};
+
+template <class T, class Container, class Compare>
+struct Describe<std::priority_queue<T, Container, Compare>> {
+    using Queue = std::priority_queue<T, Container, Compare>;
+    static const Type& make() { return make_adapter<Queue, std::priority_queue<T>, Compare>("std::priority_queue"); }
+};
+
+template <class Key>
+using LessThan = decltype(std::declval<const Key&>() < std::declval<const Key&>());
+template <class Container>
+using KeyCompare = typename Container::key_compare;
+
+template <class Container>
+inline constexpr bool is_map = !std::is_same_v<typename Container::key_type, typename Container::value_type>;
+
+/// A class may hold a set whose keys have no order, as long as nothing is ever inserted.
+template <class Container>
+constexpr bool can_insert() {
+    using Key = typename Container::key_type;
+    if constexpr (compiles<KeyCompare, Container>) {
+        if (std::is_same_v<KeyCompare<Container>, std::less<Key>> && !compiles<LessThan, Key>) {
+            return false;
+        }
+    }
+    return std::is_move_constructible_v<Key>;
+}
+
+template <class Container, bool AllowsEqualKeys>
+void* insert_key(void* address, void* key_address) {
+    auto& container = object_at<Container>(address);
+    auto& key = object_at<std::remove_cv_t<typename Container::key_type>>(key_address);
+    if constexpr (!AllowsEqualKeys) {
+        if (const auto found = container.find(key); found != container.end()) {
+            return address_of(*found);
+        }
+    }
+    void* element = nullptr;
+    if constexpr (is_map<Container>) {
+        with_arguments_for<typename Container::mapped_type>([&](auto... from) {
+            element =
+                address_of(*container.emplace_hint(container.end(), std::piecewise_construct,
+                                                   std::forward_as_tuple(std::move(key)), std::make_tuple(from...)));
+        });
+    } else {
+        element = address_of(*container.emplace_hint(container.end(), std::move(key)));
+    }
+    return element;
+}
+
+template <class Container>
+void retain_elements(void* address, const std::vector<void*>& elements) {
+    auto& container = object_at<Container>(address);
+    for (auto iterator = container.begin(); iterator != container.end();) {
+        const bool is_kept = std::binary_search(elements.begin(), elements.end(), address_of(*iterator), std::less<>());
+        iterator = is_kept ? std::next(iterator) : container.erase(iterator);
+    }
+}
+
+template <class Container, class Usual, bool AllowsEqualKeys, class... Parts>
+const Type& make_keyed(std::string_view stem) {
+    using Key = typename Container::key_type;
+    Type& type = start_container<Container, Usual, Parts...>(is_map<Container> ? Kind::map : Kind::set, stem);
+    ContainerOperations& operations = type.internals.container;
+    operations.size = size_of<Container>;
+    operations.list = list_elements<Container>;
+    operations.resize = [](void* container, std::size_t /*size*/) { object_at<Container>(container).clear(); };
+    operations.allows_equal_keys = AllowsEqualKeys;
+    if constexpr ((std::is_swappable_v<Parts> && ...)) {
+        operations.swap = swap_containers<Container>;
+    }
+    if constexpr (can_insert<Container>()) {
+        operations.insert = insert_key<Container, AllowsEqualKeys>;
+    }
+    if constexpr (is_map<Container>) {
+        operations.retain = retain_elements<Container>;
+        type.internals.spelling.arguments = {argument<Key>(), argument<typename Container::mapped_type>()};
+    }
+    if constexpr (compiles<KeyCompare, Container>) {
+        using Compare = KeyCompare<Container>;
+        operations.is_sorted = true;
+        operations.has_standard_comparator =
+            std::is_same_v<Compare, std::less<Key>> || std::is_same_v<Compare, std::less<>> ||
+            std::is_same_v<Compare, std::greater<Key>> || std::is_same_v<Compare, std::greater<>>;
+        allow_iterators<Container>(operations, IteratorFamily::tree);
+    }
+    return finish(type);
+}
+
+#define CXXRAY_DESCRIBE_SET(Set, allows_equal_keys)                                                                    \
+    template <class Key, class... Parts>                                                                               \
+    struct Describe<Set<Key, Parts...>> {                                                                              \
+        static const Type& make() {                                                                                    \
+            return make_keyed<Set<Key, Parts...>, Set<Key>, allows_equal_keys, Parts...>(#Set);                        \
+        }                                                                                                              \
+    };
+
+#define CXXRAY_DESCRIBE_MAP(Map, allows_equal_keys)                                                                    \
+    template <class Key, class T, class... Parts>                                                                      \
+    struct Describe<Map<Key, T, Parts...>> {                                                                           \
+        static const Type& make() {                                                                                    \
+            return make_keyed<Map<Key, T, Parts...>, Map<Key, T>, allows_equal_keys, Parts...>(#Map);                  \
+        }                                                                                                              \
+    };
+
+CXXRAY_DESCRIBE_SET(std::set, false)
+CXXRAY_DESCRIBE_SET(std::multiset, true)
+CXXRAY_DESCRIBE_SET(std::unordered_set, false)
+CXXRAY_DESCRIBE_SET(std::unordered_multiset, true)
+CXXRAY_DESCRIBE_MAP(std::map, false)
+CXXRAY_DESCRIBE_MAP(std::multimap, true)
+CXXRAY_DESCRIBE_MAP(std::unordered_map, false)
+CXXRAY_DESCRIBE_MAP(std::unordered_multimap, true)
+#undef CXXRAY_DESCRIBE_SET
+#undef CXXRAY_DESCRIBE_MAP
+
+} // namespace cxxray::detail
+
+CXXRAY_QUIET_END
+
+#endif

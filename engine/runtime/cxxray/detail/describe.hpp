@@ -1,0 +1,127 @@
+// Deduces a descriptor from a C++ type. The standard library's types are in library.hpp and containers.hpp.
+#ifndef CXXRAY_DETAIL_DESCRIBE_HPP
+#define CXXRAY_DETAIL_DESCRIBE_HPP
+
+#include "lifecycle.hpp"
+
+#include <limits>
+
+CXXRAY_QUIET_BEGIN
+
+namespace cxxray::detail {
+
+/// An empty descriptor that lives for ever.
+Type& new_type();
+/// Works out what follows from a descriptor's parts, and lets dictionaries find it.
+Type& finish(Type& type);
+const Type& reference_to(const Type& referent, bool is_const);
+/// Runs the tables of all `io_` headers, unless that has been done.
+void load_exports();
+/// Works out again what depends on other descriptors, after some have changed.
+void refresh_types();
+/// Moves the saved members of one object into another, for types that C++ cannot safely move.
+void transfer(const Type& type, void* from, void* to);
+
+/// A class or enum starts out opaque, so it may be incomplete. Its export fills it in.
+template <class T, class = void>
+struct Describe {
+    static const Type& make() { return new_type(); }
+};
+
+template <class T>
+const Type& descriptor() {
+    if constexpr (std::is_const_v<T> || std::is_volatile_v<T>) {
+        return descriptor<std::remove_cv_t<T>>();
+    } else {
+        static const Type& type = Describe<T>::make();
+        return type;
+    }
+}
+
+/// The descriptor of a class or enum, to be filled in.
+template <class T>
+Type& open_descriptor() {
+    return const_cast<Type&>(descriptor<T>());
+}
+
+template <class T>
+TemplateArgument argument() {
+    return {&descriptor<T>(), std::is_const_v<T>};
+}
+
+template <class T>
+Type& start_type(Kind kind, std::string_view stem) {
+    Type& type = new_type();
+    set_size<T>(type, kind);
+    set_lifecycle<T>(type);
+    type.internals.spelling.stem = stem;
+    return type;
+}
+
+template <class T>
+const Type& make_number(std::string_view name) {
+    const Kind kind = std::is_same_v<T, bool>       ? Kind::boolean
+                      : std::is_floating_point_v<T> ? Kind::floating
+                                                    : Kind::integer;
+    Type& type = start_type<T>(kind, name);
+    type.is_signed = static_cast<T>(-1) < static_cast<T>(1) && !std::is_same_v<T, bool>;
+    return type;
+}
+
+// These are defined once, in the runtime, which keeps each `io_` header quick to compile.
+#define CXXRAY_BUILT_IN(T)                                                                                             \
+    template <>                                                                                                        \
+    struct Describe<T> {                                                                                               \
+        static const Type& make();                                                                                     \
+    };
+
+#if defined(__SIZEOF_INT128__)
+#define CXXRAY_FOR_WIDE_INTEGERS(DO) DO(__int128) DO(unsigned __int128)
+#else
+#define CXXRAY_FOR_WIDE_INTEGERS(DO)
+#endif
+
+#define CXXRAY_FOR_NUMBERS(DO)                                                                                         \
+    DO(bool)                                                                                                           \
+    DO(char) DO(signed char) DO(unsigned char) DO(wchar_t) DO(char16_t) DO(char32_t) DO(short) DO(unsigned short)      \
+        DO(int) DO(unsigned int) DO(long) DO(unsigned long) DO(long long) DO(unsigned long long) DO(float) DO(double)  \
+            DO(long double) CXXRAY_FOR_WIDE_INTEGERS(DO)
+
+CXXRAY_FOR_NUMBERS(CXXRAY_BUILT_IN)
+CXXRAY_BUILT_IN(void)
+CXXRAY_BUILT_IN(std::string)
+#undef CXXRAY_BUILT_IN
+
+#if defined(__cpp_char8_t)
+template <>
+struct Describe<char8_t> {
+    static const Type& make() { return make_number<char8_t>("char8_t"); }
+};
+#endif
+
+template <>
+struct Describe<std::byte> {
+    static const Type& make() { return start_type<std::byte>(Kind::enumeration, "std::byte"); }
+};
+
+template <class T, std::size_t Length>
+struct Describe<T[Length]> {
+    static const Type& make() { return array_of(descriptor<T>(), Length); }
+};
+
+template <class T>
+struct Describe<T*, std::enable_if_t<!std::is_function_v<T>>> {
+    static const Type& make() { return pointer_to(descriptor<T>(), std::is_const_v<T>); }
+};
+
+template <class T>
+struct Describe<T, std::enable_if_t<std::is_reference_v<T>>> {
+    using Referent = std::remove_reference_t<T>;
+    static const Type& make() { return reference_to(descriptor<Referent>(), std::is_const_v<Referent>); }
+};
+
+} // namespace cxxray::detail
+
+CXXRAY_QUIET_END
+
+#endif

@@ -1,0 +1,132 @@
+// Makes and destroys values of any type that allows it, and never copies one.
+#ifndef CXXRAY_DETAIL_LIFECYCLE_HPP
+#define CXXRAY_DETAIL_LIFECYCLE_HPP
+
+#include "../type.hpp"
+#include "quiet.hpp"
+
+#include <cstring>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+CXXRAY_QUIET_BEGIN
+
+namespace cxxray::detail {
+
+template <template <class> class Expression, class T, class = void>
+inline constexpr bool compiles = false;
+template <template <class> class Expression, class T>
+inline constexpr bool compiles<Expression, T, std::void_t<Expression<T>>> = true;
+
+template <class T>
+using PlacementNew = decltype(::new (std::declval<void*>()) T());
+template <class T>
+using PlainNew = decltype(new T());
+template <class T>
+using ArrayNew = decltype(new T[1]());
+template <class T>
+using PlainDelete = decltype(delete std::declval<T*>());
+template <class T>
+using ArrayDelete = decltype(delete[] std::declval<T*>());
+
+template <class T>
+inline constexpr bool has_default_constructor = compiles<PlacementNew, T>;
+
+/// The address of anything, whatever its qualifiers and its `operator&`.
+template <class T>
+void* address_of(T& object) {
+    return const_cast<void*>(static_cast<const volatile void*>(std::addressof(object)));
+}
+
+template <class T>
+T& object_at(const void* address) {
+    return *static_cast<T*>(const_cast<void*>(address));
+}
+
+/// What `set_factory` was given.
+template <class T>
+inline T (*factory)() = nullptr;
+
+/// A constructor argument that builds the factory's result in place.
+template <class T>
+struct FromFactory {
+    operator T() const { return factory<T>(); }
+};
+
+struct Unrelated {};
+
+template <class T>
+constexpr bool can_emplace() {
+    if constexpr (!std::is_destructible_v<T> || std::is_abstract_v<T>) {
+        return false;
+    } else if constexpr (has_default_constructor<T>) {
+        return true;
+    } else {
+        // A constructor that takes anything would take the argument itself.
+        return std::is_constructible_v<T, FromFactory<T>> && !std::is_constructible_v<T, Unrelated>;
+    }
+}
+
+/// Calls `emplace` with the arguments that make a new T.
+template <class T, class Emplace>
+void with_arguments_for(Emplace emplace) {
+    using Plain = std::remove_cv_t<T>;
+    if constexpr (has_default_constructor<Plain>) {
+        emplace();
+    } else if constexpr (can_emplace<Plain>()) {
+        emplace(FromFactory<Plain>{});
+    }
+}
+
+template <class T>
+void allow_construction(Lifecycle& lifecycle) {
+    if constexpr (std::is_abstract_v<T>) {
+        return;
+    } else if constexpr (has_default_constructor<T>) {
+        lifecycle.construct = [](void* place) { ::new (place) T(); };
+        if constexpr (compiles<PlainNew, T>) {
+            lifecycle.create = []() -> void* { return new T(); };
+        }
+        if constexpr (compiles<ArrayNew, T>) {
+            lifecycle.create_array = [](std::size_t count) -> void* { return new T[count](); };
+        }
+    } else if constexpr (std::is_aggregate_v<T> && std::is_trivially_copyable_v<T> && std::is_standard_layout_v<T>) {
+        // A C struct with a const member has no constructor in C++.
+        lifecycle.construct = [](void* place) { std::memset(place, 0, sizeof(T)); };
+    }
+}
+
+template <class T>
+void allow_destruction(Lifecycle& lifecycle) {
+    if constexpr (std::is_destructible_v<T> && !std::is_abstract_v<T>) {
+        lifecycle.destroy = [](void* object) { static_cast<T*>(object)->~T(); };
+        if constexpr (compiles<PlainDelete, T>) {
+            lifecycle.dispose = [](void* object) { delete static_cast<T*>(object); };
+        }
+        if constexpr (compiles<ArrayDelete, T>) {
+            lifecycle.dispose_array = [](void* first) { delete[] static_cast<T*>(first); };
+        }
+    }
+}
+
+template <class T>
+void set_size(Type& type, Kind kind) {
+    type.kind = kind;
+    type.size = sizeof(T);
+    type.alignment = alignof(T);
+    type.internals.is_trivially_copyable = std::is_trivially_copyable_v<T>;
+}
+
+template <class T>
+void set_lifecycle(Type& type) {
+    allow_construction<T>(type.internals.lifecycle);
+    allow_destruction<T>(type.internals.lifecycle);
+    type.internals.lifecycle.can_emplace = can_emplace<T>();
+}
+
+} // namespace cxxray::detail
+
+CXXRAY_QUIET_END
+
+#endif

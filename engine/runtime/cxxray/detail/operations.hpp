@@ -1,0 +1,147 @@
+// The thunks through which the runtime handles values whose types it does not know. None of this is API.
+#ifndef CXXRAY_DETAIL_OPERATIONS_HPP
+#define CXXRAY_DETAIL_OPERATIONS_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cxxray {
+
+struct Type;
+struct Member;
+
+namespace detail {
+
+/// An operation that a type does not allow is null.
+struct Lifecycle {
+    void (*construct)(void* place) = nullptr;
+    void (*destroy)(void* object) = nullptr;
+    /// `new T()` and `new T[count]()`, for objects that the program will delete.
+    void* (*create)() = nullptr;
+    void* (*create_array)(std::size_t count) = nullptr;
+    void (*dispose)(void* object) = nullptr;
+    void (*dispose_array)(void* first) = nullptr;
+    /// Whether a standard container can make one in place.
+    bool can_emplace = false;
+};
+
+/// Reaches a value that has no address. `position` is an index or a bit offset.
+struct BitAccess {
+    std::uint64_t (*get)(const void* holder, std::size_t position, unsigned width) = nullptr;
+    void (*set)(void* holder, std::size_t position, unsigned width, std::uint64_t value) = nullptr;
+};
+
+/// Containers whose iterators have the same type belong to one family.
+enum class IteratorFamily : std::uint8_t { none, vector, deque, list, tree };
+
+struct ContainerOperations {
+    std::size_t (*size)(const void* container) = nullptr;
+    /// Exactly one of `data`, `list` and `bits` gives the elements.
+    void* (*data)(void* container) = nullptr;
+    void (*list)(void* container, std::vector<void*>& elements) = nullptr;
+    BitAccess bits;
+    /// Sets and maps are resized only to 0.
+    void (*resize)(void* container, std::size_t size) = nullptr;
+    void (*swap)(void* left, void* right) = nullptr;
+    /// Moves a key into a set or map, unless it is there, and returns its element.
+    void* (*insert)(void* container, void* key) = nullptr;
+    /// Erases all but `elements`, which are sorted by address.
+    void (*retain)(void* container, const std::vector<void*>& elements) = nullptr;
+    /// The bytes of each iterator, from `begin()` to `end()`.
+    void (*iterators)(void* container, std::vector<std::string>& iterators) = nullptr;
+    IteratorFamily family = IteratorFamily::none;
+    std::size_t capacity = SIZE_MAX;
+    /// Whether `resize` works even if the runtime cannot make an element.
+    bool makes_its_elements = false;
+    bool allows_equal_keys = false;
+    bool is_sorted = false;
+    bool has_standard_comparator = false;
+};
+
+struct SmartPointerOperations {
+    void* (*get)(const void* pointer) = nullptr;
+    /// A unique pointer takes `target`; the others share `owner`.
+    void (*reset)(void* pointer, void* target, const std::shared_ptr<void>& owner) = nullptr;
+    std::shared_ptr<void> (*share)(const void* pointer) = nullptr;
+    void (*release)(void* pointer) = nullptr;
+    void (*swap)(void* left, void* right) = nullptr;
+    bool is_array = false;
+};
+
+struct VariantOperations {
+    std::size_t (*index)(const void* variant) = nullptr;
+    void* (*value)(void* variant) = nullptr;
+    void (*select)(void* variant, std::size_t index) = nullptr;
+};
+
+struct ClassOperations {
+    /// Gives the complete object around a polymorphic one, and its `std::type_info`. It needs RTTI.
+    void* (*most_derived)(void* object, const void** type_info) = nullptr;
+    const void* type_info = nullptr;
+    /// Takes ownership in the way that `std::enable_shared_from_this` needs.
+    std::shared_ptr<void> (*share)(void* object) = nullptr;
+    bool is_final = false;
+};
+
+/// How to reach a member where its offset is not enough.
+struct Placement {
+    void* (*locate)(void* owner) = nullptr;
+    BitAccess bits;
+    std::size_t bit_offset = 0;
+    /// It is in an anonymous union that is saved as bytes.
+    bool overlaps = false;
+    /// Its position in the union around it.
+    std::size_t alternative = 0;
+    /// The tag of the anonymous union around it.
+    std::string_view selector;
+};
+
+/// A member that is alive only while a tag selects it. The indices are into the record's fields.
+struct TaggedMember {
+    const Member* member = nullptr;
+    std::size_t tag_field = 0;
+    std::size_t field = 0;
+    /// If `field` is a named union, the member's index in that.
+    std::optional<std::size_t> inner_field;
+};
+
+struct TemplateArgument {
+    const Type* type = nullptr;
+    bool is_const = false;
+};
+
+/// A name in parts, since the types in it may get their names later.
+struct Spelling {
+    /// It is empty for C arrays, raw pointers and references.
+    std::string_view stem;
+    std::vector<TemplateArgument> arguments;
+    /// What follows the last argument.
+    std::string tail;
+};
+
+struct Internals {
+    Spelling spelling;
+    Lifecycle lifecycle;
+    ContainerOperations container;
+    SmartPointerOperations smart_pointer;
+    VariantOperations variant;
+    ClassOperations class_operations;
+    std::vector<TaggedMember> tagged_members;
+    bool is_tuple = false;
+    bool points_to_const = false;
+    bool is_trivially_copyable = false;
+    bool is_saved_as_bytes = false;
+    /// These two look through saved members and elements, so that walks can pass over plain data.
+    bool holds_pointers = false;
+    bool holds_containers = false;
+};
+
+} // namespace detail
+} // namespace cxxray
+
+#endif

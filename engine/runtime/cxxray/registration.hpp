@@ -1,0 +1,221 @@
+// What generated code calls to fill in descriptors. Programs have no need of it.
+#ifndef CXXRAY_REGISTRATION_HPP
+#define CXXRAY_REGISTRATION_HPP
+
+#include "reflect.hpp"
+
+#include <cstddef>
+#include <initializer_list>
+#include <typeinfo>
+
+/// A getter and a setter for a public bit-field.
+#define CXXRAY_BIT_FIELD(Record, name)                                                                                 \
+    ::cxxray::detail::BitAccess {                                                                                      \
+        [](const void* cxxray_record, ::std::size_t, unsigned) {                                                       \
+            return static_cast<::std::uint64_t>(static_cast<const Record*>(cxxray_record)->name);                      \
+        },                                                                                                             \
+            [](void* cxxray_record, ::std::size_t, unsigned, ::std::uint64_t cxxray_value) {                           \
+                static_cast<Record*>(cxxray_record)->name = static_cast<decltype(Record::name)>(cxxray_value);         \
+            }                                                                                                          \
+    }
+
+CXXRAY_QUIET_BEGIN
+
+namespace cxxray::registration {
+
+/// The type of a member, with its constness.
+template <class T>
+detail::TemplateArgument declared() {
+    return detail::argument<T>();
+}
+
+// An explicit instantiation may name private members. These carry what it learns out to the tables.
+
+template <class T, std::size_t Offset>
+struct PrivateField {
+    using Declared = T;
+    static constexpr std::size_t offset = Offset;
+    /// A reference takes the room of a pointer.
+    static constexpr std::size_t end = Offset + sizeof(std::conditional_t<std::is_reference_v<T>, void*, T>);
+};
+
+template <auto Value>
+struct PrivateValue {
+    static constexpr auto value = Value;
+};
+
+template <class T>
+struct Wrapped {
+    using Inner = T;
+};
+
+/// Places bit-fields as the Itanium ABI does, starting where the compiler ended the member before them.
+class BitCursor {
+public:
+    explicit BitCursor(std::size_t start_byte) : next_bit_(start_byte * 8) {}
+
+    /// The bit offset of the next bit-field.
+    template <class T>
+    std::size_t place(unsigned width, bool is_packed) {
+        return place(sizeof(T) * 8, alignof(T) * 8, width, is_packed);
+    }
+
+private:
+    std::size_t place(std::size_t unit_bits, std::size_t alignment_bits, unsigned width, bool is_packed);
+
+    std::size_t next_bit_;
+};
+
+/// Adds details to the member that was just registered.
+class MemberTable {
+public:
+    explicit MemberTable(Member& member) : member_(&member) {}
+
+    MemberTable& access(Access access);
+    MemberTable& units(std::string_view units);
+    MemberTable& description(std::string_view description);
+    MemberTable& length(std::string_view expression);
+    MemberTable& tag(std::string_view sibling);
+    /// Trick's bits: 1 to get, 2 to set, 4 to save and 8 to restore.
+    MemberTable& io(unsigned bits);
+    MemberTable& hidden();
+    MemberTable& read_only();
+    /// It is in an anonymous union that is saved as bytes.
+    MemberTable& overlapping();
+    /// Its position in the union around it, and that union's tag if it is anonymous.
+    MemberTable& alternative(std::size_t position, std::string_view selector = {});
+
+private:
+    Member* member_;
+};
+
+/// Fills in one class. If an earlier export has done so, this one's table is dropped.
+class RecordTable {
+public:
+    RecordTable(Type& type, std::string_view name);
+
+    void description(std::string_view description);
+    /// It is a union that is trivially copyable and holds no pointer.
+    void saved_as_bytes();
+    MemberTable field(std::string_view name, detail::TemplateArgument declared, std::size_t offset);
+    MemberTable bit_field(std::string_view name, detail::TemplateArgument declared, unsigned width,
+                          detail::BitAccess access);
+    MemberTable bit_field(std::string_view name, detail::TemplateArgument declared, unsigned width,
+                          std::size_t bit_offset);
+    void methods(std::initializer_list<Method> methods);
+
+    template <class Derived, class Parent>
+    void base(Access access, bool is_virtual) {
+        // Only a C-style cast reaches a private base.
+        const auto upcast = [](void* derived) -> void* { return (Parent*)static_cast<Derived*>(derived); };
+        add_base({&detail::descriptor<Parent>(), access, is_virtual, upcast, {}});
+    }
+
+    template <class T>
+    MemberTable static_member(std::string_view name, T* address) {
+        return static_member(name, declared<T>(), detail::address_of(*address));
+    }
+
+    /// A constant that may have no definition, and so no address.
+    template <class T>
+    MemberTable constant(std::string_view name, T value) {
+        return constant(name, declared<const T>(), &value, sizeof value);
+    }
+
+private:
+    void add_base(Base base);
+    Member& add(std::string_view name, detail::TemplateArgument declared);
+    MemberTable static_member(std::string_view name, detail::TemplateArgument declared, void* address);
+    MemberTable constant(std::string_view name, detail::TemplateArgument declared, const void* value, std::size_t size);
+
+    Type* type_;
+};
+
+/// Which of a class's special members generated code may call.
+enum class Use : std::uint8_t {
+    everything,
+    no_constructor,
+    nothing,
+// A template's default constructor that the dump never compiled is used unless the program says otherwise.
+#if defined(CXXRAY_SKIP_UNTRIED_CONSTRUCTORS)
+    untried = no_constructor,
+#else
+    untried = everything,
+#endif
+};
+
+template <class T>
+using WeakFromThis = decltype(std::declval<T&>().weak_from_this());
+
+template <class T>
+void set_class_operations(detail::ClassOperations& operations) {
+    operations.is_final = std::is_final_v<T>;
+#if defined(__cpp_rtti)
+    if constexpr (std::is_polymorphic_v<T>) {
+        operations.most_derived = [](void* address, const void** type_info) {
+            T* object = static_cast<T*>(address);
+            *type_info = &typeid(*object);
+            return dynamic_cast<void*>(object);
+        };
+        if constexpr (!std::is_abstract_v<T>) {
+            operations.type_info = &typeid(T);
+        }
+    }
+#endif
+}
+
+void alias(std::string_view name, const Type& type);
+
+template <class T, Use Allowed = Use::everything>
+RecordTable record(std::string_view name) {
+    Type& type = detail::open_descriptor<T>();
+    const bool is_new = type.kind == Kind::opaque;
+    RecordTable table(is_new ? type : detail::new_type(), name);
+    if (!is_new) {
+        return table;
+    }
+    alias(name, type);
+    detail::set_size<T>(type, Kind::record);
+    type.is_union = std::is_union_v<T>;
+    type.is_abstract = std::is_abstract_v<T>;
+    type.is_polymorphic = std::is_polymorphic_v<T>;
+    set_class_operations<T>(type.internals.class_operations);
+    if constexpr (Allowed == Use::everything) {
+        detail::set_lifecycle<T>(type);
+    } else if constexpr (Allowed == Use::no_constructor) {
+        detail::allow_destruction<T>(type.internals.lifecycle);
+    }
+    if constexpr (Allowed != Use::nothing && detail::compiles<WeakFromThis, T>) {
+        if constexpr (detail::compiles<detail::PlainDelete, T> && !std::is_abstract_v<T>) {
+            type.internals.class_operations.share = [](void* object) -> std::shared_ptr<void> {
+                return std::shared_ptr<T>(static_cast<T*>(object));
+            };
+        }
+    }
+    return table;
+}
+
+void enumeration(Type& type, const Type& underlying, std::string_view name, std::string_view description,
+                 std::initializer_list<Enumerator> enumerators);
+
+template <class T>
+void enumeration(std::string_view name, std::string_view description, std::initializer_list<Enumerator> enumerators) {
+    const Type& underlying = detail::descriptor<std::underlying_type_t<T>>();
+    enumeration(detail::open_descriptor<T>(), underlying, name, description, enumerators);
+}
+
+template <class T>
+void alias(std::string_view name) {
+    alias(name, detail::descriptor<T>());
+}
+
+/// Adds an export's tables to the program's list, once for each `id`.
+struct Export {
+    Export(std::string_view id, void (*tables)());
+};
+
+} // namespace cxxray::registration
+
+CXXRAY_QUIET_END
+
+#endif

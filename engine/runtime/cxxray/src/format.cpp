@@ -1,0 +1,214 @@
+// Spells numbers and strings as docs/checkpoints.md says.
+#include "scalar.hpp"
+
+#include <charconv>
+#include <cmath>
+
+namespace cxxray::detail {
+namespace {
+
+constexpr std::string_view hex_digits = "0123456789abcdef";
+
+template <class Signed>
+Wide extend(const Scalar& scalar, bool is_signed) {
+    return is_signed ? static_cast<Wide>(scalar.as<Signed>()) : scalar.as<std::make_unsigned_t<Signed>>();
+}
+
+void append_unsigned(std::string& text, Wide value) {
+    if (value > UINT64_MAX) {
+        append_unsigned(text, value / 10);
+        value %= 10;
+    }
+    std::array<char, 24> digits{};
+    const char* end =
+        std::to_chars(digits.data(), digits.data() + digits.size(), static_cast<std::uint64_t>(value)).ptr;
+    text.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+}
+
+void append_integer(std::string& text, const Type& type, Wide value) {
+    for (const Enumerator& enumerator : type.enumerators) {
+        if (to_wide(type, from_wide(type, static_cast<Wide>(enumerator.value))) == value) {
+            text += enumerator.name;
+            return;
+        }
+    }
+    if (is_negative(type, value)) {
+        text += '-';
+        value = ~value + 1;
+    }
+    append_unsigned(text, value);
+}
+
+/// Writes the sign, or all of a value that has no digits, and returns whether digits must follow.
+template <class Float>
+bool append_sign(std::string& text, Float value) {
+    if (std::isnan(value)) {
+        text += "nan";
+        return false;
+    }
+    if (std::signbit(value)) {
+        text += '-';
+    }
+    if (std::isinf(value)) {
+        text += "inf";
+    }
+    return !std::isinf(value);
+}
+
+template <class Float>
+void append_decimal(std::string& text, Float value) {
+    if (!append_sign(text, value)) {
+        return;
+    }
+    std::array<char, 32> buffer{};
+    char* const first = buffer.data();
+    const char* end = std::to_chars(first, first + buffer.size(), std::abs(value), std::chars_format::scientific).ptr;
+    const std::string_view scientific(first, static_cast<std::size_t>(end - first));
+    const std::size_t mark = scientific.rfind('e');
+    int exponent = 0;
+    std::from_chars(first + mark + (scientific[mark + 1] == '+' ? 2 : 1), end, exponent);
+    if (exponent < -4 || exponent > 16) {
+        text += scientific;
+        return;
+    }
+
+    // Moving the first digit onto the point leaves all the digits side by side.
+    const std::size_t start = mark > 1 ? 1 : 0;
+    buffer[start] = buffer[0];
+    const std::string_view digits = scientific.substr(start, mark - start);
+    if (exponent < 0) {
+        text.append("0.000", static_cast<std::size_t>(1 - exponent)).append(digits);
+    } else if (const std::size_t whole = static_cast<std::size_t>(exponent) + 1; whole < digits.size()) {
+        text.append(digits.substr(0, whole)).push_back('.');
+        text.append(digits.substr(whole));
+    } else {
+        text.append(digits).append(whole - digits.size(), '0');
+    }
+}
+
+void append_hexadecimal(std::string& text, long double value) {
+    if (!append_sign(text, value)) {
+        return;
+    }
+    if (value == 0) {
+        text += "0x0p+0";
+        return;
+    }
+    int exponent = 0;
+    long double fraction = (std::frexp(std::abs(value), &exponent) * 2) - 1;
+    text += fraction == 0 ? "0x1" : "0x1.";
+    while (fraction != 0) {
+        const auto digit = static_cast<unsigned>(fraction * 16);
+        text += hex_digits[digit];
+        fraction = (fraction * 16) - digit;
+    }
+    text.append(exponent > 0 ? "p+" : "p").append(std::to_string(exponent - 1));
+}
+
+} // namespace
+
+std::size_t utf8_length(std::string_view text) {
+    const auto byte = [&](std::size_t index) -> unsigned {
+        return index < text.size() ? static_cast<unsigned char>(text[index]) : 0;
+    };
+    const unsigned lead = byte(0);
+    if (lead < 0xc2 || lead > 0xf4) {
+        return 0;
+    }
+    const bool is_overlong = (lead == 0xe0 && byte(1) < 0xa0) || (lead == 0xf0 && byte(1) < 0x90);
+    const bool is_no_character = (lead == 0xed && byte(1) > 0x9f) || (lead == 0xf4 && byte(1) > 0x8f);
+    const std::size_t length = 2 + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0);
+    for (std::size_t index = 1; index < length; ++index) {
+        if ((byte(index) & 0xc0U) != 0x80) {
+            return 0;
+        }
+    }
+    return is_overlong || is_no_character ? 0 : length;
+}
+
+void append_hex(std::string& text, std::string_view bytes) {
+    for (const char character : bytes) {
+        const auto byte = static_cast<unsigned char>(character);
+        text += hex_digits[byte >> 4U];
+        text += hex_digits[byte & 0xfU];
+    }
+}
+
+Wide to_wide(const Type& type, const Scalar& scalar) {
+    switch (type.size) {
+    case 1: return extend<std::int8_t>(scalar, type.is_signed);
+    case 2: return extend<std::int16_t>(scalar, type.is_signed);
+    case 4: return extend<std::int32_t>(scalar, type.is_signed);
+    case 8: return extend<std::int64_t>(scalar, type.is_signed);
+    default: return scalar.as<Wide>();
+    }
+}
+
+Scalar from_wide(const Type& type, Wide value) {
+    switch (type.size) {
+    case 1: return Scalar::of(static_cast<std::uint8_t>(value));
+    case 2: return Scalar::of(static_cast<std::uint16_t>(value));
+    case 4: return Scalar::of(static_cast<std::uint32_t>(value));
+    case 8: return Scalar::of(static_cast<std::uint64_t>(value));
+    default: return Scalar::of(value);
+    }
+}
+
+long double to_long_double(const Type& type, const Scalar& scalar) {
+    if (type.kind != Kind::floating) {
+        const Wide value = to_wide(type, scalar);
+        return is_negative(type, value) ? -static_cast<long double>(~value + 1) : static_cast<long double>(value);
+    }
+    if (type.size == sizeof(float)) {
+        return scalar.as<float>();
+    }
+    return is_long_double(type) ? scalar.as<long double>() : scalar.as<double>();
+}
+
+void append_number(std::string& text, const Type& type, const Scalar& scalar) {
+    if (type.kind == Kind::boolean) {
+        text += to_wide(type, scalar) != 0 ? "true" : "false";
+    } else if (type.kind != Kind::floating) {
+        append_integer(text, type, to_wide(type, scalar));
+    } else if (type.size == sizeof(float)) {
+        append_decimal(text, scalar.as<float>());
+    } else if (is_long_double(type)) {
+        append_hexadecimal(text, scalar.as<long double>());
+    } else {
+        append_decimal(text, scalar.as<double>());
+    }
+}
+
+void append_index(std::string& path, std::size_t index) {
+    path += '[';
+    append_unsigned(path, index);
+    path += ']';
+}
+
+void append_quoted(std::string& text, std::string_view value) {
+    constexpr std::string_view specials = "\a\b\t\n\v\f\r\\\"";
+    constexpr std::string_view letters = "abtnvfr\\\"";
+    text += '"';
+    for (std::size_t index = 0; index < value.size(); ++index) {
+        const auto byte = static_cast<unsigned char>(value[index]);
+        const bool looks_like_icg2 = byte == 'f' && index > 0 && value[index - 1] == '\xff';
+        if (byte >= 0x20 && byte < 0x7f && byte != '\\' && byte != '"' && !looks_like_icg2) {
+            text += value[index];
+        } else if (const std::size_t special = specials.find(value[index]); special != std::string_view::npos) {
+            text.append(1, '\\').push_back(letters[special]);
+        } else if (const std::size_t length = utf8_length(value.substr(index))) {
+            text += value.substr(index, length);
+            index += length - 1;
+        } else {
+            append_hex(text += "\\x", value.substr(index, 1));
+        }
+    }
+    text += '"';
+}
+
+void append_bytes(std::string& text, std::string_view bytes) {
+    append_hex(text += "bytes(\"", bytes);
+    text += "\")";
+}
+
+} // namespace cxxray::detail

@@ -1,0 +1,187 @@
+// Makes, clears, moves and destroys values.
+#include "values.hpp"
+
+namespace cxxray::detail {
+namespace {
+
+/// The innermost elements of a C array, and how many there are. Any other type is one of itself.
+std::pair<const Type*, std::size_t> innermost_elements(const Type& type) {
+    const Type* element = &type;
+    std::size_t count = 1;
+    for (; is_c_array(*element); element = element->element) {
+        count *= element->length;
+    }
+    return {element, count};
+}
+
+void clear_children(const Ref& value) {
+    const Type& type = value.type();
+    const Children children = RefAccess::stored(value);
+    const auto& tagged = type.internals.tagged_members;
+    for (std::size_t index = 0; index < children.size(); ++index) {
+        const auto is_tag = [&](const TaggedMember& member) { return member.tag_field == index; };
+        const bool is_kept = type.kind == Kind::record && (!is_clearable(*type.fields[index].member) ||
+                                                           std::any_of(tagged.begin(), tagged.end(), is_tag));
+        if (const Ref child = children[index]; child && !is_kept) {
+            clear(child);
+        }
+    }
+}
+
+void transfer_value(const Ref& from, const Ref& to);
+
+/// Gives `to` the size, alternative or tags of `from`.
+void transfer_shape(const Ref& from, const Ref& to) {
+    const Internals& internals = from.type().internals;
+    if (is_container(from.type())) {
+        internals.container.resize(to.address(), internals.container.size(from.address()));
+    } else if (from.type().kind == Kind::variant) {
+        internals.variant.select(to.address(), internals.variant.index(from.address()));
+    } else if (!internals.tagged_members.empty()) {
+        const std::vector<bool> selected = selected_members(to);
+        for (const TaggedMember& tagged : internals.tagged_members) {
+            transfer_value(RefAccess::field(from, tagged.tag_field), RefAccess::field(to, tagged.tag_field));
+        }
+        switch_members(to, selected);
+    }
+}
+
+/// Whatever may own memory is swapped, so that both objects can still be destroyed.
+void transfer_value(const Ref& from, const Ref& to) {
+    const Type& type = from.type();
+    const Internals& internals = type.internals;
+    if (is_number(type)) {
+        RefAccess::store(to, RefAccess::load(from));
+    } else if (internals.is_saved_as_bytes || is_bytes(from)) {
+        std::memcpy(to.address(), from.address(), type.size);
+    } else if (type.kind == Kind::string) {
+        swap_containers<std::string>(from.address(), to.address());
+    } else if (is_smart_pointer(type)) {
+        internals.smart_pointer.swap(from.address(), to.address());
+    } else if (is_link(type)) {
+        auto* bytes = static_cast<char*>(from.address());
+        std::swap_ranges(bytes, bytes + type.size, static_cast<char*>(to.address()));
+    } else if (internals.container.swap != nullptr) {
+        internals.container.swap(from.address(), to.address());
+    } else if (is_composite(type) && !is_keyed(type)) {
+        transfer_shape(from, to);
+        const Children sources = RefAccess::stored(from);
+        const Children targets = RefAccess::stored(to);
+        for (std::size_t index = 0; index < std::min(sources.size(), targets.size()); ++index) {
+            if (const Ref source = sources[index], target = targets[index]; source && target) {
+                transfer_value(source, target);
+            }
+        }
+    }
+}
+
+} // namespace
+
+std::string why_not_creatable(const Type& type) {
+    const Type& element = *innermost_elements(type).first;
+    const std::string name = element.name();
+    if (element.kind == Kind::opaque) {
+        return "a value of type " + name + " cannot be created";
+    }
+    if (element.is_abstract) {
+        return name + " is abstract, so it cannot be created";
+    }
+    if (element.can_create()) {
+        return name + " cannot be created here, where it would take new[] or a container's own constructor call";
+    }
+    return name + " has no default constructor that the runtime may call; give it one with cxxray::set_factory<" +
+           name + ">";
+}
+
+void construct(const Type& type, void* place) {
+    const auto [element, count] = innermost_elements(type);
+    if (is_number(*element)) {
+        std::memset(place, 0, type.size);
+        return;
+    }
+    std::size_t made = 0;
+    try {
+        for (; made < count; ++made) {
+            element->internals.lifecycle.construct(static_cast<char*>(place) + (made * element->size));
+        }
+    } catch (...) {
+        while (made > 0) {
+            destroy(*element, static_cast<char*>(place) + (--made * element->size));
+        }
+        throw;
+    }
+}
+
+void destroy(const Type& type, void* object) {
+    auto [element, count] = innermost_elements(type);
+    while (count > 0 && !element->internals.is_trivially_copyable && element->internals.lifecycle.destroy != nullptr) {
+        element->internals.lifecycle.destroy(static_cast<char*>(object) + (--count * element->size));
+    }
+}
+
+void* make_local(const Type& type) {
+    if (!type.can_create()) {
+        throw Error(why_not_creatable(type));
+    }
+    const auto alignment = static_cast<std::align_val_t>(type.alignment);
+    void* memory = ::operator new(type.size, alignment);
+    try {
+        construct(type, std::memset(memory, 0, type.size));
+    } catch (...) {
+        ::operator delete(memory, alignment);
+        throw;
+    }
+    return memory;
+}
+
+void destroy_local(const Type& type, void* object) {
+    destroy(type, object);
+    ::operator delete(object, static_cast<std::align_val_t>(type.alignment));
+}
+
+bool can_make_on_heap(const Type& type) {
+    const Lifecycle& lifecycle = innermost_elements(type).first->internals.lifecycle;
+    return is_c_array(type) ? lifecycle.create_array != nullptr : lifecycle.create != nullptr;
+}
+
+void* make_on_heap(const Type& type) {
+    const auto [element, count] = innermost_elements(type);
+    const Lifecycle& lifecycle = element->internals.lifecycle;
+    return is_c_array(type) ? lifecycle.create_array(count) : lifecycle.create();
+}
+
+void delete_from_heap(const Type& type, void* object) {
+    const Lifecycle& lifecycle = innermost_elements(type).first->internals.lifecycle;
+    if (const auto dispose = is_c_array(type) ? lifecycle.dispose_array : lifecycle.dispose) {
+        dispose(object);
+    }
+}
+
+bool is_clearable(const Member& member) { return is_restored(&member) && !member.is_const; }
+
+void clear(const Ref& value) {
+    const Type& type = value.type();
+    if (is_number(type)) {
+        RefAccess::store(value, Scalar());
+    } else if (type.kind == Kind::string) {
+        object_at<std::string>(value.address()).clear();
+    } else if (is_smart_pointer(type)) {
+        type.internals.smart_pointer.reset(value.address(), nullptr, nullptr);
+    } else if (is_bytes(value) || (is_link(type) && type.pointer_kind != PointerKind::reference)) {
+        std::memset(value.address(), 0, type.size);
+    } else if (is_container(type)) {
+        type.internals.container.resize(value.address(), 0);
+    } else if (is_composite(type)) {
+        clear_children(value);
+    }
+}
+
+void transfer(const Type& type, void* from, void* to) {
+    if (type.internals.is_trivially_copyable) {
+        std::memcpy(to, from, type.size);
+    } else {
+        transfer_value(Ref(type, from), Ref(type, to));
+    }
+}
+
+} // namespace cxxray::detail

@@ -1,0 +1,263 @@
+// Reads numbers in every spelling that this runtime, ICG2 and Trick write.
+#include "scalar.hpp"
+#include "scanner.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
+namespace cxxray::detail {
+namespace {
+
+struct Integer {
+    Wide magnitude = 0;
+    bool is_negative = false;
+    bool is_too_large = false;
+};
+
+unsigned digit_value(char character) {
+    if (is_digit(character)) {
+        return static_cast<unsigned>(character - '0');
+    }
+    const unsigned letter = (static_cast<unsigned char>(character) | 0x20U) - 'a';
+    return letter < 6 ? letter + 10 : 16;
+}
+
+bool take_sign(std::string_view& text) {
+    const bool is_negative = starts_with(text, "-");
+    text.remove_prefix(is_negative || starts_with(text, "+") ? 1 : 0);
+    return is_negative;
+}
+
+bool take_radix(std::string_view& text, char letter) {
+    const bool has_prefix = text.size() > 2 && text[0] == '0' &&
+                            (static_cast<unsigned char>(text[1]) | 0x20U) == static_cast<unsigned char>(letter);
+    text.remove_prefix(has_prefix ? 2 : 0);
+    return has_prefix;
+}
+
+std::optional<Integer> parse_digits(std::string_view digits, unsigned base, bool is_negative) {
+    Integer integer{0, is_negative, false};
+    for (const char character : digits) {
+        const unsigned digit = digit_value(character);
+        if (digit >= base) {
+            return std::nullopt;
+        }
+        const bool may_overflow = integer.magnitude > (~Wide{0} >> 5U);
+        integer.is_too_large = integer.is_too_large || (may_overflow && integer.magnitude > (~Wide{0} - digit) / base);
+        integer.magnitude = (integer.magnitude * base) + digit;
+    }
+    return digits.empty() ? std::nullopt : std::optional(integer);
+}
+
+std::optional<Integer> parse_character(std::string_view quoted) {
+    const std::string_view inside = quoted.substr(1, quoted.size() - 2);
+    std::string value(inside);
+    if (inside.size() > 1 && inside.front() == '\\') {
+        if (is_digit(inside[1])) {
+            return parse_digits(inside.substr(1), 8, false);
+        }
+        value.clear();
+        if (unescape(inside.substr(1), value) + 1 != inside.size()) {
+            return std::nullopt;
+        }
+    }
+    return value.size() == 1 ? std::optional(Integer{static_cast<unsigned char>(value.front())}) : std::nullopt;
+}
+
+std::optional<Integer> parse_label(std::string_view text, const Type& type) {
+    const std::size_t separator = text.rfind("::");
+    const std::string_view label = separator == std::string_view::npos ? text : text.substr(separator + 2);
+    for (const Enumerator& enumerator : type.enumerators) {
+        if (enumerator.name == label) {
+            const Wide value = to_wide(type, from_wide(type, static_cast<Wide>(enumerator.value)));
+            return is_negative(type, value) ? Integer{~value + 1, true} : Integer{value};
+        }
+    }
+    if (text == "true" || text == "false" || text == "NULL") {
+        return Integer{text == "true" ? 1U : 0U};
+    }
+    return std::nullopt;
+}
+
+std::optional<Integer> parse_integer(std::string_view text, const Type& type) {
+    if (text.size() > 2 && text.front() == '\'' && text.back() == '\'') {
+        return parse_character(text);
+    }
+    if (!text.empty() && (is_letter(text.front()) || text.front() == ':' || text.front() == '(')) {
+        return parse_label(text, type);
+    }
+    const bool is_negative = take_sign(text);
+    if (take_radix(text, 'x')) {
+        return parse_digits(text, 16, is_negative);
+    }
+    const unsigned base = take_radix(text, 'o') ? 8 : 10;
+    return parse_digits(text, base, is_negative);
+}
+
+/// The same number with no point in it, so that `strtod` reads it alike in every locale.
+std::optional<std::string> without_point(std::string_view text) {
+    const bool is_hex = take_radix(text, 'x');
+    const std::size_t mark = std::min(text.find_first_of(is_hex ? "pP" : "eE"), text.size());
+    const std::size_t point = std::min(text.substr(0, mark).find('.'), mark);
+    const std::string_view fraction = point < mark ? text.substr(point + 1, mark - point - 1) : "";
+    const std::string digits = std::string(text.substr(0, point)).append(fraction);
+
+    std::string_view exponent_text = mark < text.size() ? text.substr(mark + 1) : "0";
+    const bool is_tiny = take_sign(exponent_text);
+    const auto exponent = parse_digits(exponent_text, 10, is_tiny);
+    if (!exponent || !parse_digits(digits, is_hex ? 16 : 10, false)) {
+        return std::nullopt;
+    }
+    constexpr Wide beyond_any_range = Wide{1} << 40U;
+    const auto size = static_cast<long long>(exponent->is_too_large ? beyond_any_range
+                                                                    : std::min(exponent->magnitude, beyond_any_range));
+    const auto shift = static_cast<long long>(fraction.size()) * (is_hex ? 4 : 1);
+    return (is_hex ? "0x" + digits + "p" : digits + "e") + std::to_string((is_tiny ? -size : size) - shift);
+}
+
+[[noreturn]] void fail_out_of_range(std::string_view text, const NumberSlot& slot) {
+    const std::string bits = slot.bit_width == 0 ? "" : " : " + std::to_string(slot.bit_width);
+    throw Error(excerpt(text) + " is out of range for " + slot.type->name() + bits);
+}
+
+template <class Float>
+Float narrow(long double value, std::string_view text, const NumberSlot& slot) {
+    if (std::isfinite(value) && std::abs(value) > std::numeric_limits<Float>::max()) {
+        fail_out_of_range(text, slot);
+    }
+    return static_cast<Float>(value);
+}
+
+template <class Float>
+Float call_strtod(const std::string& text) {
+    if constexpr (std::is_same_v<Float, float>) {
+        return std::strtof(text.c_str(), nullptr);
+    } else if constexpr (std::is_same_v<Float, double>) {
+        return std::strtod(text.c_str(), nullptr);
+    } else {
+        return std::strtold(text.c_str(), nullptr);
+    }
+}
+
+template <class Float>
+Float parse_magnitude(std::string_view digits, std::string_view text, const NumberSlot& slot) {
+#if defined(__cpp_lib_to_chars)
+    if constexpr (!std::is_same_v<Float, long double>) {
+        Float value = 0;
+        const char* last = digits.data() + digits.size();
+        if (!digits.empty() && is_digit(digits.front())) {
+            if (const auto [end, error] = std::from_chars(digits.data(), last, value);
+                end == last && error == std::errc()) {
+                return value;
+            }
+        }
+    }
+#endif
+    if (digits == "nan" || digits == "NAN" || digits == "NaN") {
+        return std::numeric_limits<Float>::quiet_NaN();
+    }
+    if (digits == "inf" || digits == "INF" || digits == "infinity" || digits == "INFINITY") {
+        return std::numeric_limits<Float>::infinity();
+    }
+    if (std::string_view bits = digits; take_radix(bits, 'g') && bits.size() == 16) {
+        if (const auto integer = parse_digits(bits, 16, false)) {
+            return narrow<Float>(Scalar::of(static_cast<std::uint64_t>(integer->magnitude)).as<double>(), text, slot);
+        }
+    }
+    if (const auto plain = without_point(digits)) {
+        const auto value = call_strtod<Float>(*plain);
+        if (std::isinf(value)) {
+            fail_out_of_range(text, slot);
+        }
+        return value;
+    }
+    if (const auto integer = parse_integer(digits, *slot.type);
+        integer && !integer->is_too_large && digits.front() != '-') {
+        return narrow<Float>(static_cast<long double>(integer->magnitude), text, slot);
+    }
+    throw Error(excerpt(text) + " is not a value of type " + slot.type->name());
+}
+
+template <class Float>
+Float parse_float(std::string_view text, const NumberSlot& slot) {
+    std::string_view digits = text;
+    const bool is_negative = take_sign(digits);
+    const auto magnitude = parse_magnitude<Float>(digits, text, slot);
+    return is_negative ? -magnitude : magnitude;
+}
+
+Scalar fit_integer(const Integer& integer, std::string_view text, const NumberSlot& slot) {
+    const Type& type = *slot.type;
+    const std::size_t type_width = type.kind == Kind::boolean ? 1 : type.size * 8;
+    const std::size_t width = slot.bit_width == 0 ? type_width : std::min<std::size_t>(slot.bit_width, type_width);
+    const Wide half = Wide{1} << (width - 1);
+    // A file may come from a machine where plain char has the other sign.
+    const bool is_either = type.size == 1 && slot.bit_width == 0 && (is_char(type) || text.front() == '\'');
+    const Wide most_negative = type.is_signed || is_either ? half : 0;
+    const Wide most_positive = type.is_signed && !is_either ? half - 1 : half + (half - 1);
+    if (integer.is_too_large || integer.magnitude > (integer.is_negative ? most_negative : most_positive)) {
+        fail_out_of_range(text, slot);
+    }
+    return from_wide(type, integer.is_negative ? ~integer.magnitude + 1 : integer.magnitude);
+}
+
+ParsedNumber truncate(long double value, std::string_view text, const NumberSlot& slot) {
+    if (slot.type->kind != Kind::integer) {
+        throw Error(excerpt(text) + " is not a value of type " + slot.type->name());
+    }
+    if (!(std::abs(value) < std::ldexp(1.0L, sizeof(Wide) * 8))) {
+        fail_out_of_range(text, slot);
+    }
+    const Integer integer{static_cast<Wide>(std::abs(value)), value < 0};
+    return {fit_integer(integer, text, slot), std::trunc(value) != value};
+}
+
+ParsedNumber parse_converted(std::string_view text, std::string_view units, const NumberSlot& slot) {
+    const auto given = parse_float<double>(text, slot);
+    const double value = convert_units(given, units, slot.units);
+    if (std::isfinite(given) && !std::isfinite(value)) {
+        fail_out_of_range(text, slot);
+    }
+    if (slot.type->kind != Kind::floating) {
+        const bool is_whole = std::abs(value - std::round(value)) <= std::abs(value) * 1e-12;
+        return truncate(is_whole ? std::round(value) : value, text, slot);
+    }
+    if (slot.type->size == sizeof(float)) {
+        return {Scalar::of(narrow<float>(value, text, slot))};
+    }
+    return {is_long_double(*slot.type) ? Scalar::of<long double>(value) : Scalar::of(value)};
+}
+
+} // namespace
+
+ParsedNumber parse_number(std::string_view text, std::string_view units, const NumberSlot& slot) {
+    const Type& type = *slot.type;
+    if (!units.empty() && units != "--" && slot.units != "--" && units != slot.units) {
+        return parse_converted(text, units, slot);
+    }
+    if (type.kind != Kind::floating) {
+        const auto integer = parse_integer(text, type);
+        return integer ? ParsedNumber{fit_integer(*integer, text, slot)}
+                       : truncate(parse_float<long double>(text, slot), text, slot);
+    }
+    if (type.size == sizeof(float)) {
+        return {Scalar::of(parse_float<float>(text, slot))};
+    }
+    return {is_long_double(type) ? Scalar::of(parse_float<long double>(text, slot))
+                                 : Scalar::of(parse_float<double>(text, slot))};
+}
+
+std::string parse_bytes(std::string_view digits) {
+    std::string bytes;
+    for (; !digits.empty(); digits.remove_prefix(2)) {
+        const auto byte = digits.size() >= 2 ? parse_digits(digits.substr(0, 2), 16, false) : std::nullopt;
+        if (!byte) {
+            throw Error("bytes are written as pairs of hex digits");
+        }
+        bytes += static_cast<char>(byte->magnitude);
+    }
+    return bytes;
+}
+
+} // namespace cxxray::detail

@@ -1,0 +1,14 @@
+// All the tests as one translation unit, which compiles several times faster than its parts would.
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "check.cpp"
+#include "classes.cpp"
+#include "formats.cpp"
+#include "icg2.cpp"
+#include "library.cpp"
+#include "manager.cpp"
+#include "pointers.cpp"
+#include "properties.cpp"
+#include "reflection.cpp"
+#include "trick.cpp"
+#include "values.cpp"
+// NOLINTEND(bugprone-suspicious-include)

@@ -1,0 +1,6 @@
+// The classes that the runtime's tests export.
+#include "classes.hpp"
+#include "legacy.hpp"
+#include "library.hpp"
+#include "pointers.hpp"
+#include "values.hpp"

@@ -1,0 +1,144 @@
+//! What the template of the tables sees.
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::special_members::Usable;
+
+#[derive(Serialize)]
+pub(super) struct View {
+    /// Tells this export from others in the same program.
+    pub(super) id: String,
+    pub(super) has_private_names: bool,
+    pub(super) types: Vec<NamedType>,
+    pub(super) enums: Vec<EnumView>,
+    pub(super) records: Vec<RecordView>,
+    pub(super) aliases: Vec<AliasView>,
+    #[serde(skip)]
+    pub(super) generated: FxHashSet<String>,
+}
+
+/// A type, and the alias by which the tables name it.
+#[derive(Serialize)]
+pub(super) struct NamedType {
+    pub(super) name: String,
+    pub(super) place: Option<String>,
+    pub(super) alias: String,
+    pub(super) spelling: String,
+    pub(super) is_accessible: bool,
+    pub(super) key: usize,
+}
+
+#[derive(Serialize)]
+pub(super) struct EnumView {
+    pub(super) name: String,
+    pub(super) alias: String,
+    pub(super) description: String,
+    pub(super) enumerators: Vec<EnumeratorView>,
+}
+
+#[derive(Serialize)]
+pub(super) struct EnumeratorView {
+    pub(super) name: String,
+    pub(super) value: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct AliasView {
+    pub(super) name: String,
+    pub(super) spelling: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct RecordView {
+    pub(super) name: String,
+    pub(super) alias: String,
+    pub(super) description: String,
+    pub(super) usable: Usable,
+    pub(super) is_saved_as_bytes: bool,
+    pub(super) bases: Vec<BaseView>,
+    pub(super) secrets: Vec<Secret>,
+    pub(super) bit_runs: Vec<BitRun>,
+    pub(super) members: Vec<MemberView>,
+    pub(super) methods: Vec<MethodView>,
+}
+
+#[derive(Serialize)]
+pub(super) struct BaseView {
+    pub(super) alias: String,
+    pub(super) access: &'static str,
+    pub(super) is_virtual: bool,
+}
+
+/// Something about a member that only an explicit instantiation may ask.
+#[derive(Serialize)]
+pub(super) struct Secret {
+    pub(super) key: usize,
+    pub(super) name: String,
+    pub(super) form: SecretForm,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum SecretForm {
+    Field,
+    Type,
+    Value,
+    Address,
+}
+
+/// Bit-fields that follow one another, from a place that the compiler gives.
+#[derive(Serialize)]
+pub(super) struct BitRun {
+    pub(super) start: String,
+    pub(super) fields: Vec<RunField>,
+    #[serde(skip)]
+    pub(super) next_field: usize,
+}
+
+#[derive(Serialize)]
+pub(super) struct RunField {
+    pub(super) variable: Option<String>,
+    pub(super) declared: String,
+    pub(super) width: u64,
+    pub(super) is_packed: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct MemberView {
+    pub(super) name: String,
+    pub(super) form: MemberForm,
+    /// That of its secret, if it has one.
+    pub(super) key: Option<usize>,
+    pub(super) width: u64,
+    pub(super) access: &'static str,
+    pub(super) units: Option<String>,
+    pub(super) description: String,
+    pub(super) length: Option<String>,
+    pub(super) tag: Option<String>,
+    pub(super) io: u8,
+    pub(super) is_hidden: bool,
+    pub(super) is_read_only: bool,
+    pub(super) overlaps: bool,
+    pub(super) alternative: usize,
+    pub(super) selector: Option<String>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum MemberForm {
+    Field,
+    Bits,
+    PlacedBits,
+    Constant,
+    Static,
+}
+
+#[derive(Serialize)]
+pub(super) struct MethodView {
+    pub(super) name: String,
+    pub(super) signature: String,
+    pub(super) access: &'static str,
+    pub(super) is_static: bool,
+    pub(super) is_virtual: bool,
+}
