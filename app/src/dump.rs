@@ -44,6 +44,11 @@ impl Dump {
         });
     }
 
+    /// Makes every view ask again.
+    pub(crate) fn refresh(self) {
+        self.workspace.relaid.notify();
+    }
+
     /// Asks now, and again whenever the layouts or a signal that `question` reads have changed.
     pub(crate) fn watch<Q: Question>(self, question: impl Fn() -> Q + 'static) -> Watched<Q::Answer> {
         Watched(LocalResource::new(move || {

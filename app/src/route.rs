@@ -24,6 +24,8 @@ pub(crate) enum Tab {
     #[default]
     Layout,
     Hierarchy,
+    Live,
+    Annotations,
     Declarations,
     Uses,
     Compare,
@@ -34,6 +36,8 @@ impl Tab {
     pub(crate) const ALL: &[(Self, &str, &str)] = &[
         (Self::Layout, "layout", "Layout"),
         (Self::Hierarchy, "hierarchy", "Hierarchy"),
+        (Self::Live, "live", "Live object"),
+        (Self::Annotations, "annotations", "Annotations"),
         (Self::Declarations, "declarations", "Declarations"),
         (Self::Uses, "uses", "Used by"),
         (Self::Compare, "compare", "Compare"),

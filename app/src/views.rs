@@ -1,10 +1,12 @@
 //! The views, each named for what it shows.
 
+mod annotations;
 mod byte_map;
 mod compare;
 mod doubts;
 mod export;
 mod layout;
+mod live;
 mod member_table;
 mod notices;
 mod overview;

@@ -5,5 +5,5 @@ mod controls;
 mod virtual_list;
 
 pub(crate) use code::{CertaintyBadge, link, spelling};
-pub(crate) use controls::{Choice, CopyButton, Toggles, download, tree_level, twisty};
+pub(crate) use controls::{Choice, CopyButton, Toggles, copy_button, download, tree_level, twisty};
 pub(crate) use virtual_list::{VirtualList, step};

@@ -5,9 +5,11 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
+use super::annotations::AnnotationsTab;
 use super::compare::CompareTab;
 use super::doubts::doubts;
 use super::layout::LayoutTab;
+use super::live::LiveTab;
 use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
 use crate::dump::Dump;
 use crate::format::{grouped, plural};
@@ -37,6 +39,8 @@ fn tab_view(tab: Tab, key: &str, shape: &Shape) -> Option<Box<dyn FnOnce() -> An
     Some(match (tab, record) {
         (Tab::Layout, Some(key)) => Box::new(|| view! { <LayoutTab key=key /> }.into_any()),
         (Tab::Hierarchy, Some(key)) => Box::new(|| view! { <HierarchyTab key=key /> }.into_any()),
+        (Tab::Live, Some(key)) => Box::new(|| view! { <LiveTab key=key /> }.into_any()),
+        (Tab::Annotations, Some(key)) => Box::new(|| view! { <AnnotationsTab key=key /> }.into_any()),
         (Tab::Declarations, Some(key)) => Box::new(|| view! { <DeclarationsTab key=key /> }.into_any()),
         (Tab::Compare, Some(key)) => Box::new(|| view! { <CompareTab key=key /> }.into_any()),
         (Tab::Uses, _) => Box::new(|| view! { <UsesTab key=key /> }.into_any()),

@@ -24,6 +24,9 @@ pub(crate) fn VirtualList(
     /// The row to keep in view.
     #[prop(optional)]
     cursor: Option<RwSignal<Option<usize>>>,
+    /// Is told which rows are drawn, for a list that fetches only those.
+    #[prop(optional)]
+    drawn_rows: Option<RwSignal<Range<usize>>>,
     /// A heading, one row high, that stays above the rows.
     #[prop(optional)]
     children: Option<Children>,
@@ -34,6 +37,7 @@ pub(crate) fn VirtualList(
     let heading_height = if children.is_some() { row_height } else { 0 };
     let cursor_row = move || cursor?.get().filter(|&index| index < count.get());
 
+    Effect::new(move |_| drawn_rows.map(|rows| rows.set(drawn.get())));
     Effect::new(move |_| {
         let (list, index) = (list.get()?, cursor_row()?);
         let top = (index * row_height) as i32;

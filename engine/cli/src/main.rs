@@ -11,6 +11,7 @@ mod layout;
 mod lookup;
 mod open;
 mod output;
+mod preview;
 mod settings;
 mod waste;
 
@@ -48,6 +49,8 @@ enum Command {
     Completions { shell: Shell },
     /// Write registration code and a runtime, which give a program reflection and checkpoints.
     Export(export::Arguments),
+    /// Restore a checkpoint without your program, and write it in any format.
+    Preview(preview::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
             output::print(|out| out.write_all(&script))
         }
         Command::Export(arguments) => export::run(&arguments),
+        Command::Preview(arguments) => preview::run(&arguments),
     };
     match result {
         Err(error) if !is_broken_pipe(&error) => {

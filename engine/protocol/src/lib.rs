@@ -5,12 +5,14 @@
 
 use serde::{Deserialize, Serialize};
 
+pub mod annotations;
 pub mod compare;
 pub mod dump;
 pub mod export;
 pub mod layout;
 pub mod list;
 pub mod settings;
+pub mod live;
 pub mod types;
 
 /// Something to ask about a dump, with the type of its answer.
@@ -76,6 +78,13 @@ questions! {
     compare::CompareType => [compare::Side; 2],
     settings::ShowSettings => settings::SettingsView,
     settings::Configure => (),
+    annotations::ShowAnnotations => annotations::AnnotationTable,
+    annotations::Annotate => (),
+    live::Act => Option<live::Refusal>,
+    live::ShowRows => live::Rows,
+    live::ShowPreview => live::Preview,
+    live::ShowPicture => live::Picture,
+    live::WriteObjects => live::ObjectsFile,
     export::PreviewExport => export::ExportPreview,
     export::ZipExport => export::Zip,
 }

@@ -23,7 +23,7 @@ impl Dump {
             }
             None => None,
         };
-        let trees = [(self, &self.layouts), (other, retargeted.as_ref().unwrap_or(&other.layouts))].map(
+        let trees = [(self, &*self.layouts), (other, retargeted.as_ref().unwrap_or(&other.layouts))].map(
             |(dump, layouts)| {
                 dump.find_record(&question.key).map(|record| MemberTree {
                     dump,

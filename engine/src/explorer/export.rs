@@ -9,7 +9,7 @@ use cxxray_protocol::export::{
 use super::{Dump, is_open};
 use crate::codegen::{Bundle, Options};
 use crate::model::{Decl, FileId};
-use crate::reflect::{Schema, SideFile, default_files};
+use crate::reflect::{Schema, default_files};
 
 /// A file that defines types.
 struct ScopeFile<'a> {
@@ -68,7 +68,7 @@ impl Dump {
         }
         let is_chosen = |&decl: &Decl| self.file_of(decl).is_some_and(|file| chosen.contains(&file));
         let roots: Vec<Decl> = self.model.decls().filter(is_chosen).collect();
-        let schema = Schema::of(&self.model, &roots, &SideFile::default());
+        let schema = Schema::of(&self.model, &roots, &self.side_file());
         let includes = choices.includes.lines().map(str::trim).filter(|line| !line.is_empty());
         let options = Options {
             dump_name: self.file_name.clone(),

@@ -8,6 +8,7 @@ mod describe;
 mod export;
 mod hierarchy;
 mod list;
+mod live;
 mod members;
 mod search;
 mod settings;
@@ -15,11 +16,13 @@ mod spelling;
 mod uses;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use cxxray_protocol::dump::{DumpId, Summary};
 use cxxray_protocol::types::{Entry, Section};
 use cxxray_protocol::{Reply, Request};
 
+use crate::editor::Editor;
 use crate::layout::{Layouts, Settings};
 use crate::model::Model;
 use catalog::Catalog;
@@ -38,9 +41,9 @@ pub struct Workspace {
 impl Workspace {
     /// Adds a dump that has loaded.
     pub fn open(&mut self, id: DumpId, file_name: &str, model: Model) {
-        let layouts = Layouts::new(&model, Settings::default());
+        let layouts = Arc::new(Layouts::new(&model, Settings::default()));
         let catalog = Catalog::new(&model);
-        self.dumps.insert(id, Dump { file_name: file_name.to_owned(), model, layouts, catalog });
+        self.dumps.insert(id, Dump { file_name: file_name.to_owned(), model: model.into(), layouts, catalog, editor: None });
     }
 
     /// Forgets a dump.
@@ -62,6 +65,13 @@ impl Workspace {
             Request::ShowLayout(it) => Reply::ShowLayout(dump.layout_view(&it)?.into()),
             Request::PreviewExport(it) => Reply::PreviewExport(dump.preview_export(&it).into()),
             Request::ZipExport(it) => Reply::ZipExport(dump.zip_export(&it.choices)?.into()),
+            Request::ShowAnnotations(it) => Reply::ShowAnnotations(dump.annotations(&it.key)?.into()),
+            Request::Annotate(it) => Reply::Annotate(dump.annotate(it)?.into()),
+            Request::Act(it) => Reply::Act(dump.act(it).into()),
+            Request::ShowRows(it) => Reply::ShowRows(dump.editor().rows(it.range).into()),
+            Request::ShowPreview(it) => Reply::ShowPreview(dump.preview(it)?.into()),
+            Request::ShowPicture(_) => Reply::ShowPicture(dump.editor().picture().into()),
+            Request::WriteObjects(it) => Reply::WriteObjects(dump.objects_file(it.format)?.into()),
             Request::ShowSettings(_) => Reply::ShowSettings(dump.settings_view().into()),
             Request::Configure(it) => Reply::Configure(dump.configure(it)?.into()),
             Request::CompareType(it) => {
@@ -75,9 +85,10 @@ impl Workspace {
 /// One open dump. Each sibling module adds the methods for one view.
 struct Dump {
     file_name: String,
-    model: Model,
-    layouts: Layouts,
+    model: Arc<Model>,
+    layouts: Arc<Layouts>,
     catalog: Catalog,
+    editor: Option<Editor>,
 }
 
 impl Dump {

@@ -58,7 +58,8 @@ impl Dump {
                 settings.overrides.extend(value.map(|value| Override { subject: missing.subject, value }));
             }
         }
-        self.layouts = Layouts::new(&self.model, settings);
+        self.layouts = Layouts::new(&self.model, settings).into();
+        self.editor.iter_mut().for_each(|editor| editor.set_layouts(self.layouts.clone()));
         Ok(())
     }
 }

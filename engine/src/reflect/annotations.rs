@@ -66,6 +66,15 @@ impl Io {
         Self { output, input, save: output, restore: input }
     }
 
+    fn spec(output: bool, input: bool) -> &'static str {
+        match (output, input) {
+            (true, true) => "*io",
+            (true, false) => "*o",
+            (false, true) => "*i",
+            (false, false) => "**",
+        }
+    }
+
     fn parse(spec: &str) -> Self {
         match spec.strip_prefix('*').unwrap_or(spec) {
             "io" | "oi" | "--" => Self::both(true, true),
@@ -84,6 +93,39 @@ impl Annotations {
             annotations.read(&comment.text, comment.is_trailing);
         }
         annotations
+    }
+
+    /// The text that, read after `old`, gives these annotations.
+    pub(crate) fn changes_from(&self, old: &Self) -> String {
+        let mut words = Vec::new();
+        if self.units != old.units {
+            words.push(format!("trick_units({})", self.units.as_deref().unwrap_or_default()));
+        }
+        let (io, mut implied) = (self.io, old.io);
+        if (io.output, io.input) != (old.io.output, old.io.input) {
+            words.push(format!("trick_io({})", Io::spec(io.output, io.input)));
+            implied = Io::both(io.output, io.input);
+        }
+        if io != implied {
+            words.push(format!("trick_chkpnt_io({})", Io::spec(io.save, io.restore)));
+        }
+        let flags = [
+            ("Hidden", self.is_hidden, old.is_hidden),
+            ("ReadOnly", self.is_read_only, old.is_read_only),
+            ("Defined", self.is_defined, old.is_defined),
+        ];
+        for (name, is_on, _) in flags.into_iter().filter(|(_, new, old)| new != old) {
+            words.push(format!("[{name}{}]", if is_on { "" } else { "(false)" }));
+        }
+        let values = [("Length", &self.length, &old.length), ("Tag", &self.tag, &old.tag)];
+        for (name, value, _) in values.into_iter().filter(|(_, new, old)| new != old) {
+            words.push(format!("[{name}({})]", value.as_deref().unwrap_or_default()));
+        }
+        if self.description != old.description {
+            let escaped = self.description.replace('\\', "\\\\").replace('"', "\\\"");
+            words.push(format!("[Description(\"{escaped}\")]"));
+        }
+        words.join(" ")
     }
 
     /// Takes over whatever `text` states, and keeps the rest.

@@ -67,7 +67,7 @@ impl<'a> Builder<'a> {
 
     fn add_alias(&mut self, id: AliasId) {
         let name = dictionary_name(self.model, Decl::Alias(id));
-        if let Ok(cpp) = CppName::of(self.model, Decl::Alias(id))
+        if let Ok(cpp) = self.cpp_name(Decl::Alias(id), None)
             && let Ok(ty) = self.add_type(self.model[id].target)
             && !matches!(self.schema[ty], Kind::Pointer(it) if it.ownership == Ownership::Reference)
             && self.schema.type_name(ty) != name
@@ -79,6 +79,7 @@ impl<'a> Builder<'a> {
     /// `held` names the type through a member, for when it has no name of its own.
     fn cpp_name(&self, decl: Decl, held: Option<&CppName>) -> Result<CppName, Reason> {
         match (CppName::of(self.model, decl), held) {
+            _ if self.schema.conflicting.contains(&decl) => Err(Reason::ConflictingDefinition),
             (Err(Reason::UnnameableType), Some(held)) => {
                 Ok(held.derive(|ty| format!("::std::remove_cv_t<{ty}>")))
             }

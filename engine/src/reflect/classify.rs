@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::iterators::iterated;
-use super::kinds::{STRINGS, named};
+use super::kinds::named;
 use super::naming::is_reserved;
 use super::{Associative, Container, CppName, Kind, Ownership, Pointer, Reason, Sequence, TypeRef};
 use crate::model::{Argument, Builtin, Decl, Model, RecordId, Scope, Type, TypeId};
@@ -12,7 +12,7 @@ impl Builder<'_> {
     pub(super) fn classify(&mut self, ty: TypeId, held: Option<&CppName>) -> Result<TypeRef, Reason> {
         let model = self.model;
         let kind = match *model.shape(ty) {
-            Type::Builtin(builtin) => builtin_kind(builtin)?,
+            Type::Builtin(builtin) => Kind::of_builtin(builtin)?,
             Type::Enum(id) => return self.enumeration(id, held),
             Type::Record(id) if let Some(iterated) = iterated(model, id) => self.iterator(iterated)?,
             Type::Record(id) if model.is_std(model[id].header.scope) => self.standard(id, held)?,
@@ -33,7 +33,9 @@ impl Builder<'_> {
             }
             Type::Unresolved(_) | Type::Alias(_) | Type::Qualified(..) => return Err(Reason::UnresolvedType),
         };
-        Ok(self.schema.intern(kind))
+        let interned = self.schema.intern(kind);
+        self.schema.origins.entry(interned).or_insert(model.unqualified(ty));
+        Ok(interned)
     }
 
     fn pointer(
@@ -110,9 +112,7 @@ impl Builder<'_> {
         }
         Ok(match (name, arguments) {
             ("basic_string", &[Argument::Type(character), ..]) => match *model.shape(character) {
-                Type::Builtin(builtin) if STRINGS.iter().any(|entry| entry.0 == builtin) => {
-                    Kind::String(builtin)
-                }
+                Type::Builtin(builtin) => self.schema.string_of(builtin).ok_or(Reason::LibraryType)?,
                 _ => return Err(Reason::LibraryType),
             },
             ("array", &[_, Argument::Integer { value, .. }]) => Kind::StdArray(
@@ -143,21 +143,6 @@ impl Builder<'_> {
 /// The type inside another that the standard trait `unwrap` yields.
 fn unwrapped(held: Option<&CppName>, unwrap: &str) -> Option<CppName> {
     held.map(|held| held.derive(|outer| format!("::std::{unwrap}<{outer}>")))
-}
-
-fn builtin_kind(builtin: Builtin) -> Result<Kind, Reason> {
-    use Builtin::*;
-    match builtin {
-        Bool => Ok(Kind::Bool),
-        Char | SignedChar | UnsignedChar | WChar | Char8 | Char16 | Char32 | Short | UnsignedShort | Int
-        | UnsignedInt | Long | UnsignedLong | LongLong | UnsignedLongLong | Int128 | UnsignedInt128 => {
-            Ok(Kind::Integer(builtin))
-        }
-        Float | Double | LongDouble => Ok(Kind::Float(builtin)),
-        Void => Err(Reason::IncompleteType),
-        NullPtr => Err(Reason::LibraryType),
-        BitInt { .. } | Half | Float16 | BFloat16 | Float128 => Err(Reason::ExtensionType),
-    }
 }
 
 /// Only the program knows how to make what such a deleter can delete.

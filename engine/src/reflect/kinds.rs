@@ -1,6 +1,6 @@
 //! The kinds of value, and their names in a checkpoint.
 
-use super::{EnumRef, RecordRef, Schema, TypeRef};
+use super::{EnumRef, Reason, RecordRef, Schema, TypeRef};
 use crate::model::Builtin;
 
 /// What a reflected type is. Aliases and its own qualifiers make no difference.
@@ -22,8 +22,10 @@ pub enum Kind {
     Array(TypeRef, u64),
     /// `std::array<T, N>`.
     StdArray(TypeRef, u64),
-    /// `std::basic_string` of this character type.
-    String(Builtin),
+    /// `std::string`.
+    String,
+    /// `std::basic_string` of another character type.
+    WideString(TypeRef),
     /// A pointer or reference, C strings included.
     Pointer(Pointer),
     /// A container whose elements stay in the order given.
@@ -46,6 +48,38 @@ pub enum Kind {
     Monostate,
     /// `std::atomic`.
     Atomic(TypeRef),
+}
+
+impl Kind {
+    pub(crate) fn of_builtin(builtin: Builtin) -> Result<Self, Reason> {
+        use Builtin::*;
+        match builtin {
+            Bool => Ok(Self::Bool),
+            Float | Double | LongDouble => Ok(Self::Float(builtin)),
+            Void => Err(Reason::IncompleteType),
+            NullPtr => Err(Reason::LibraryType),
+            BitInt { .. } | Half | Float16 | BFloat16 | Float128 => Err(Reason::ExtensionType),
+            Char | SignedChar | UnsignedChar | WChar | Char8 | Char16 | Char32 | Short | UnsignedShort
+            | Int | UnsignedInt | Long | UnsignedLong | LongLong | UnsignedLongLong | Int128
+            | UnsignedInt128 => Ok(Self::Integer(builtin)),
+        }
+    }
+
+    /// Whether a checkpoint gives its length with `RESIZE_STL`.
+    pub fn is_resizable(&self) -> bool {
+        matches!(
+            self,
+            Self::WideString(_) | Self::Sequence(..) | Self::Set(..) | Self::Map(..) | Self::Optional(_)
+        )
+    }
+
+    /// Whether the values of its elements decide their order.
+    pub fn orders_elements(&self) -> bool {
+        match self {
+            Self::Sequence(container, _) => container.template == Sequence::PriorityQueue,
+            other => matches!(other, Self::Set(..) | Self::Map(..)),
+        }
+    }
 }
 
 /// A pointer of any sort.
@@ -94,6 +128,11 @@ pub enum Ownership {
 impl Ownership {
     pub(crate) const TEMPLATES: [(Self, &str); 3] =
         [(Self::Unique, "unique_ptr"), (Self::Shared, "shared_ptr"), (Self::Weak, "weak_ptr")];
+
+    /// Whether it keeps its target alive.
+    pub fn owns(self) -> bool {
+        matches!(self, Self::Unique | Self::UniqueArray | Self::Shared)
+    }
 }
 
 /// The standard sequence containers and adapters.
@@ -146,7 +185,7 @@ impl Associative {
     }
 }
 
-pub(crate) const STRINGS: [(Builtin, &str); 5] = [
+const STRINGS: [(Builtin, &str); 5] = [
     (Builtin::Char, "string"),
     (Builtin::WChar, "wstring"),
     (Builtin::Char8, "u8string"),
@@ -189,7 +228,11 @@ impl Schema {
             Kind::Integer(builtin) | Kind::Float(builtin) => builtin.spelling(),
             Kind::Enum(id) => self[id].name.clone(),
             Kind::Record(id) => self[id].name.clone(),
-            Kind::String(character) => format!("std::{}", name_in(&STRINGS, character)),
+            Kind::String => "std::string".to_owned(),
+            Kind::WideString(character) => {
+                let entry = STRINGS.iter().find(|entry| self[character] == Kind::Integer(entry.0));
+                format!("std::{}", entry.map_or("", |entry| entry.1))
+            }
             Kind::Monostate => "std::monostate".to_owned(),
             Kind::StdArray(element, length) => format!("std::array<{}, {length}>", self.type_name(element)),
             Kind::Sequence(Container { template, is_custom }, element) => {
@@ -230,6 +273,20 @@ impl Schema {
     fn container(&self, name: &str, arguments: &[TypeRef], is_custom: bool) -> String {
         let arguments: Vec<String> = arguments.iter().map(|&argument| self.type_name(argument)).collect();
         format!("std::{name}<{}{}>", arguments.join(", "), if is_custom { ", ..." } else { "" })
+    }
+
+    /// The standard string of a character type.
+    pub(super) fn string_of(&mut self, character: Builtin) -> Option<Kind> {
+        match character {
+            Builtin::Char => Some(Kind::String),
+            _ if STRINGS.iter().all(|entry| entry.0 != character) => None,
+            _ => Some(Kind::WideString(self.intern(Kind::Integer(character)))),
+        }
+    }
+
+    /// The standard string with a name such as `wstring`.
+    pub(crate) fn string_named(&mut self, name: &str) -> Option<Kind> {
+        self.string_of(named(&STRINGS, name)?)
     }
 
     /// Whether a pointer is a `char *` or a `const char *`.

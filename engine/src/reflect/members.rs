@@ -7,8 +7,7 @@ use super::{
     TypeRef, UnionInfo,
 };
 use crate::model::{
-    Access, Argument, Decl, Field, Language, Location, Model, RecordId, RecordKind, StaticMember, Type,
-    TypeId,
+    Access, Argument, Comment, Decl, Field, Location, Model, RecordId, RecordKind, StaticMember, Type, TypeId,
 };
 
 /// A named field, which may lie inside anonymous structs and unions.
@@ -61,6 +60,36 @@ impl<'a> Flattened<'a> {
                 self.add(model, anonymous, Some(&placed));
             }
         }
+    }
+}
+
+/// A named data member as it is declared, whether or not it can be reflected.
+pub(crate) struct Annotatable<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) ty: TypeId,
+    pub(crate) comment: Option<&'a Comment>,
+    /// Whether it is a union, or lies in an anonymous one.
+    pub(crate) is_in_union: bool,
+}
+
+impl<'a> Annotatable<'a> {
+    pub(crate) fn all(model: &'a Model, id: RecordId) -> Vec<Self> {
+        let is_union = |id: RecordId| model[id].kind == RecordKind::Union;
+        let fields =
+            Flattened::of(model, id).fields.into_iter().map(|Placed { field, alternative, .. }| Self {
+                name: &field.name,
+                ty: field.ty,
+                comment: field.comment.as_ref(),
+                is_in_union: (alternative.is_some() && !is_union(id))
+                    || model.as_record(field.ty).is_some_and(is_union),
+            });
+        let statics = statics(model, id).iter().map(|member| Self {
+            name: &member.name,
+            ty: member.ty,
+            comment: member.comment.as_ref(),
+            is_in_union: false,
+        });
+        fields.chain(statics).collect()
     }
 }
 
@@ -248,8 +277,8 @@ fn any_held(model: &Model, id: RecordId, test: impl Fn(RecordId) -> bool) -> boo
 }
 
 fn is_plain(model: &Model, id: RecordId) -> bool {
-    let is_c = model.origin().language == Language::C;
-    let is_copyable = model[id].definition.as_ref().is_some_and(|it| is_c || it.traits.is_trivially_copyable);
+    let is_copyable =
+        model[id].definition.as_ref().is_some_and(|it| it.traits.is_c || it.traits.is_trivially_copyable);
     let has_address = |id| {
         let arguments = model.std_arguments(id, "array").unwrap_or_default();
         arguments.iter().any(|argument| matches!(*argument, Argument::Type(ty) if is_address(model, ty)))
@@ -267,5 +296,7 @@ fn is_address(model: &Model, ty: TypeId) -> bool {
 }
 
 pub(super) fn holds_empty_c_struct(model: &Model, id: RecordId) -> bool {
-    model.origin().language == Language::C && any_held(model, id, |id| fields(model, id).is_empty())
+    any_held(model, id, |id| {
+        model[id].definition.as_ref().is_some_and(|it| it.traits.is_c && it.fields.is_empty())
+    })
 }

@@ -17,14 +17,17 @@ mod side_file;
 mod types;
 pub(crate) mod units;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use annotations::{Annotations, Io};
+pub(crate) use kinds::named;
 pub use kinds::{Associative, Container, Kind, Ownership, Pointer, Sequence};
+pub(crate) use members::Annotatable;
 pub use naming::CppName;
 pub(crate) use naming::is_source_file;
 pub use omission::{Omission, Reason};
 pub use selection::{Selection, SelectionError, default_files};
+pub(crate) use side_file::name_key;
 pub use side_file::{SideFile, SideFileError};
 pub use types::{
     AliasInfo, Alternative, BaseInfo, BitAnchor, Construction, EnumInfo, Member, RecordInfo, Storage,
@@ -53,7 +56,10 @@ pub struct Schema {
     omitted_bases: Vec<Omission>,
     by_kind: FxHashMap<Kind, TypeRef>,
     by_decl: FxHashMap<Decl, TypeRef>,
+    origins: FxHashMap<TypeRef, TypeId>,
     side_file: SideFile,
+    /// Each definition whose name an earlier input gave to a different one.
+    conflicting: FxHashSet<Decl>,
 }
 
 impl Schema {
@@ -64,7 +70,8 @@ impl Schema {
 
     /// Reflects these declarations and all that they reach.
     pub fn of(model: &Model, roots: &[Decl], side_file: &SideFile) -> Self {
-        let mut schema = Self { side_file: side_file.clone(), ..Self::default() };
+        let conflicting = model.conflicts().into_iter().map(|conflict| conflict.second).collect();
+        let mut schema = Self { side_file: side_file.clone(), conflicting, ..Self::default() };
         builder::Builder::new(model, &mut schema).add_roots(roots);
         schema
     }
@@ -108,6 +115,15 @@ impl Schema {
     /// The type of a record or enum, if it is in the schema.
     pub fn find(&self, decl: Decl) -> Option<TypeRef> {
         self.by_decl.get(&decl).copied()
+    }
+
+    /// A type of the model that has this kind, unless it was only ever named in a declaration.
+    pub(crate) fn origin(&self, model: &Model, ty: TypeRef) -> Option<TypeId> {
+        match self[ty] {
+            Kind::Record(record) => Some(model[self[record].id].header.ty),
+            Kind::Enum(id) => Some(model[self[id].id].header.ty),
+            _ => self.origins.get(&ty).copied(),
+        }
     }
 
     /// The type of this kind, which is added if it is new.

@@ -33,6 +33,7 @@ pub enum Reason {
     UnnameableType,
     NotInHeader,
     DiffersInCxx,
+    ConflictingDefinition,
     UnknownLength,
     UntaggedUnion,
     UnplacedBitField,
@@ -62,6 +63,10 @@ impl Reason {
                 ("not-in-header", "the type is defined in a source file; move it to a header")
             }
             Self::DiffersInCxx => ("differs-in-cxx", "an empty struct has another size in C++ than in C"),
+            Self::ConflictingDefinition => (
+                "conflicting-definition",
+                "an earlier input defines a different type of this name, which is kept",
+            ),
             Self::UnknownLength => {
                 ("unknown-length", "the array has no fixed length; a `unique_ptr<T[]>` takes [Length(...)]")
             }

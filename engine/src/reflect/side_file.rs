@@ -44,13 +44,23 @@ impl SideFile {
     pub fn set(&mut self, member: &str, text: &str) {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         if text.is_empty() {
-            self.entries.remove(&key(member));
+            self.entries.remove(&name_key(member));
         } else {
-            self.entries.insert(key(member), text);
+            self.entries.insert(name_key(member), text);
         }
     }
 
-    pub(super) fn annotate(
+    /// The text for `Type::member`, which is empty if it has no entry.
+    pub fn get(&self, member: &str) -> &str {
+        self.entries.get(&name_key(member)).map_or("", String::as_str)
+    }
+
+    /// The name of a member in a side file.
+    pub(crate) fn key(model: &Model, record: RecordId, member: &str) -> String {
+        format!("{}::{member}", dictionary_name(model, Decl::Record(record)))
+    }
+
+    pub(crate) fn annotate(
         &self,
         model: &Model,
         record: RecordId,
@@ -62,7 +72,7 @@ impl SideFile {
             let name = dictionary_name(model, Decl::Record(record));
             let template = name.split('<').next().filter(|_| name.ends_with('>'));
             for owner in template.into_iter().chain([name.as_str()]) {
-                if let Some(text) = self.entries.get(&key(&format!("{owner}::{member}"))) {
+                if let Some(text) = self.entries.get(&name_key(&format!("{owner}::{member}"))) {
                     annotations.read(text, true);
                 }
             }
@@ -78,7 +88,7 @@ impl fmt::Display for SideFile {
 }
 
 /// A name with only the spaces that separate words.
-pub(crate) fn key(name: &str) -> String {
+pub(crate) fn name_key(name: &str) -> String {
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
     let mut key = String::new();
     for word in name.trim_start().trim_start_matches("::").split_whitespace() {

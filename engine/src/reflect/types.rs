@@ -82,6 +82,14 @@ impl Member {
     pub fn is_static(&self) -> bool {
         matches!(self.storage, Storage::Static | Storage::Constant)
     }
+
+    /// Its width, if it is a bit-field.
+    pub fn bit_width(&self) -> Option<u64> {
+        match self.storage {
+            Storage::BitField { width, .. } => Some(width),
+            _ => None,
+        }
+    }
 }
 
 /// Where a member's value is kept.

@@ -1,0 +1,226 @@
+//! The Live object tab: an editor of objects beside what they serialize to.
+
+mod controls;
+mod details;
+mod picture;
+mod preview;
+mod text;
+mod values;
+
+use std::ops::Range;
+
+use cxxray_protocol::live::{Act, Refusal, Rows, ShowRows};
+use leptos::ev::{self, DragEvent, KeyboardEvent};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, Element, FileList};
+
+use crate::dump::{Dump, Watched};
+use details::DetailsCard;
+use preview::PreviewPane;
+use values::ValueTree;
+
+/// A larger file would not fit in the worker's memory as objects.
+const MAX_FILE_MEGABYTES: u64 = 200;
+
+/// The control that an act came from, where a refusal is explained.
+#[derive(Clone, PartialEq)]
+enum Source {
+    Toolbar,
+    Row(String),
+    Text,
+}
+
+/// What the parts of the tab share. The objects themselves are in the worker.
+#[derive(Clone, Copy)]
+struct Live {
+    dump: Dump,
+    /// The source of the last act. Whatever shows the objects tracks it.
+    acted: RwSignal<Source>,
+    refused: RwSignal<Option<(Source, Refusal)>>,
+    rows: Watched<Rows>,
+    drawn_rows: RwSignal<Range<usize>>,
+}
+
+impl Live {
+    fn new() -> Self {
+        let (dump, acted, drawn_rows) =
+            (Dump::current(), RwSignal::new(Source::Toolbar), RwSignal::new(0..0));
+        let rows = dump.watch(move || {
+            acted.track();
+            // Rows that an act adds are then at hand as soon as the list grows.
+            let Range { start, end } = drawn_rows.get();
+            ShowRows { range: start..end.max(start + 120) }
+        });
+        Self { dump, acted, refused: RwSignal::new(None), rows, drawn_rows }
+    }
+
+    fn act(self, source: Source, act: Act) {
+        spawn_local(async move { _ = self.try_act(source, act).await });
+    }
+
+    async fn try_act(self, source: Source, act: Act) -> bool {
+        let is_selection = matches!(act, Act::Select(_) | Act::SelectAt(_) | Act::Pick(..));
+        let refusal =
+            self.dump.ask(act).await.unwrap_or_else(|message| Some(Refusal { message, line: None }));
+        let is_done = refusal.is_none();
+        if !is_selection {
+            self.refused.try_set(refusal.map(|refusal| (source.clone(), refusal)));
+        }
+        self.acted.try_set(source);
+        is_done
+    }
+
+    fn refusal(self, source: &Source) -> Option<Refusal> {
+        self.refused.read().as_ref().filter(|refused| refused.0 == *source).map(|refused| refused.1.clone())
+    }
+
+    fn refuse(self, message: String) {
+        self.refused.try_set(Some((Source::Toolbar, Refusal { message, line: None })));
+    }
+
+    fn open(self, bytes: Vec<u8>) {
+        self.act(Source::Toolbar, Act::Open { bytes, continues: false });
+    }
+
+    fn open_file(self, files: Option<FileList>) {
+        let Some(file) = files.and_then(|files| files.get(0)).map(gloo::file::File::from) else { return };
+        if file.size() > MAX_FILE_MEGABYTES * 1_000_000 {
+            return self
+                .refuse(format!("{} is over {MAX_FILE_MEGABYTES} MB, which is too large.", file.name()));
+        }
+        spawn_local(async move {
+            match gloo::file::futures::read_as_bytes(&file).await {
+                Ok(bytes) => self.open(bytes),
+                Err(error) => self.refuse(format!("{} cannot be read: {error}", file.name())),
+            }
+        });
+    }
+}
+
+#[component]
+pub(super) fn LiveTab(key: String) -> impl IntoView {
+    let live = Live::new();
+    let is_empty = Memo::new(move |_| live.rows.get().is_some_and(|rows| rows.total == 0));
+    let notices = Memo::new(move |_| live.rows.get().map(|rows| rows.notices.clone()).unwrap_or_default());
+    let listeners = [
+        window_event_listener(ev::keydown, move |event| undo_by_key(live, &event)),
+        window_event_listener(ev::paste, move |event| open_pasted(live, event.unchecked_ref())),
+    ];
+    on_cleanup(|| listeners.into_iter().for_each(WindowListenerHandle::remove));
+    let on_drop = move |event: DragEvent| {
+        let files = event.data_transfer().and_then(|transfer| transfer.files());
+        if files.as_ref().is_some_and(|files| files.length() > 0) {
+            event.prevent_default();
+            live.open_file(files);
+        }
+    };
+    view! {
+        <div class="live" on:drop=on_drop>
+            <div class="pane">
+                <Toolbar live=live key=key />
+                {move || live.refusal(&Source::Toolbar).map(explanation)}
+                {move || (!notices.read().is_empty()).then(|| view! {
+                    <p class="callout warning" role="status" tabindex="0">{notices.read().join("\n")}</p>
+                })}
+                <p class="live-hint muted" hidden=move || !is_empty.get()>
+                    "Make an object of this type and edit it, or drop or paste a checkpoint here: one from your \
+                    program, from ICG2 or from Trick."
+                </p>
+                <ValueTree live=live attr:hidden=is_empty />
+                <DetailsCard live=live />
+            </div>
+            <PreviewPane live=live />
+        </div>
+    }
+}
+
+#[component]
+fn Toolbar(live: Live, key: String) -> impl IntoView {
+    let declaration = RwSignal::new(String::new());
+    let declare = move |event: ev::SubmitEvent| {
+        event.prevent_default();
+        spawn_local(async move {
+            if live.try_act(Source::Toolbar, Act::Declare(declaration.get_untracked())).await {
+                declaration.try_set(String::new());
+            }
+        });
+    };
+    let history_button = move |label: &'static str, act: Act, is_possible: fn(&Rows) -> bool| {
+        view! {
+            <button
+                type="button"
+                disabled=move || live.rows.get().is_none_or(|rows| !is_possible(&rows))
+                on:click=move |_| live.act(Source::Toolbar, act.clone())
+            >
+                {label}
+            </button>
+        }
+    };
+    view! {
+        <div class="toolbar">
+            <button type="button" on:click=move |_| live.act(Source::Toolbar, Act::New(key.clone()))>
+                "+ New object"
+            </button>
+            <label class="button file-picker">
+                "Open checkpoint"
+                <input
+                    type="file"
+                    on:change:target=move |event| {
+                        live.open_file(event.target().files());
+                        event.target().set_value("");
+                    }
+                />
+            </label>
+            {history_button("Undo", Act::Undo, |rows| rows.can_undo)}
+            {history_button("Redo", Act::Redo, |rows| rows.can_redo)}
+            <form class="declare" on:submit=declare>
+                <input
+                    aria-label="Declare an object"
+                    placeholder="Type name[3]"
+                    title="Declare an object or an array of any type, and press Enter."
+                    spellcheck="false"
+                    autocomplete="off"
+                    bind:value=declaration
+                />
+            </form>
+        </div>
+    }
+}
+
+/// Why a file or a declaration was refused, with the line at fault.
+fn explanation(refusal: Refusal) -> impl IntoView {
+    view! {
+        <p class="callout error" role="alert" tabindex="0">
+            "Nothing was changed: " {refusal.message}
+            {refusal.line.map(|line| view! { <code class="quote">{line}</code> })}
+        </p>
+    }
+}
+
+/// Whether an event is meant for one of `fields`, or for another view that covers the tab.
+fn is_for_others(event: &web_sys::Event, fields: &str) -> bool {
+    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+    target.is_some_and(|target| target.matches(fields).unwrap_or(false))
+        || matches!(document().query_selector("[hidden] .live"), Ok(Some(_)))
+}
+
+fn undo_by_key(live: Live, event: &KeyboardEvent) {
+    let act = match (event.key().to_lowercase().as_str(), event.shift_key()) {
+        ("z", false) => Act::Undo,
+        ("z", true) | ("y", false) => Act::Redo,
+        _ => return,
+    };
+    if (event.ctrl_key() || event.meta_key()) && !is_for_others(event, "textarea, input:not(#values *)") {
+        event.prevent_default();
+        live.act(Source::Toolbar, act);
+    }
+}
+
+fn open_pasted(live: Live, event: &ClipboardEvent) {
+    let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
+    if let Some(text) = text.filter(|text| !text.is_empty() && !is_for_others(event, "textarea, input")) {
+        live.open(text.into_bytes());
+    }
+}

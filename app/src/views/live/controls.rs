@@ -1,0 +1,174 @@
+//! The control that edits one value.
+
+use std::mem::discriminant;
+
+use cxxray_protocol::live::{Act, Control, Row};
+use leptos::ev::KeyboardEvent;
+use leptos::html::{Input, Select};
+use leptos::prelude::*;
+
+use super::{Live, Source};
+
+/// The last option of a menu, which turns it into a field.
+const OTHER: &str = "Other…";
+
+/// A row's control, made afresh only when the row stands for another value.
+pub(super) fn control(live: Live, row: Memo<Row>) -> impl IntoView {
+    let identity = Memo::new(move |_| row.with(|row| (row.id.clone(), discriminant(&row.control))));
+    let build = move |(id, _): (String, _)| {
+        let value = Value { live, row, id: StoredValue::new(id) };
+        let control = row.read_untracked().control;
+        match control {
+            Control::None => {
+                let text = move || row.read().text.clone();
+                view! { <span class="muted" title=text>{text}</span> }.into_any()
+            }
+            Control::Field => field(value, false, None),
+            Control::LateField | Control::Name => field(value, true, None),
+            Control::Flag => flag(value),
+            Control::Menu(_) => menu(value),
+        }
+    };
+    view! { <For each=move || [identity.get()] key=Clone::clone children=build /> }
+}
+
+#[derive(Clone, Copy)]
+struct Value {
+    live: Live,
+    row: Memo<Row>,
+    id: StoredValue<String>,
+}
+
+impl Value {
+    fn enter(self, text: String, continues: bool) {
+        // A field that is taken off the page loses the focus after its row has gone.
+        if let Some(row) = self.id.try_get_value() {
+            self.live.act(Source::Row(row.clone()), Act::Enter { row, text, continues });
+        }
+    }
+
+    fn is_refused(self) -> bool {
+        self.live.refusal(&Source::Row(self.id.get_value())).is_some()
+    }
+}
+
+/// A late field applies its text on Enter or when it is left. `is_shown` is cleared when it is left.
+fn field(value: Value, is_late: bool, is_shown: Option<RwSignal<bool>>) -> AnyView {
+    let Value { live, row, id } = value;
+    let input = NodeRef::<Input>::new();
+    let is_typing = RwSignal::new(false);
+    let is_refused = Memo::new(move |_| value.is_refused());
+    // What was typed stays as it is while the user is at it, and for as long as it is being refused.
+    Effect::new(move |_| {
+        live.rows.get();
+        let input = input.get()?;
+        if !is_refused.get() && !is_typing.get_untracked() && input.value() != row.read().text {
+            input.set_value(&row.read().text);
+        }
+        Some(())
+    });
+    if is_shown.is_some() {
+        input.on_load(|input| request_animation_frame(move || _ = input.focus()));
+    }
+    let on_key = move |event: KeyboardEvent| match event.key().as_str() {
+        "Escape" => {
+            is_typing.set(false);
+            live.refused.set(None);
+            input.get().into_iter().for_each(|input| input.set_value(&row.read().text));
+        }
+        "z" | "Z" | "y" if event.ctrl_key() || event.meta_key() => is_typing.set(false),
+        _ => {}
+    };
+    view! {
+        <input
+            node_ref=input
+            aria-label=if row.read_untracked().control == Control::Name { format!("Name of {}", id.get_value()) } else { id.get_value() }
+            aria-invalid=move || is_refused.get().to_string()
+            placeholder=move || row.read().placeholder.clone()
+            spellcheck="false"
+            autocomplete="off"
+            on:input:target=move |event| {
+                if !is_late {
+                    value.enter(event.target().value(), is_typing.get());
+                }
+                is_typing.set(true);
+            }
+            on:change:target=move |event| {
+                if is_late && is_typing.try_get() == Some(true) {
+                    value.enter(event.target().value(), false);
+                }
+                is_typing.try_set(false);
+            }
+            on:blur=move |_| {
+                is_typing.try_set(false);
+                is_shown.map(|is_shown| is_shown.try_set(false));
+            }
+            on:keydown=on_key
+        />
+    }
+    .into_any()
+}
+
+fn flag(value: Value) -> AnyView {
+    let text = move || value.row.read().text.clone();
+    view! {
+        <label class="flag">
+            <input
+                type="checkbox"
+                aria-label=value.id.get_value()
+                prop:checked=move || {
+                    value.live.refused.track();
+                    text() == "true"
+                }
+                on:change:target=move |event| value.enter(event.target().checked().to_string(), false)
+            />
+            {text}
+        </label>
+    }
+    .into_any()
+}
+
+fn menu(value: Value) -> AnyView {
+    let Value { live, row, id } = value;
+    let is_field = RwSignal::new(false);
+    let options = Memo::new(move |_| {
+        let (row, rows) = (row.read(), live.rows.get());
+        let Control::Menu(index) = row.control else { return Vec::new() };
+        let mut options = rows.and_then(|rows| rows.menus.get(index).cloned()).unwrap_or_default();
+        if !options.contains(&row.text) {
+            options.insert(0, row.text.clone());
+        }
+        options
+    });
+    let list = move || {
+        let select = NodeRef::<Select>::new();
+        Effect::new(move |_| {
+            live.refused.track();
+            let position = options.read().iter().position(|option| *option == row.read().text)?;
+            select.get().map(|select| select.set_selected_index(position as i32))
+        });
+        let choose = move |index: usize| match options.read().get(index) {
+            Some(option) => value.enter(option.clone(), false),
+            None => is_field.set(true),
+        };
+        view! {
+            <select
+                node_ref=select
+                aria-label=id.get_value()
+                on:change:target=move |event| choose(event.target().selected_index() as usize)
+            >
+                {move || {
+                    let options = options.get().into_iter().chain([OTHER.to_owned()]);
+                    let current = row.read_untracked().text.clone();
+                    options.map(|text| view! { <option selected=text == current>{text.clone()}</option> }).collect_view()
+                }}
+            </select>
+        }
+    };
+    view! {
+        <Show when=move || is_field.get() fallback=list>
+            {field(value, true, Some(is_field))}
+        </Show>
+    }
+    .into_any()
+}

@@ -1,0 +1,126 @@
+//! Objects as files, byte for byte as the C++ runtime writes them.
+//!
+//! Each reader turns its syntax into the same few statements, which one restorer applies.
+
+mod checkpoint;
+mod graph;
+mod json;
+mod output;
+mod restore;
+mod scanner;
+mod statement;
+mod tree;
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::objects::{Objects, Place, Problem};
+use output::Output;
+
+/// No file holds more values than this.
+const MAX_VALUES: u64 = 20_000_000;
+
+/// A way to write objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// One statement a line.
+    Checkpoint,
+    /// One numbered object a line.
+    Graph,
+    /// JSON.
+    Json,
+}
+
+impl Format {
+    /// The format of a file, by how it starts.
+    fn of(bytes: &[u8]) -> Self {
+        match bytes.trim_ascii_start() {
+            [b'{', ..] => Self::Json,
+            text if text.starts_with(graph::MAGIC.as_bytes()) => Self::Graph,
+            _ => Self::Checkpoint,
+        }
+    }
+}
+
+/// How much of the objects to write.
+#[derive(Clone, Copy, Debug)]
+pub enum Extent<'a> {
+    /// All of them.
+    Whole,
+    /// For people only: of each long list just the start, and the elements near this place.
+    Abridged(Option<&'a Place>),
+}
+
+/// Why objects cannot be written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WriteError {
+    /// There are too many values.
+    #[error("the objects hold more than {MAX_VALUES} values; make their arrays shorter")]
+    TooLarge,
+    /// The value at this path cannot be written.
+    #[error("{0}: {1}")]
+    Value(String, Problem),
+}
+
+/// Why a file was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct ReadError {
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in bytes, from 1.
+    pub column: usize,
+    /// The value that the statement is about, if it got that far.
+    pub path: Option<String>,
+    /// What is wrong.
+    pub problem: Problem,
+    /// The line, or the part of it near the column.
+    pub excerpt: String,
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}: ", self.line, self.column)?;
+        self.path.iter().try_for_each(|path| write!(f, "{path}: "))?;
+        self.problem.fmt(f)
+    }
+}
+
+/// The objects as a file.
+pub fn write(objects: &Objects, format: Format) -> Result<Vec<u8>, WriteError> {
+    write_with_spans(objects, format, Extent::Whole, &mut |_, _| {})
+}
+
+/// Like [`write`], and reports the bytes of each value to `spans`, each after those of its parts.
+pub fn write_with_spans(
+    objects: &Objects,
+    format: Format,
+    extent: Extent,
+    spans: &mut dyn FnMut(Range<usize>, &Place),
+) -> Result<Vec<u8>, WriteError> {
+    if matches!(extent, Extent::Whole) && objects.count(MAX_VALUES) > MAX_VALUES {
+        return Err(WriteError::TooLarge);
+    }
+    let mut output = Output::new(objects, extent, spans);
+    match format {
+        Format::Checkpoint => checkpoint::write(&mut output),
+        Format::Graph => graph::write(&mut output),
+        Format::Json => json::write(&mut output),
+    }?;
+    Ok(output.text.into_bytes())
+}
+
+/// Replaces the objects with those of a file in any format, or refuses it and changes nothing.
+///
+/// A name that the file uses but does not declare is an extern. It is the object that already has
+/// that name, or else gets the type that fits it best. Each such guess comes back as a sentence.
+pub fn read(objects: &mut Objects, bytes: &[u8]) -> Result<Vec<String>, Box<ReadError>> {
+    let text = &*scanner::decode(bytes);
+    let document = match Format::of(text) {
+        Format::Checkpoint => checkpoint::parse(text),
+        Format::Graph => graph::parse(text),
+        Format::Json => json::parse(text),
+    };
+    document
+        .and_then(|document| restore::restore(objects, &document))
+        .map_err(|fault| fault.locate(text).into())
+}

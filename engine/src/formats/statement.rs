@@ -1,0 +1,114 @@
+//! What a file says, whatever its syntax.
+
+use std::borrow::Cow;
+
+use super::ReadError;
+use crate::objects::{Problem, Storage};
+
+/// An error quotes no more than this on each side of its place.
+const EXCERPT_REACH: usize = 100;
+
+#[derive(Default)]
+pub(super) struct Document<'t> {
+    pub(super) declarations: Vec<Declaration<'t>>,
+    pub(super) statements: Vec<Statement<'t>>,
+    /// Whether it is a checkpoint, whose lists fill up with zeros and whose pointers may name any value at their address.
+    pub(super) is_checkpoint: bool,
+    /// Whether containers come as Trick's temporary arrays.
+    pub(super) has_trick_containers: bool,
+}
+
+pub(super) struct Declaration<'t> {
+    /// The byte offset in the file, as is every `at`.
+    pub(super) at: usize,
+    pub(super) subject: Declared<'t>,
+}
+
+pub(super) enum Declared<'t> {
+    /// Locals and heap objects, in C's syntax.
+    Text(&'t str),
+    /// One object. Paths call it `key`.
+    Object { key: Cow<'t, str>, name: Option<Cow<'t, str>>, type_name: Cow<'t, str>, storage: Storage },
+}
+
+pub(super) struct Statement<'t> {
+    pub(super) at: usize,
+    pub(super) path: Cow<'t, str>,
+    pub(super) action: Action<'t>,
+}
+
+pub(super) enum Action<'t> {
+    Assign {
+        value: Literal<'t>,
+        units: Option<&'t str>,
+    },
+    Resize(u64),
+    Select(u64),
+    /// Zeroes every object but those whose declarations have this index or a later one.
+    Clear(usize),
+}
+
+pub(super) struct Literal<'t> {
+    pub(super) at: usize,
+    pub(super) form: Form<'t>,
+}
+
+pub(super) enum Form<'t> {
+    /// A number or a word, which the type that receives it gives a meaning.
+    Scalar(Cow<'t, str>),
+    Character(u8),
+    Text(Vec<u8>),
+    Bytes(Vec<u8>),
+    /// A path, and a number of bytes to add.
+    Pointer(Cow<'t, str>, u64),
+    /// Trick's `alloc(n)`.
+    Allocate(u64),
+    List(Vec<Literal<'t>>),
+    Members(Vec<(Cow<'t, str>, Literal<'t>)>),
+    Alternative(u64, Box<Literal<'t>>),
+}
+
+/// A problem at a byte offset.
+#[derive(Debug)]
+pub(super) struct Fault {
+    pub(super) at: usize,
+    pub(super) path: Option<String>,
+    pub(super) problem: Problem,
+}
+
+impl Fault {
+    pub(super) fn new(at: usize, problem: Problem) -> Self {
+        Self { at, path: None, problem }
+    }
+
+    pub(super) fn locate(self, text: &[u8]) -> ReadError {
+        let (before, after) = text.split_at(self.at.min(text.len()));
+        let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
+        let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len()).min(EXCERPT_REACH);
+        let excerpt = &text[start.max(before.len().saturating_sub(EXCERPT_REACH))..end];
+        ReadError {
+            line: memchr::memchr_iter(b'\n', before).count() + 1,
+            column: before.len() - start + 1,
+            excerpt: String::from_utf8_lossy(excerpt.trim_ascii()).into_owned(),
+            path: self.path,
+            problem: self.problem,
+        }
+    }
+}
+
+impl From<Problem> for Fault {
+    /// A problem with the file as a whole shows at its end.
+    fn from(problem: Problem) -> Self {
+        Self::new(usize::MAX, problem)
+    }
+}
+
+/// The words for each storage in a graph and in JSON.
+pub(super) const STORAGES: [(Storage, &str); 5] = [
+    (Storage::Local, "local"),
+    (Storage::Extern, "extern"),
+    (Storage::Static, "static"),
+    (Storage::Adopted, "heap"),
+    (Storage::Owned, "heap"),
+];
+pub(super) const EXPECTED_STORAGE: Problem = Problem::Expected("`local`, `extern`, `static` or `heap`");

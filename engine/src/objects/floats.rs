@@ -1,0 +1,152 @@
+//! Floating-point numbers as text.
+
+use std::fmt::Write;
+
+use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
+use rustc_apfloat::{Float, FloatConvert};
+
+/// The exact decimal of any `long double` is shorter.
+const MAX_LENGTH: usize = 20_000;
+/// The decimal exponents that are written in full.
+const PLAIN_EXPONENTS: std::ops::RangeInclusive<i32> = -4..=16;
+
+/// The binary formats that floating-point types have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Precision {
+    Single,
+    Double,
+    Extended,
+    Quad,
+}
+
+/// Runs an expression with `$format` as the type of a precision.
+macro_rules! with_format {
+    ($precision:expr, $format:ident => $body:expr) => {
+        match $precision {
+            Precision::Single => with_format!(Single as $format => $body),
+            Precision::Double => with_format!(Double as $format => $body),
+            Precision::Extended => with_format!(X87DoubleExtended as $format => $body),
+            Precision::Quad => with_format!(Quad as $format => $body),
+        }
+    };
+    ($actual:ident as $format:ident => $body:expr) => {{
+        type $format = $actual;
+        $body
+    }};
+}
+
+impl Precision {
+    /// The quadruple equal to these bits of this format.
+    pub(super) fn widen(self, bits: u128) -> u128 {
+        with_format!(self, Format => convert::<Format, Quad>(Format::from_bits(bits)).to_bits())
+    }
+
+    /// The bits of this format that are nearest to a quadruple.
+    pub(super) fn narrow(self, quad: u128) -> u128 {
+        with_format!(self, Format => convert::<Quad, Format>(Quad::from_bits(quad)).to_bits())
+    }
+
+    pub(super) fn bits(self) -> u64 {
+        with_format!(self, Format => Format::BITS as u64)
+    }
+
+    /// Rounds decimal, hexadecimal or Trick's `0g` text to this format, and gives the equal quadruple.
+    pub(super) fn parse(self, text: &str) -> Option<u128> {
+        if let Some(digits) = text.strip_prefix("0g") {
+            let bits = u64::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 16)?;
+            return Some(self.widen(self.narrow(Self::Double.widen(bits.into()))));
+        }
+        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+        if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
+            return Some(Self::Double.widen(text.parse::<f64>().ok()?.to_bits().into()));
+        }
+        let is_hex_integer = unsigned.starts_with("0x") && !unsigned.contains(['p', 'P']);
+        let is_valid =
+            text.len() <= MAX_LENGTH && (unsigned.starts_with("0x") || text.parse::<f64>().is_ok());
+        let text = is_valid.then(|| format!("{text}{}", if is_hex_integer { "p0" } else { "" }))?;
+        with_format!(self, Format => Some(self.widen(text.parse::<Format>().ok()?.to_bits())))
+    }
+}
+
+fn convert<From: FloatConvert<To>, To: Float>(value: From) -> To {
+    value.convert(&mut false).value
+}
+
+pub(super) fn quad_to_double(quad: u128) -> f64 {
+    f64::from_bits(Precision::Double.narrow(quad) as u64)
+}
+
+pub(super) fn double_to_quad(value: f64) -> u128 {
+    Precision::Double.widen(value.to_bits().into())
+}
+
+pub(super) fn is_infinite(quad: u128) -> bool {
+    Quad::from_bits(quad).is_infinite()
+}
+
+/// Orders by value, with NaN last.
+pub(super) fn compare_quads(left: u128, right: u128) -> std::cmp::Ordering {
+    let (left, right) = (Quad::from_bits(left), Quad::from_bits(right));
+    left.partial_cmp(&right).unwrap_or_else(|| left.is_nan().cmp(&right.is_nan()))
+}
+
+/// Appends the fewest digits that read back as the same `float` or `double`.
+pub(super) fn write_shortest(value: f64, is_single: bool, out: &mut String) {
+    if value.is_nan() {
+        return out.push_str("nan");
+    }
+    out.push_str(if value.is_sign_negative() { "-" } else { "" });
+    let magnitude = value.abs();
+    if magnitude.is_infinite() {
+        return out.push_str("inf");
+    }
+    let mut buffer = ryu::Buffer::new();
+    let shortest =
+        if is_single { buffer.format_finite(magnitude as f32) } else { buffer.format_finite(magnitude) };
+    if !shortest.contains('e') && !shortest.starts_with("0.0000") {
+        return out.push_str(shortest.strip_suffix(".0").unwrap_or(shortest));
+    }
+    let (mantissa, exponent) = shortest.split_once('e').unwrap_or((shortest, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let all = format!("{whole}{fraction}");
+    let digits = all.trim_start_matches('0');
+    let leading_zeros = (all.len() - digits.len()) as i32;
+    write_digits(digits, exponent.parse().unwrap_or(0) + whole.len() as i32 - 1 - leading_zeros, out);
+}
+
+/// Appends *d.ddd* times ten to the `exponent`, for a number that is whole or else needs an exponent.
+fn write_digits(digits: &str, exponent: i32, out: &mut String) {
+    if PLAIN_EXPONENTS.contains(&exponent) {
+        _ = write!(out, "{digits:0<width$}", width = exponent.unsigned_abs() as usize + 1);
+    } else {
+        let (first, rest) = digits.split_at(1);
+        _ = write!(out, "{first}{}{rest}e{exponent:+03}", if rest.is_empty() { "" } else { "." });
+    }
+}
+
+/// Appends a `long double` as a hexadecimal float with a leading 1.
+pub(super) fn write_hexadecimal(quad: u128, out: &mut String) {
+    const FRACTION_BITS: u32 = 112;
+    let value = Quad::from_bits(quad);
+    if !value.is_finite() {
+        return write_shortest(quad_to_double(quad), false, out);
+    }
+    out.push_str(if value.is_negative() { "-" } else { "" });
+    if value.is_zero() {
+        return out.push_str("0x0p+0");
+    }
+    let exponent = value.ilogb();
+    let fraction = format!("{:028x}", value.scalbn(-exponent).to_bits() & ((1 << FRACTION_BITS) - 1));
+    let fraction = fraction.trim_end_matches('0');
+    _ = write!(out, "0x1{}{fraction}p{exponent:+}", if fraction.is_empty() { "" } else { "." });
+}
+
+/// A `long double` in decimal, with enough digits to read back.
+pub(super) fn decimal(quad: u128, precision: Precision) -> String {
+    let mut text = String::new();
+    write_shortest(quad_to_double(quad), false, &mut text);
+    if precision.parse(&text) == Some(quad) || text == "nan" {
+        return text;
+    }
+    with_format!(precision, Format => Format::from_bits(precision.narrow(quad)).to_string().to_lowercase())
+}
