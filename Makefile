@@ -2,11 +2,12 @@
 
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cxxray
 PORT ?= 8080
+DUMPS ?= $(TOOLS)/dumps
 export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
 
 WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
 
-.PHONY: run dev build cli site test lint test-rust test-browser sample setup-build setup-test
+.PHONY: run dev build cli site test lint test-rust test-browser bench bench-browser sample setup-build setup-test setup-bench
 .NOTPARALLEL:
 
 # Serves the explorer on loopback.
@@ -37,7 +38,14 @@ test-rust: setup-build setup-test
 	cargo test --locked
 
 test-browser: site setup-test
+	cargo build --locked -p cxxray
 	npm --prefix e2e test
+
+# See docs/benchmarks.md.
+bench: bench-browser
+
+bench-browser: site setup-bench
+	npm --prefix e2e run bench -- "$(abspath $(DUMPS))"
 
 # Remakes the sample's dump from its header.
 sample: setup-test
@@ -49,3 +57,6 @@ setup-build:
 
 setup-test:
 	@scripts/setup-test
+
+setup-bench: setup-test
+	@scripts/setup-bench "$(DUMPS)"

@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import which from "which";
+import { chromiumPath, firefoxPath } from "./support/browsers.ts";
 
 export default defineConfig({
   testDir: "tests",
@@ -13,7 +13,17 @@ export default defineConfig({
   use: {
     viewport: { width: 1360, height: 860 },
     actionTimeout: 30_000,
+    // The service worker would hide requests from the tests. The test of working offline allows it.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: process.env.CHROMIUM ?? which.sync("chromium") },
   },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath: chromiumPath() } } },
+    {
+      name: "firefox",
+      testMatch: "main-job.spec.ts",
+      // This channel drives a stock Firefox, through WebDriver BiDi.
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: firefoxPath() } },
+    },
+  ],
 });

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use cxxray_protocol::Question;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::settings::Configure;
+use cxxray_protocol::{Question, Request};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::workspace::Workspace;
+
+const UNCHANGED: &str = "Nothing was changed";
 
 /// The dump that the views below ask about.
 #[derive(Clone, Copy)]
@@ -30,15 +32,21 @@ impl Dump {
 
     /// Asks once. An error is a message for the user.
     pub(crate) async fn ask<Q: Question>(self, question: Q) -> Result<Q::Answer, String> {
-        self.workspace.engine.ask(self.id, question).await
+        let request: Request = question.into();
+        let is_change = request.is_change();
+        let answer = self.workspace.engine.request::<Q>(self.id, request).await;
+        if is_change {
+            self.workspace.store(self.id);
+        }
+        answer
     }
 
     /// Changes a setting, which makes every view ask again.
     pub(crate) fn configure(self, change: Configure) {
         spawn_local(async move {
             match self.ask(change).await {
-                Ok(()) => self.workspace.problems.write().clear(),
-                Err(message) => self.workspace.report("Nothing was changed", message),
+                Ok(()) => self.workspace.withdraw(UNCHANGED),
+                Err(message) => self.workspace.report(UNCHANGED, message),
             }
             self.workspace.relaid.notify();
         });

@@ -3,18 +3,18 @@
 use std::collections::HashMap;
 
 use cxxray_protocol::dump::DumpId;
-use cxxray_protocol::{Question, Reply};
-use cxxray_wire::{Call, CallId, Outcome, ToPage, ToWorker};
+use cxxray_protocol::{Question, Reply, Request};
+use cxxray_wire::{Call, CallId, Outcome, ToPage, ToWorker, pack, unpack};
 use futures::channel::oneshot;
 use gloo::events::EventListener;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{ErrorEvent, Event, File, MessageEvent, Worker};
+use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
 
 /// What the worker tells the page unasked.
 pub(crate) enum News {
-    /// This many bytes of a dump's file have been read.
-    Progress(DumpId, u64),
+    /// A call has read this many bytes.
+    Progress(CallId, u64),
     /// The worker has stopped for this reason, and its dumps are gone. The next call starts another.
     Died(String),
 }
@@ -23,6 +23,7 @@ pub(crate) enum News {
 #[derive(Clone, Copy)]
 pub(crate) struct Engine {
     connection: StoredValue<Option<Connection>, LocalStorage>,
+    last_call: StoredValue<CallId>,
     on_news: Callback<News>,
 }
 
@@ -30,39 +31,56 @@ struct Connection {
     worker: Worker,
     /// Messages wait here until the worker listens.
     outbox: Option<Vec<JsValue>>,
-    next_call: CallId,
     waiting: HashMap<CallId, oneshot::Sender<Outcome>>,
 }
 
 impl Engine {
     /// Starts the worker, so that it is ready by the time a file is dropped.
     pub(crate) fn start(on_news: Callback<News>) -> Self {
-        let engine = Self { connection: StoredValue::new_local(None), on_news };
+        let engine =
+            Self { connection: StoredValue::new_local(None), last_call: StoredValue::new(0), on_news };
         engine.connected(|_| ());
         engine
     }
 
-    pub(crate) async fn load(self, dump: DumpId, file: File) -> Result<(), String> {
-        self.call(dump, Call::Load(file)).await.map(|_| ())
-    }
-
     pub(crate) async fn ask<Q: Question>(self, dump: DumpId, question: Q) -> Result<Q::Answer, String> {
-        let reply = self.call(dump, Call::Ask(question.into())).await?;
-        Ok(reply.and_then(Q::answer_in).expect("the worker answers the question that was asked"))
+        self.request::<Q>(dump, question.into()).await
     }
 
-    pub(crate) fn close(self, dump: DumpId) {
-        self.connected(|connection| connection.send(&ToWorker::Close(dump)));
+    /// Asks a question that has been made a request.
+    pub(crate) async fn request<Q: Question>(
+        self,
+        dump: DumpId,
+        request: Request,
+    ) -> Result<Q::Answer, String> {
+        Ok(Q::answer_in(self.reply(dump, request).await?)
+            .expect("the worker answers the question that was asked"))
     }
 
-    async fn call(self, dump: DumpId, call: Call) -> Result<Option<Reply>, String> {
+    async fn reply(self, dump: DumpId, request: Request) -> Result<Reply, String> {
+        match self.call(dump, Call::Ask(pack(&request))).1.await {
+            Outcome::Reply(reply) => unpack(&reply),
+            Outcome::Failed(message) => Err(message),
+            Outcome::Opened | Outcome::Cancelled => Err("The engine has stopped.".to_owned()),
+        }
+    }
+
+    /// Sends a call at once. It ends as cancelled if the worker dies.
+    pub(crate) fn call(self, dump: DumpId, call: Call) -> (CallId, impl Future<Output = Outcome>) {
         let (sender, receiver) = oneshot::channel();
+        self.last_call.update_value(|id| *id += 1);
+        let id = self.last_call.get_value();
         self.connected(|connection| {
-            connection.next_call += 1;
-            connection.waiting.insert(connection.next_call, sender);
-            connection.send(&ToWorker::Call(connection.next_call, dump, call));
+            connection.waiting.insert(id, sender);
+            connection.send(&ToWorker::Call(id, dump, call));
         });
-        receiver.await.map_err(|_| "The engine has stopped.")?
+        (id, async { receiver.await.unwrap_or(Outcome::Cancelled) })
+    }
+
+    pub(crate) fn tell(self, message: &ToWorker) {
+        if let Some(connection) = self.connection.write_value().as_mut() {
+            connection.send(message);
+        }
     }
 
     /// Runs `action` on the connection, first starting a worker if there is none.
@@ -78,14 +96,14 @@ impl Engine {
         let worker = Worker::new("worker.js")?;
         EventListener::new(&worker, "message", move |event| self.receive(event)).forget();
         EventListener::new(&worker, "error", move |event| self.bury(event)).forget();
-        Ok(Connection { worker, outbox: Some(Vec::new()), next_call: 0, waiting: HashMap::new() })
+        Ok(Connection { worker, outbox: Some(Vec::new()), waiting: HashMap::new() })
     }
 
     fn receive(self, event: &Event) {
         let data = event.unchecked_ref::<MessageEvent>().data();
         match serde_wasm_bindgen::from_value(data) {
             Ok(ToPage::Ready) => self.connected(Connection::flush),
-            Ok(ToPage::Progress(dump, bytes)) => self.on_news.run(News::Progress(dump, bytes)),
+            Ok(ToPage::Progress(call, bytes)) => self.on_news.run(News::Progress(call, bytes)),
             Ok(ToPage::Done(call, outcome)) => self.connected(|connection| {
                 // Nobody is waiting if the view that asked has gone.
                 let _ = connection.waiting.remove(&call).map(|sender| sender.send(outcome));

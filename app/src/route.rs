@@ -14,6 +14,8 @@ pub(crate) struct Route {
     /// What the Compare tab compares with.
     pub(crate) other_dump: Option<String>,
     pub(crate) other_target: Option<String>,
+    /// The type on the other side, if it has another key.
+    pub(crate) other_type: Option<String>,
     /// Whether the export panel covers the rest.
     pub(crate) export: bool,
 }
@@ -52,7 +54,7 @@ impl Route {
 
     /// The same tab of another type.
     pub(crate) fn with_type(&self, key: &str) -> Self {
-        Self { type_key: Some(key.to_owned()), export: false, ..self.clone() }
+        Self { type_key: Some(key.to_owned()), other_type: None, export: false, ..self.clone() }
     }
 
     pub(crate) fn href(&self) -> String {
@@ -63,6 +65,7 @@ impl Route {
             ("tab", tab.map(|(_, name, _)| *name)),
             ("with", self.other_dump.as_deref()),
             ("on", self.other_target.as_deref()),
+            ("as", self.other_type.as_deref()),
             ("panel", self.export.then_some("export")),
         ];
         let pairs = pairs.into_iter().filter_map(|(name, value)| Some((name, value?)));
@@ -83,6 +86,7 @@ impl Route {
                 }
                 "with" => route.other_dump = Some(value.into_owned()),
                 "on" => route.other_target = Some(value.into_owned()),
+                "as" => route.other_type = Some(value.into_owned()),
                 "panel" => route.export = value == "export",
                 _ => {}
             }
@@ -129,6 +133,13 @@ impl Router {
         // A browser may refuse very rapid changes to its history. The view changes all the same.
         let href = route.href();
         let _ = window().history().and_then(|it| it.push_state_with_url(&JsValue::NULL, "", Some(&href)));
+        self.0.set(route);
+    }
+
+    /// Goes to `route` in place of the present one, which Back will then skip.
+    pub(crate) fn replace(self, route: Route) {
+        let href = route.href();
+        let _ = window().history().and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&href)));
         self.0.set(route);
     }
 }

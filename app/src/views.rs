@@ -1,10 +1,13 @@
 //! The views, each named for what it shows.
 
 mod annotations;
+mod better_order;
 mod byte_map;
 mod compare;
+mod conflicts;
 mod doubts;
 mod export;
+mod footer;
 mod layout;
 mod live;
 mod member_table;
@@ -19,3 +22,4 @@ mod type_page;
 mod welcome;
 
 pub(crate) use shell::Shell;
+pub(crate) use welcome::DUMP_COMMAND;

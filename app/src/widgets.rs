@@ -4,6 +4,6 @@ mod code;
 mod controls;
 mod virtual_list;
 
-pub(crate) use code::{CertaintyBadge, link, spelling};
+pub(crate) use code::{CertaintyBadge, command_line, link, spelling};
 pub(crate) use controls::{Choice, CopyButton, Toggles, copy_button, download, tree_level, twisty};
 pub(crate) use virtual_list::{VirtualList, step};

@@ -1,18 +1,23 @@
-//! Which dumps are open or loading, and what went wrong. The dumps themselves are in the worker.
+//! Which dumps are open or loading, and what the user should hear of. The dumps themselves are in the worker.
+
+mod database;
+mod folders;
+mod intake;
+mod loading;
+mod served;
+mod storing;
+
+use std::rc::Rc;
 
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::layout::USUAL_CACHE_LINE_BYTES;
+use cxxray_wire::{CallId, Sources};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{File, FileList, Response};
+pub(crate) use storing::Storage;
 
 use crate::engine::{Engine, News};
-use crate::route::{Route, Router};
-
-const SAMPLE_NAME: &str = "rover.json";
-const SAMPLE_URL: &str = "samples/rover.json.gz";
-const SAMPLE_TYPE: &str = "sim::Rover";
+use crate::route::Router;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Workspace {
@@ -22,58 +27,91 @@ pub(crate) struct Workspace {
     pub(crate) relaid: Trigger,
     /// The size of a cache line in every byte map.
     pub(crate) cache_line_bytes: RwSignal<u64>,
-    next_id: StoredValue<u32>,
+    last_id: StoredValue<u32>,
     pub(crate) entries: RwSignal<Vec<Entry>, LocalStorage>,
-    pub(crate) problems: RwSignal<Vec<Problem>, LocalStorage>,
+    pub(crate) loads: RwSignal<Vec<Load>>,
+    pub(crate) notices: RwSignal<Vec<Notice>, LocalStorage>,
+    /// Whether stored dumps are still on their way into the worker.
+    pub(crate) is_restoring: RwSignal<bool>,
+    pub(crate) storage: Storage,
 }
 
-/// A dump that is open or on its way.
-#[derive(Clone, PartialEq)]
+/// A dump that is open.
+#[derive(Clone)]
 pub(crate) struct Entry {
     pub(crate) id: DumpId,
-    /// The file's name, numbered if another entry has it.
+    /// The name on its chip, which no other entry has.
     pub(crate) name: String,
-    pub(crate) file: File,
-    pub(crate) bytes_read: ArcRwSignal<u64>,
-    pub(crate) is_loaded: bool,
+    /// What it was read from. After a reload that is nothing.
+    sources: Rc<Sources>,
+    /// The names, sizes and dates of those dumps, by which they are known when they are dropped again.
+    fingerprint: String,
+    backup: Rc<storing::Backup>,
 }
 
-/// Something that went wrong, shown until it is dismissed or another file is opened.
+/// Files that are being read.
 #[derive(Clone)]
-pub(crate) struct Problem {
+pub(crate) struct Load {
+    pub(crate) call: CallId,
+    dump: DumpId,
+    pub(crate) name: String,
+    pub(crate) bytes: u64,
+    pub(crate) bytes_read: ArcRwSignal<u64>,
+}
+
+/// A message, shown until it is dismissed or other files are opened.
+#[derive(Clone)]
+pub(crate) struct Notice {
+    pub(crate) is_error: bool,
     pub(crate) title: String,
     pub(crate) detail: String,
-    /// The files that were lost with the worker and can be opened again.
-    pub(crate) lost_files: Vec<File>,
+    /// Buttons, each of which also dismisses it.
+    pub(crate) actions: Vec<Action>,
+}
+
+/// A button's label, and what it does.
+pub(crate) type Action = (&'static str, Rc<dyn Fn()>);
+
+impl Notice {
+    fn error(title: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { is_error: true, ..Self::news(title, detail) }
+    }
+
+    fn news(title: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { is_error: false, title: title.into(), detail: detail.into(), actions: Vec::new() }
+    }
+
+    fn with_action(mut self, label: &'static str, action: impl Fn() + 'static) -> Self {
+        self.actions.push((label, Rc::new(action)));
+        self
+    }
 }
 
 impl Workspace {
     pub(crate) fn start(router: Router) -> Self {
-        let entries = RwSignal::new_local(Vec::<Entry>::new());
-        let problems = RwSignal::new_local(Vec::new());
-        let engine = Engine::start(Callback::new(move |news| match news {
-            News::Progress(id, bytes) => {
-                let entries = entries.read_untracked();
-                entries.iter().filter(|entry| entry.id == id).for_each(|entry| entry.bytes_read.set(bytes));
-            }
-            News::Died(cause) => {
-                let lost_files = entries.write().drain(..).map(|entry| entry.file).collect();
-                let title = "The engine stopped, and the open dumps were closed".to_owned();
-                problems.write().push(Problem { title, detail: format!("Cause: {cause}"), lost_files });
-            }
-        }));
+        let this = StoredValue::new(None::<Self>);
+        let on_news = Callback::new(move |news| _ = this.get_value().map(|workspace| workspace.hear(news)));
         let workspace = Self {
-            engine,
+            engine: Engine::start(on_news),
             router,
             relaid: Trigger::new(),
             cache_line_bytes: RwSignal::new(USUAL_CACHE_LINE_BYTES),
-            next_id: StoredValue::new(0),
-            entries,
-            problems,
+            last_id: StoredValue::new(0),
+            entries: RwSignal::new_local(Vec::new()),
+            loads: RwSignal::new(Vec::new()),
+            notices: RwSignal::new_local(Vec::new()),
+            is_restoring: RwSignal::new(true),
+            storage: Storage::new(),
         };
-        if router.get_untracked().dump.as_deref() == Some(SAMPLE_NAME) {
-            workspace.open_sample();
-        }
+        this.set_value(Some(workspace));
+        spawn_local(async move {
+            workspace.restore_stored().await;
+            workspace.is_restoring.set(false);
+            match served::input_name() {
+                Some(name) => workspace.follow_server(name).await,
+                None => workspace.start_as_site(),
+            }
+        });
         workspace
     }
 
@@ -82,88 +120,77 @@ impl Workspace {
         expect_context()
     }
 
-    pub(crate) fn loaded(self) -> Vec<Entry> {
-        self.entries.read().iter().filter(|entry| entry.is_loaded).cloned().collect()
+    /// The id and name of each open dump, tracked.
+    pub(crate) fn dumps(self) -> Vec<(DumpId, String)> {
+        self.entries.read().iter().map(|entry| (entry.id, entry.name.clone())).collect()
     }
 
-    /// The loaded dump of that name.
+    /// The open dump of that name, tracked.
     pub(crate) fn find(self, name: &str) -> Option<DumpId> {
-        self.entries.read().iter().find(|entry| entry.is_loaded && entry.name == name).map(|entry| entry.id)
-    }
-
-    pub(crate) fn open_list(self, files: Option<FileList>) {
-        let Some(files) = files else { return };
-        self.open_files((0..files.length()).filter_map(|index| files.get(index)).collect());
-    }
-
-    pub(crate) fn open_files(self, files: Vec<File>) {
-        self.problems.write().clear();
-        for file in files {
-            spawn_local(self.load(file, None));
-        }
-    }
-
-    pub(crate) fn open_sample(self) {
-        self.problems.write().clear();
-        spawn_local(async move {
-            match fetch_sample().await {
-                Ok(file) => self.load(file, Some(SAMPLE_TYPE)).await,
-                Err(_) => self.report("Could not fetch the sample", format!("{SAMPLE_URL} did not arrive.")),
-            }
-        });
-    }
-
-    /// Closes a dump, or cancels its loading.
-    pub(crate) fn close(self, id: DumpId) {
-        let shown = self.router.get_untracked().dump.and_then(|name| untrack(|| self.find(&name)));
-        self.engine.close(id);
-        self.entries.write().retain(|entry| entry.id != id);
-        if shown == Some(id) {
-            let next = self.loaded().pop();
-            self.router.go(next.map(|entry| Route::to_dump(&entry.name)).unwrap_or_default());
-        }
+        self.entries.read().iter().find(|entry| entry.name == name).map(|entry| entry.id)
     }
 
     pub(crate) fn report(self, title: &str, detail: String) {
-        self.problems.write().push(Problem { title: title.to_owned(), detail, lost_files: Vec::new() });
+        self.notify(Notice::error(title, detail));
     }
 
-    async fn load(self, file: File, first_type: Option<&str>) {
-        self.next_id.update_value(|id| *id += 1);
-        let id = DumpId(self.next_id.get_value());
-        let name = self.unused_name(&file.name());
-        let bytes_read = ArcRwSignal::new(0);
-        let entry = Entry { id, name: name.clone(), file: file.clone(), bytes_read, is_loaded: false };
-        self.entries.write().push(entry);
+    /// Shows a notice, in place of any with the same title.
+    fn notify(self, notice: Notice) {
+        self.withdraw(&notice.title);
+        self.notices.write().push(notice);
+    }
 
-        let outcome = self.engine.load(id, file).await;
-        // The entry is gone if the user cancelled or the worker died.
-        let Some(index) = self.entries.read_untracked().iter().position(|entry| entry.id == id) else {
-            return;
-        };
-        if let Err(message) = outcome {
-            self.entries.write().remove(index);
-            return self.report(&format!("Could not open {name}"), message);
+    pub(crate) fn withdraw(self, title: &str) {
+        self.notices.write().retain(|notice| notice.title != title);
+    }
+
+    fn entry_where(self, is_wanted: impl Fn(&Entry) -> bool) -> Option<Entry> {
+        self.entries.read_untracked().iter().find(|entry| is_wanted(entry)).cloned()
+    }
+
+    fn entry(self, id: DumpId) -> Option<Entry> {
+        self.entry_where(|entry| entry.id == id)
+    }
+
+    fn shown(self) -> Option<Entry> {
+        let name = self.router.get_untracked().dump?;
+        self.entry_where(|entry| entry.name == name)
+    }
+
+    fn new_id(self) -> DumpId {
+        self.last_id.update_value(|id| *id += 1);
+        DumpId(self.last_id.get_value())
+    }
+
+    /// `wanted`, numbered if an entry has it or it is among `taken`.
+    fn unused_name(self, wanted: &str, taken: &[String]) -> String {
+        let numbered = (2..).map(|number| format!("{wanted} ({number})"));
+        let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
+        let is_free =
+            |name: &String| !taken.contains(name) && self.entry_where(|it| it.name == *name).is_none();
+        names.find(is_free).unwrap_or_default()
+    }
+
+    fn start_as_site(self) {
+        // There are no service workers for a page that arrived by plain HTTP.
+        if window().is_secure_context() {
+            let registering = window().navigator().service_worker().register("offline.js");
+            // Where the browser refuses, the page works as before while there is a network.
+            spawn_local(async move { _ = registering.await });
         }
-        self.entries.write()[index].is_loaded = true;
-        // An address that names this dump was waiting for it.
-        if self.router.get_untracked().dump.as_ref() != Some(&name) {
-            self.router.go(Route { type_key: first_type.map(str::to_owned), ..Route::to_dump(&name) });
+        if self.router.get_untracked().dump.as_deref() == Some(intake::SAMPLE_NAME) && self.shown().is_none()
+        {
+            self.open_sample();
         }
     }
 
-    fn unused_name(self, file_name: &str) -> String {
-        let entries = self.entries.read_untracked();
-        let numbered = (2..).map(|number| format!("{file_name} ({number})"));
-        let mut names = std::iter::once(file_name.to_owned()).chain(numbered);
-        names.find(|name| entries.iter().all(|entry| entry.name != *name)).unwrap_or_default()
+    fn hear(self, news: News) {
+        match news {
+            News::Progress(call, bytes) => {
+                let loads = self.loads.read_untracked();
+                loads.iter().filter(|load| load.call == call).for_each(|load| load.bytes_read.set(bytes));
+            }
+            News::Died(cause) => self.recover(&cause),
+        }
     }
-}
-
-async fn fetch_sample() -> Result<File, JsValue> {
-    let response: Response = window().fetch_with_str(SAMPLE_URL).await?.unchecked_into();
-    if !response.ok() {
-        return Err(response.status().into());
-    }
-    File::new_with_blob_sequence(&js_sys::Array::of1(&response.blob()?.await?), SAMPLE_NAME)
 }

@@ -34,3 +34,11 @@ export function compileAndRun(dir: string, source: string, args: string[] = []):
   execFileSync("clang++-19", ["-std=c++17", "main.cpp", ...args, "-o", "main"], { cwd: dir });
   return execFileSync("./main", { cwd: dir, encoding: "utf8" });
 }
+
+/** What clang prints of the layouts that NAME.hpp in `dir` needs. Returns the path of the text. */
+export function dumpLayouts(dir: string, name: string, flags: string[] = []): string {
+  const file = path.join(dir, `${name}.txt`);
+  const args = ["-x", "c++", "-fsyntax-only", "-Xclang", "-fdump-record-layouts", ...flags, `${name}.hpp`];
+  writeFileSync(file, execFileSync("clang++-19", args, { cwd: dir }));
+  return file;
+}

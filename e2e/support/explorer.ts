@@ -18,8 +18,52 @@ export class Explorer {
   }
 
   /** Hands a file to the page without waiting for the outcome. */
-  async pick(file: string): Promise<void> {
-    await this.page.locator("input[type=file]").first().setInputFiles(file);
+  async pick(...files: string[]): Promise<void> {
+    await this.page.locator("input[type=file]").first().setInputFiles(files);
+  }
+
+  /** Drags files or folders onto the page, as the desktop would. */
+  async drop(...files: string[]): Promise<void> {
+    const session = await this.page.context().newCDPSession(this.page);
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      const data = { items: [], files, dragOperationsMask: 1 };
+      await session.send("Input.dispatchDragEvent", { type, x: 20, y: 20, data });
+    }
+  }
+
+  /** Waits until a reload would lose nothing. */
+  async stored(): Promise<void> {
+    await expect(this.page.getByRole("contentinfo")).toContainText("Stored in this browser.");
+  }
+
+  /** The names on the chips of the open dumps. */
+  dumps(): Locator {
+    return this.page.getByRole("navigation").getByRole("link");
+  }
+
+  target(): Locator {
+    return this.page.locator("button.target");
+  }
+
+  async chooseTarget(name: string): Promise<void> {
+    await this.target().click();
+    await this.page.getByRole("combobox", { name: "Target", exact: true }).selectOption(name);
+    await expect(this.target()).toContainText(name);
+    await this.page.keyboard.press("Escape");
+  }
+
+  /** The line with the shown type's size and certainty. */
+  facts(): Locator {
+    return this.page.locator(".type-heading .facts");
+  }
+
+  /** Clicks a button that downloads, and returns the path of the file, which is put in `dir`. */
+  async download(button: string, dir: string): Promise<string> {
+    const downloading = this.page.waitForEvent("download");
+    await this.page.getByRole("button", { name: button, exact: true }).click();
+    const file = path.join(dir, (await downloading).suggestedFilename());
+    await (await downloading).saveAs(file);
+    return file;
   }
 
   async open(dump: string): Promise<void> {
@@ -63,9 +107,7 @@ export class Explorer {
 
   /** Clicks the export panel's Download and unpacks the zip into `dir`. */
   async downloadExport(dir: string): Promise<void> {
-    const downloading = this.page.waitForEvent("download");
-    await this.page.getByRole("button", { name: "Download" }).click();
-    execFileSync("unzip", ["-q", await (await downloading).path(), "-d", dir]);
+    execFileSync("unzip", ["-q", await this.download("Download", dir), "-d", dir]);
   }
 }
 
@@ -75,7 +117,8 @@ export const test = base.extend<{ explorer: Explorer; dir: string }>({
     const explorer = new Explorer(page);
     const strayRequests: string[] = [];
     page.on("request", (request) => {
-      if (request.method() !== "GET" || !request.url().startsWith(site)) strayRequests.push(request.url());
+      const isOwn = request.url().replace(/^blob:/, "").startsWith(new URL(page.url() === "about:blank" ? site : page.url()).origin);
+      if (request.method() !== "GET" || !isOwn) strayRequests.push(request.url());
     });
     await page.goto(site);
     await use(explorer);

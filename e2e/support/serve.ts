@@ -8,7 +8,12 @@ import { repositoryDir } from "./clang.ts";
 
 const subPath = "/tools/cxxray";
 
-export default async function serve(): Promise<() => void> {
+export interface Site {
+  url: string;
+  stop: () => void;
+}
+
+export async function serveSite(): Promise<Site> {
   const files = sirv(path.join(repositoryDir, "dist"));
   const server = createServer((request, response) => {
     if (request.url?.startsWith(`${subPath}/`)) {
@@ -19,6 +24,15 @@ export default async function serve(): Promise<() => void> {
     }
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  process.env.SITE_URL = `http://127.0.0.1:${(server.address() as AddressInfo).port}${subPath}/`;
-  return () => server.close();
+  const stop = (): void => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${subPath}/`, stop };
+}
+
+export default async function serveForAllTests(): Promise<() => void> {
+  const site = await serveSite();
+  process.env.SITE_URL = site.url;
+  return site.stop;
 }

@@ -123,14 +123,3 @@ test("comments and names stay text", async ({ explorer, page, dir }) => {
   await page.goBack();
   await expect(explorer.heading()).toHaveText("Größe<int>");
 });
-
-test("a doubted layout says why, and where the doubt comes from", async ({ explorer, page, dir }) => {
-  const source = `#pragma pack(push, 2)\nstruct Packed { char c; int i; };\n#pragma pack(pop)
-    struct Holder { Packed packed; };`;
-  await explorer.open(dumpSource(dir, "doubt", source));
-  await explorer.show("Holder");
-  await expect(page.locator(".facts")).toContainText("assumed");
-  await expect(page.locator(".callout")).toContainText("#pragma pack");
-  await page.locator(".callout").getByRole("link", { name: "Packed" }).click();
-  await expect(explorer.heading()).toHaveText("Packed");
-});

@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { dumpSource } from "../support/clang.ts";
+import { gzipSync } from "node:zlib";
+import { dumpSource, samplesDir } from "../support/clang.ts";
 import { expect, test } from "../support/explorer.ts";
 
 const point = "struct Point { char tag; double x; };";
@@ -26,7 +27,7 @@ test("bad files get their cause and the command, and what was open stays", async
     writeFileSync(path.join(dir, name), contents);
     await explorer.pick(path.join(dir, name));
     await expect(page.getByRole("alert")).toContainText(`Could not open ${name}`);
-    await expect(page.getByRole("alert").locator("p")).toContainText(cause);
+    await expect(page.getByRole("alert").locator("p").first()).toContainText(cause);
     await expect(page.getByRole("alert")).toContainText("-ast-dump=json");
     await expect(explorer.member("battery")).toBeVisible();
   }
@@ -65,14 +66,39 @@ test("a dropped file opens beside the others, and closes alone", async ({ explor
   await expect(page.getByRole("region", { name: "Drop zone" })).toBeVisible();
 });
 
-test("after a reload, the same file returns to the same view", async ({ explorer, page, dir }) => {
-  const dump = dumpSource(dir, "point", point);
-  await explorer.open(dump);
-  await explorer.show("Point");
-  await page.reload();
+test("an address waits for its dump", async ({ explorer, page, dir }) => {
+  await page.goto(`${page.url()}#dump=point.json&type=Point`);
   await expect(page.getByText("Drop point.json here")).toBeVisible();
-  await explorer.pick(dump);
+  await explorer.pick(dumpSource(dir, "point", point));
   await expect(explorer.member("tag")).toBeVisible();
+});
+
+test("dumps open as people save them", async ({ explorer, page, dir }) => {
+  const source = "struct Größe { char tag; double x; }; static_assert(sizeof(Größe) == 16);";
+  const text = readFileSync(dumpSource(dir, "clean", source), "utf8");
+  const windows = `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  const other = readFileSync(dumpSource(dir, "point", point), "utf8");
+  const forms: Record<string, string | Buffer> = {
+    "windows.json": windows,
+    "powershell.json": Buffer.from(windows, "utf16le"),
+    "big-endian.json": Buffer.from(windows, "utf16le").swap16(),
+    "packed.json.gz": gzipSync(text),
+    "compact.json": JSON.stringify(JSON.parse(text)),
+    "tabs.json": JSON.stringify(JSON.parse(text), null, "\t"),
+    "escaped.json": text.replaceAll("ö", "\\u00f6"),
+    "two-units.json": other + text,
+  };
+  for (const [name, contents] of Object.entries(forms)) {
+    writeFileSync(path.join(dir, name), contents);
+    await explorer.open(path.join(dir, name));
+    await explorer.show("Größe");
+    await expect(page.locator(".facts")).toContainText(/clean\.hpp:1.*16 bytes.*computed/);
+  }
+});
+
+test("a header with no dump gets the command that makes one", async ({ explorer, page }) => {
+  await explorer.pick(path.join(samplesDir, "rover.hpp"));
+  await expect(page.getByRole("alert")).toContainText(/Open a dump first.*-ast-dump=json/);
 });
 
 test("loading shows progress, leaves the page usable and can be cancelled", async ({
@@ -82,13 +108,13 @@ test("loading shows progress, leaves the page usable and can be cancelled", asyn
 }) => {
   await explorer.openSample();
   const dump = dumpSource(dir, "slow", point);
-  writeFileSync(dump, readFileSync(dump, "utf8").replace("{", `{${" ".repeat(20_000_000)}`));
+  writeFileSync(dump, readFileSync(dump, "utf8").replace("{", `{${" ".repeat(60_000_000)}`));
   // A slow disk: the test must not race the reader.
   const [worker] = page.workers();
   await worker?.evaluate(() => {
     const read = Reflect.get(ReadableStreamBYOBReader.prototype, "read");
     ReadableStreamBYOBReader.prototype.read = async function <T extends ArrayBufferView>(view: T) {
-      await new Promise((resolve) => setTimeout(resolve, 2000));
+      await new Promise((resolve) => setTimeout(resolve, 1000));
       return read.bind(this)(view);
     };
     const cancel = Reflect.get(ReadableStreamBYOBReader.prototype, "cancel");
@@ -108,12 +134,24 @@ test("loading shows progress, leaves the page usable and can be cancelled", asyn
   await expect(explorer.heading()).toHaveText("sim::Wheel");
 });
 
-test("a dead worker is reported, and the dumps open again", async ({ explorer, page }) => {
+test("a dead worker is reported, and the dumps come back with their settings", async ({ explorer, page }) => {
+  const kill = async (): Promise<void> => {
+    const worker = page.workers().at(-1);
+    const closing = new Promise((resolve) => worker?.once("close", resolve));
+    await worker?.evaluate(() => void setTimeout(() => void Promise.reject(new Error("out of memory")), 50));
+    await closing;
+  };
   await explorer.openSample();
-  await page.workers()[0]?.evaluate(() => void Promise.reject(new Error("out of memory")));
-  await expect(page.getByRole("alert")).toContainText(/engine stopped.*out of memory/);
-  await page.getByRole("button", { name: "Open them again" }).click();
+  await explorer.chooseTarget("i386-linux-gnu");
+  await explorer.stored();
+  await kill();
+  await expect(page.getByRole("alert")).toContainText(/engine stopped.*out of memory.*started again/s);
   await expect(explorer.member("battery")).toBeVisible();
+  await expect(explorer.target()).toContainText("i386-linux-gnu");
+
+  await kill();
+  await page.getByRole("button", { name: "Open the dumps again" }).click();
+  await expect(explorer.heading()).toHaveText("rover.json");
   explorer.errors.length = 0;
 });
 

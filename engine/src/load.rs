@@ -48,6 +48,11 @@ impl Loader {
         self.layout_text.push_str(text);
     }
 
+    /// Whether the input so far is a `.cxxray` file, and not a dump.
+    pub fn is_archive(&self) -> bool {
+        self.decoder.is_none()
+    }
+
     /// Ends the input and resolves what was read.
     pub fn finish(self) -> Result<Model, LoadError> {
         Ok(self.open(None)?.model)

@@ -20,23 +20,28 @@ const USUAL_TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "x86_64-linux-gnu"];
 pub(super) fn CompareTab(key: String) -> impl IntoView {
     let (router, workspace, dump) = (Router::current(), Workspace::current(), Dump::current());
     let settings = dump.watch(|| ShowSettings);
-    let dumps = Memo::new(move |_| {
-        workspace.loaded().into_iter().map(|entry| (entry.id, entry.name)).collect::<Vec<_>>()
-    });
+    let dumps = Memo::new(move |_| workspace.dumps());
+    let other_key = router.select(|route| route.other_type.clone());
     let other_dump = Memo::new(move |_| {
         let named = router.get().other_dump.and_then(|name| workspace.find(&name));
         named
+            .or(other_key.get().map(|_| dump.id))
             .or_else(|| dumps.get().into_iter().map(|(id, _)| id).rfind(|&id| id != dump.id))
             .unwrap_or(dump.id)
     });
     let other_target = Memo::new(move |_| {
         router.get().other_target.or_else(|| {
-            let own = settings.get().filter(|_| other_dump.get() == dump.id)?.target.clone();
+            let own = settings
+                .get()
+                .filter(|_| other_dump.get() == dump.id && other_key.read().is_none())?
+                .target
+                .clone();
             USUAL_TARGETS.into_iter().find(|&name| name != own).map(str::to_owned)
         })
     });
     let sides = dump.watch(move || CompareType {
         key: key.clone(),
+        other_key: other_key.get(),
         other_dump: other_dump.get(),
         other_target: other_target.get(),
     });
@@ -46,20 +51,22 @@ pub(super) fn CompareTab(key: String) -> impl IntoView {
         let is_selected = other_target.read().as_ref() == Some(&name);
         view! { <option prop:selected=is_selected>{name}</option> }
     };
-    let choose_dump =
-        move |name| router.go(Route { other_dump: Some(name), other_target: None, ..router.get() });
+    let choose_dump = move |name| {
+        router.go(Route { other_dump: Some(name), other_target: None, other_type: None, ..router.get() })
+    };
     let choose_target = move |name: String| {
         router.go(Route { other_target: (!name.is_empty()).then_some(name), ..router.get() })
     };
     view! {
         <div class="toolbar">
             "Compare with"
+            {move || other_key.get().map(|key| view! { <code>{key}</code> "in" })}
             <select aria-label="Other dump" on:change:target=move |event| choose_dump(event.target().value())>
                 {move || dumps.get().into_iter().map(dump_option).collect_view()}
             </select>
             "on"
             <select aria-label="Other target" on:change:target=move |event| choose_target(event.target().value())>
-                <option value="" hidden=move || other_dump.get() == dump.id prop:selected=move || other_target.read().is_none()>
+                <option value="" hidden=move || other_dump.get() == dump.id && other_key.read().is_none() prop:selected=move || other_target.read().is_none()>
                     "its own target"
                 </option>
                 {move || settings.get().map(|settings| settings.targets.iter().cloned().map(target_option).collect_view())}
@@ -83,7 +90,9 @@ fn side(side: &Side, dump_name: Option<String>) -> AnyView {
     view! {
         <section class="side" aria-label=title.clone()>
             <h2>{title.clone()} " " {side.is_what_if.then(|| view! { <span class="badge assumed">"what-if"</span> })}</h2>
-            <p class="facts">{side.extent.map(extent)} <CertaintyBadge certainty=side.certainty /></p>
+            <p class="facts">
+                {side.location.clone().map(|at| view! { <span class="muted" title=at.path>{at.short}</span> })}
+                {side.extent.map(extent)} <CertaintyBadge certainty=side.certainty /></p>
             <table class="plain">
                 <thead><tr><th class="number">"Offset"</th><th class="number">"Size"</th><th>"Member"</th></tr></thead>
                 <tbody>{side.rows.iter().map(compared_row).collect_view()}</tbody>

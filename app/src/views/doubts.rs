@@ -6,12 +6,12 @@ use leptos::ev::SubmitEvent;
 use leptos::html::Input;
 use leptos::prelude::*;
 
+use super::top_bar::FilePicker;
 use crate::dump::Dump;
 use crate::widgets::link;
 
 pub(super) fn doubts(doubts: &[Doubt]) -> AnyView {
-    view! { <div class="doubts" hidden=doubts.is_empty()>{doubts.iter().map(doubt).collect_view()}</div> }
-        .into_any()
+    doubts.iter().map(doubt).collect_view().into_any()
 }
 
 fn doubt(doubt: &Doubt) -> AnyView {
@@ -22,6 +22,9 @@ fn doubt(doubt: &Doubt) -> AnyView {
             role=doubt.is_disagreement.then_some("alert")
         >
             <p>{doubt.text.clone()} {origin}</p>
+            <ul hidden=doubt.notes.is_empty()>
+                {doubt.notes.iter().map(|note| view! { <li>{note.clone()}</li> }).collect_view()}
+            </ul>
             {doubt.missing.clone().map(ways_out)}
         </div>
     }
@@ -38,9 +41,15 @@ fn ways_out(missing: Missing) -> impl IntoView {
         dump.configure(Configure::Supply(missing.clone(), bytes));
     };
     view! {
-        <form class="toolbar" on:submit=supply>
-            <label>{label}<input node_ref=field type="number" min="1" required /></label>
-            <button type="submit">"Use it"</button>
-        </form>
+        <div class="ways-out">
+            <FilePicker label="Add the folder of headers" takes_folder=true />
+            "or"
+            <FilePicker label="Add clang's layout text" />
+            "or"
+            <form class="toolbar" on:submit=supply>
+                <label>{label}<input node_ref=field type="number" min="1" required /></label>
+                <button type="submit">"Use it"</button>
+            </form>
+        </div>
     }
 }

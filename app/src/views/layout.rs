@@ -1,19 +1,21 @@
 //! The Layout tab: the member tree beside the byte map.
 
-use cxxray_protocol::layout::{LayoutView, MemberRow, RowKind, ShowLayout};
+use cxxray_protocol::layout::{LayoutView, MemberRow, RowKind, ShowLayout, SuggestOrder};
 use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
+use super::better_order::better_order;
 use super::byte_map::ByteMap;
 use super::member_table::MemberTable;
 use crate::dump::{Dump, Watched};
+use crate::format::counted;
 use crate::widgets::{Choice, Toggles};
 use crate::workspace::Workspace;
 
 /// The number of member colours in the style sheet.
 const COLOURS: u32 = 7;
-const CACHE_LINES: &[(u64, &str)] =
-    &[(32, "32-byte cache lines"), (64, "64-byte cache lines"), (128, "128-byte cache lines")];
+const CACHE_LINES: &[(u64, &str)] = &[(32, "32 bytes"), (64, "64 bytes"), (128, "128 bytes")];
+const MAX_STRADDLERS_NAMED: usize = 4;
 
 /// What the member tree and the byte map share. Rows are named by their index.
 #[derive(Clone, Copy)]
@@ -42,15 +44,21 @@ impl LayoutState {
 pub(super) fn LayoutTab(key: String) -> impl IntoView {
     let toggles = Toggles::default();
     let cache_line = Workspace::current().cache_line_bytes;
+    let is_reordered = RwSignal::new(false);
+    let better = Dump::current().watch({
+        let key = key.clone();
+        move || SuggestOrder { key: key.clone() }
+    });
     let view = Dump::current().watch(move || ShowLayout {
         key: key.clone(),
         toggled: toggles.get(),
         cache_line_bytes: cache_line.get(),
+        is_reordered: is_reordered.get(),
     });
     let state = LayoutState::new(view, toggles);
     view! {
         {move || view.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
-        <div class="layout" hidden=move || view.get().is_none_or(|view| view.rows.is_empty())>
+        <div class="layout" class:reordered=move || is_reordered.get() && better.get().is_some_and(|it| it.is_some()) hidden=move || view.get().is_none_or(|view| view.rows.is_empty())>
             <div class="pane">
                 <MemberTable state=state />
                 <div class="card explanation" aria-live="polite" tabindex="0">
@@ -60,12 +68,24 @@ pub(super) fn LayoutTab(key: String) -> impl IntoView {
                     }}
                 </div>
             </div>
-            <div class="pane">
+            <div class="pane" hidden=move || view.get().is_some_and(|view| view.map.is_empty())>
                 <ByteMap state=state />
-                <Choice label="Cache line size" value=cache_line options=CACHE_LINES />
+                <p class="cache-lines muted">
+                    {move || view.get().map(|view| format!("In {} of", counted(view.cache_lines, "cache line")))}
+                    <Choice label="Cache line size" value=cache_line options=CACHE_LINES />
+                    {move || view.get().and_then(|view| straddlers(&view.straddlers))}
+                </p>
+                {better.view(move |better| better.as_ref().map(|it| better_order(it, is_reordered)).into_any())}
             </div>
         </div>
     }
+}
+
+fn straddlers(names: &[String]) -> Option<AnyView> {
+    let (named, rest) = names.split_at(names.len().min(MAX_STRADDLERS_NAMED));
+    let more = (!rest.is_empty()).then_some(" and more");
+    let line = view! { <span><span class="straddle"></span>" Across a boundary: " <code>{named.join(", ")}</code> {more}</span> };
+    (!names.is_empty()).then(|| line.into_any())
 }
 
 fn explanation(row: MemberRow) -> AnyView {
@@ -81,7 +101,7 @@ fn explanation(row: MemberRow) -> AnyView {
         std::iter::once(row.comment).chain(row.facts).filter(|note| !note.is_empty()).collect();
     view! {
         <h2>{question}</h2>
-        <p>{row.reason} {row.straddles.then_some(" It lies across two cache lines.")}</p>
+        <p>{row.reason} {row.straddles.then_some(" It lies across a cache line boundary.")}</p>
         <p class="muted">{notes.join(" · ")}</p>
     }
     .into_any()

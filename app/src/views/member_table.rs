@@ -52,8 +52,9 @@ pub(super) fn MemberTable(state: LayoutState) -> impl IntoView {
 fn member_row(index: usize, row: MemberRow, state: LayoutState) -> AnyView {
     let swatch =
         (row.open != Some(true)).then(|| view! { <span class=format!("swatch {}", paint(&row))></span> });
-    let straddle =
-        row.straddles.then(|| view! { <span class="straddle" title="Lies across two cache lines"></span> });
+    let straddle = row
+        .straddles
+        .then(|| view! { <span class="straddle" title="Lies across a cache line boundary"></span> });
     let (path, open) = (row.path.clone(), row.open);
     let on_click = move |event: MouseEvent| {
         state.picked.set(Some(index));

@@ -1,55 +1,70 @@
-//! The strips below the top bar: files that are loading, and what went wrong.
+//! The strips below the top bar: files that are loading, and messages.
+
+use std::rc::Rc;
 
 use leptos::prelude::*;
 
 use crate::format::grouped;
-use crate::workspace::{Entry, Problem, Workspace};
+use crate::widgets::{CopyButton, command_line};
+use crate::workspace::{Action, Load, Notice, Workspace};
 
 #[component]
 pub(super) fn Notices() -> impl IntoView {
     let workspace = Workspace::current();
-    let loading = move || workspace.entries.get().into_iter().filter(|entry| !entry.is_loaded);
     view! {
-        <For each=loading key=|entry| entry.id children=progress />
-        {move || workspace.problems.get().into_iter().enumerate().map(problem).collect_view()}
+        <For each=move || workspace.loads.get() key=|load| load.call children=progress />
+        {move || workspace.notices.get().into_iter().map(notice).collect_view()}
     }
 }
 
-fn progress(Entry { id, name, file, bytes_read, .. }: Entry) -> impl IntoView {
+fn progress(Load { call, name, bytes, bytes_read, .. }: Load) -> impl IntoView {
     let workspace = Workspace::current();
     let bytes_read = RwSignal::from(bytes_read);
-    let size = file.size() as u64;
     let megabytes = |bytes: u64| grouped(bytes.div_ceil(1_000_000));
     let status = move || match bytes_read.get() {
-        read if read < size => format!("{} of {} MB", megabytes(read), megabytes(size)),
+        read if read < bytes => format!("{} of {} MB", megabytes(read), megabytes(bytes)),
         _ => "Resolving types…".to_owned(),
     };
     let label = format!("Reading {name}");
     view! {
         <div class="notice loading">
             <strong>{label.clone()}</strong>
-            <progress aria-label=label max=size value=bytes_read></progress>
+            <progress aria-label=label max=bytes value=bytes_read></progress>
             <span class="muted">{status}</span>
-            <button type="button" on:click=move |_| workspace.close(id)>"Cancel"</button>
+            <button type="button" on:click=move |_| workspace.cancel(call)>"Cancel"</button>
         </div>
     }
 }
 
-fn problem((index, Problem { title, detail, lost_files }): (usize, Problem)) -> impl IntoView {
+fn notice(Notice { is_error, title, detail, actions }: Notice) -> impl IntoView {
     let workspace = Workspace::current();
-    let can_reopen = !lost_files.is_empty();
-    let reopen = move |_| {
-        let files = workspace.problems.read()[index].lost_files.clone();
-        workspace.open_files(files);
+    // A message that tells how to dump ends with the command.
+    let (text, command) = match detail.rsplit_once('\n') {
+        Some((text, command)) if command.contains("-ast-dump=json") => {
+            (text.to_owned(), Some(command.to_owned()))
+        }
+        _ => (detail, None),
     };
+    let dismiss: Rc<dyn Fn()> = Rc::new(|| ());
+    let button = |(label, action): Action| {
+        let title = title.clone();
+        let on_click = move |_| {
+            workspace.withdraw(&title);
+            action();
+        };
+        view! { <button type="button" on:click=on_click>{label}</button> }.into_any()
+    };
+    let buttons = actions.into_iter().chain([("Dismiss", dismiss)]).map(button).collect_view();
     view! {
-        <div class="notice error" role="alert">
+        <div class=if is_error { "notice error" } else { "notice news" } role=if is_error { "alert" } else { "status" }>
             <div>
                 <strong>{title}</strong>
-                <p>{detail}</p>
+                <p tabindex={(text.lines().count() > 3).then_some("0")}>{text.clone()}</p>
+                {command.as_deref().map(command_line)}
             </div>
-            {can_reopen.then(|| view! { <button type="button" on:click=reopen>"Open them again"</button> })}
-            <button type="button" on:click=move |_| drop(workspace.problems.write().remove(index))>"Dismiss"</button>
+            {command.clone().map(|command| view! { <CopyButton text=command label="Copy command" /> })}
+            {buttons}
         </div>
     }
+    .into_any()
 }

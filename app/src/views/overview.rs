@@ -1,11 +1,12 @@
-//! A dump before any type is picked: what it holds, and which types waste the most.
+//! A dump before any type is picked: what it holds, what needs attention, and which types waste the most.
 
 use cxxray_protocol::dump::Summary;
 use cxxray_protocol::list::{RankWaste, WasteRanking, WasteRow};
 use cxxray_protocol::types::Certainty;
 use leptos::prelude::*;
 
-use super::relations::left_off;
+use super::conflicts::conflict;
+use super::relations::{left_off, section};
 use crate::dump::{Dump, Watched};
 use crate::format::{counted, grouped};
 use crate::route::Router;
@@ -14,24 +15,78 @@ use crate::widgets::{CertaintyBadge, link};
 #[component]
 pub(super) fn Overview(summary: Watched<Summary>) -> impl IntoView {
     let name = Router::current().select(|route| route.dump.clone());
-    let filter = RwSignal::new(String::new());
-    let include_system = RwSignal::new(false);
-    let ranking = Dump::current()
-        .watch(move || RankWaste { filter: filter.get(), include_system: include_system.get() });
-    let census = |summary: &Summary| {
-        let (mine, system) = (counted(summary.my_types as u64, "type"), grouped(summary.system_types as u64));
-        format!("{mine} of yours · {system} from the standard library and the system").into_any()
-    };
     view! {
         <div class="type-heading">
             <h1>{name}</h1>
             <p class="facts muted">{summary.view(census)}</p>
         </div>
-        <section class="tab-panel" aria-labelledby="waste">
-            <div class="toolbar">
-                <h2 id="waste">"Most padding"</h2>
-                <input type="text" aria-label="Filter by name or file" placeholder="Filter by name or file" bind:value=filter />
-                <label><input type="checkbox" bind:checked=include_system />" System types too"</label>
+        <div class="overview">{summary.view(findings)} <Ranking /></div>
+    }
+}
+
+fn census(summary: &Summary) -> AnyView {
+    let (mine, system) = (counted(summary.my_types as u64, "type"), grouped(summary.system_types as u64));
+    let units = (summary.units > 1).then(|| format!(" · merged from {} translation units", summary.units));
+    format!(
+        "{mine} of yours · {system} from the standard library and the system{}",
+        units.unwrap_or_default()
+    )
+    .into_any()
+}
+
+fn findings(summary: &Summary) -> AnyView {
+    let scrolling = |view: AnyView| view! { <div class="findings" tabindex="0">{view}</div> };
+    let titled = |title: &'static str, items: Vec<AnyView>, more: usize| {
+        (!items.is_empty()).then(|| {
+            scrolling(
+                view! { <section aria-label=title><h2>{title}</h2> {items} {left_off(more)}</section> }
+                    .into_any(),
+            )
+        })
+    };
+    let conflicts = summary.conflicts.iter().map(conflict).collect();
+    let notes = summary.notes.iter().map(|note| view! { <p>{note.clone()}</p> }.into_any()).collect();
+    view! {
+        {summary.disagreements.as_ref().map(|it| view! { <div class="callout error" role="alert">{scrolling(section(it))}</div> })}
+        {titled("Conflicting definitions", conflicts, summary.conflicts_left_off)}
+        {summary.doubted.as_ref().map(section).map(scrolling)}
+        {titled("What the headers and layout text left open", notes, 0)}
+    }
+    .into_any()
+}
+
+#[component]
+fn Ranking() -> impl IntoView {
+    let question = RwSignal::new(RankWaste::default());
+    let ranking = Dump::current().watch(move || question.get());
+    view! {
+        <section aria-labelledby="waste">
+            <h2 id="waste">"Most padding"</h2>
+            <div class="toolbar filters">
+                <input
+                    type="text"
+                    aria-label="Filter by name or file"
+                    placeholder="Filter by name or file"
+                    on:input:target=move |event| question.write().filter = event.target().value()
+                />
+                <label>
+                    "At least "
+                    <input
+                        type="number"
+                        min="1"
+                        placeholder="1"
+                        on:input:target=move |event| question.write().min_bytes = event.target().value_as_number() as u64
+                    />
+                    " bytes"
+                </label>
+                <label>
+                    <input type="checkbox" on:change:target=move |event| question.write().only_fixable = event.target().checked() />
+                    " Only what reordering shrinks"
+                </label>
+                <label>
+                    <input type="checkbox" on:change:target=move |event| question.write().include_system = event.target().checked() />
+                    " System types too"
+                </label>
             </div>
             {ranking.view(waste_table)}
         </section>
@@ -43,12 +98,13 @@ fn waste_table(ranking: &WasteRanking) -> AnyView {
         return view! { <p class="muted">"None of these types has padding."</p> }.into_any();
     }
     view! {
-        <table class="plain">
+        <table class="plain ranking">
             <thead>
                 <tr>
                     <th class="number">"Padding"</th>
                     <th class="number">"Size"</th>
                     <th class="share">"Share"</th>
+                    <th class="number">"Reordering saves"</th>
                     <th>"Type"</th>
                 </tr>
             </thead>
@@ -69,6 +125,7 @@ fn waste_row(row: &WasteRow) -> AnyView {
             <td class="number waste">{grouped(row.padding)}</td>
             <td class="number">{grouped(row.size)}</td>
             <td class="share"><span class="meter"><span style:width=share.clone()></span></span>{share.clone()}</td>
+            <td class="number saving">{(row.saved > 0).then(|| grouped(row.saved))}</td>
             <td><code>{link(&row.record)}</code> {badge}</td>
         </tr>
     }

@@ -58,7 +58,7 @@ fn sections(sections: &[Section], if_none: &'static str) -> AnyView {
     sections.iter().map(section).collect_view().into_any()
 }
 
-fn section(section: &Section) -> AnyView {
+pub(super) fn section(section: &Section) -> AnyView {
     let row = |Entry { code, note }: &Entry| {
         view! { <tr><td><code>{spelling(code)}</code></td><td class="muted">{spelling(note)}</td></tr> }
     };

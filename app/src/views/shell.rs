@@ -1,10 +1,11 @@
 //! The frame of the page, which takes dropped files and picks the view that the address names.
 
-use cxxray_protocol::dump::{DumpId, Summarize};
+use cxxray_protocol::dump::{DumpId, Summarize, Summary};
 use leptos::ev::{self, DragEvent};
 use leptos::prelude::*;
 
 use super::export::ExportPanel;
+use super::footer::Footer;
 use super::notices::Notices;
 use super::overview::Overview;
 use super::top_bar::TopBar;
@@ -12,7 +13,8 @@ use super::type_list::TypeList;
 use super::type_page::TypePage;
 use super::welcome::Welcome;
 use crate::dump::Dump;
-use crate::route::Router;
+use crate::format::counted;
+use crate::route::{Route, Router};
 use crate::workspace::Workspace;
 
 #[component]
@@ -35,10 +37,10 @@ pub(crate) fn Shell() -> impl IntoView {
             <TopBar dump=dump />
             <Notices />
             <For each=move || dump.get() key=|id| *id children=|id| view! { <DumpView id=id /> } />
-            <Show when=move || dump.get().is_none()>
+            <Show when=move || dump.get().is_none() && !workspace.is_restoring.get()>
                 <Welcome />
             </Show>
-            <footer>"Everything stays on this computer."</footer>
+            <Footer />
         </div>
     }
 }
@@ -52,10 +54,10 @@ fn DumpView(id: DumpId) -> impl IntoView {
     let is_exporting = router.select(|route| route.export);
     // The panel is built on first use and then only hidden, so that its choices last.
     let has_exported = Memo::new(move |before: Option<&bool>| before == Some(&true) || is_exporting.get());
+    let has_type = Memo::new(move |_| type_key.read().is_some());
 
-    let warning = |text: &String| view! { <p class="notice warning" role="alert">{text.clone()}</p> };
     view! {
-        {summary.view(move |summary| summary.warnings.iter().map(warning).collect_view().into_any())}
+        {summary.view(move |summary| warnings(summary, has_type))}
         <div class="explorer" hidden=is_exporting>
             <TypeList />
             <main>
@@ -69,6 +71,28 @@ fn DumpView(id: DumpId) -> impl IntoView {
             <ExportPanel is_shown=is_exporting />
         </Show>
     }
+}
+
+/// What must be known whichever type is shown. The overview has the details.
+fn warnings(summary: &Summary, has_type: Memo<bool>) -> AnyView {
+    let router = Router::current();
+    let pointer = move |class: &'static str, text: String| {
+        view! {
+            <p class=class role="alert" hidden=move || !has_type.get()>
+                {text}
+                <a href=move || Route { dump: router.get().dump, ..Route::default() }.href()>"Show them"</a>
+            </p>
+        }
+    };
+    let disagreements = summary.disagreements.as_ref().map(|it| (it.entries.len() + it.left_off) as u64);
+    let conflicts =
+        Some((summary.conflicts.len() + summary.conflicts_left_off) as u64).filter(|&count| count > 0);
+    view! {
+        {summary.warnings.iter().map(|text| view! { <p class="notice warning" role="alert">{text.clone()}</p> }).collect_view()}
+        {disagreements.map(|count| pointer("notice error", format!("Clang disagrees about {}.", counted(count, "layout"))))}
+        {conflicts.map(|count| pointer("notice warning", format!("The merged dumps have {}.", counted(count, "conflicting definition"))))}
+    }
+    .into_any()
 }
 
 /// Makes the whole window a drop zone. The result tells whether files are being dragged over it.
@@ -93,7 +117,7 @@ fn accept_drops(workspace: Workspace) -> RwSignal<bool> {
         // A view with a drop zone of its own has taken the files if it prevented the default.
         if has_files(&event) && !event.default_prevented() {
             event.prevent_default();
-            workspace.open_list(event.data_transfer().and_then(|transfer| transfer.files()));
+            event.data_transfer().inspect(|transfer| workspace.open_dropped(transfer));
         }
     });
     is_dragging

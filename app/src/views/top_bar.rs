@@ -1,11 +1,15 @@
-//! The bar along the top: the open dumps and the way to the export.
+//! The bar along the top: the open dumps, and the ways to save and export them.
 
 use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::saving::SaveFile;
+use leptos::attr::custom::custom_attribute;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::target_picker::TargetPicker;
 use crate::route::{Route, Router};
-use crate::workspace::{Entry, Workspace};
+use crate::widgets::download;
+use crate::workspace::Workspace;
 
 #[component]
 pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
@@ -13,24 +17,48 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
     let router = Router::current();
     let is_exporting = router.select(|route| route.export);
     let export = move |_| router.go(Route { export: true, ..router.get_untracked() });
+    let save = move |_| {
+        let Some((id, name)) = dump.get().zip(router.get().dump) else { return };
+        spawn_local(async move {
+            match workspace.engine.ask(id, SaveFile).await {
+                Ok(bytes) => download(&saved_name(&name), &bytes),
+                Err(message) => workspace.report("Could not save", message),
+            }
+        });
+    };
 
     view! {
         <header class="top-bar">
             <a class="brand" href="#">"cxxray"</a>
             <nav aria-label="Open dumps">
-                <For each=move || workspace.loaded() key=|entry| entry.id children=move |entry| chip(entry, dump) />
+                <For each=move || workspace.dumps() key=Clone::clone children=move |entry| chip(entry, dump) />
             </nav>
             <Show when=move || dump.get().is_some()>
-                <FilePicker label="+ Add dump" />
+                <FilePicker label="+ Add dump or header" />
+                <button
+                    type="button"
+                    title="Open the types of all these dumps as one"
+                    hidden=move || { workspace.entries.read().len() < 2 }
+                    on:click=move |_| workspace.merge_all()
+                >
+                    "Merge"
+                </button>
                 <span class="spacer"></span>
                 <For each=move || dump.get() key=|id| *id children=|id| view! { <TargetPicker id=id /> } />
+                <button type="button" title="Save the types, settings and objects as a .cxxray file" on:click=save>"Save"</button>
                 <button type="button" class="primary" hidden=is_exporting on:click=export>"Export C++"</button>
             </Show>
         </header>
     }
 }
 
-fn chip(Entry { id, name, .. }: Entry, shown: Memo<Option<DumpId>>) -> impl IntoView {
+fn saved_name(name: &str) -> String {
+    let stem =
+        [".gz", ".json", ".cxxray"].iter().fold(name.to_owned(), |name, ending| name.replace(ending, ""));
+    format!("{stem}.cxxray")
+}
+
+fn chip((id, name): (DumpId, String), shown: Memo<Option<DumpId>>) -> impl IntoView {
     let workspace = Workspace::current();
     let href = Route::to_dump(&name).href();
     let close_label = format!("Close {name}");
@@ -44,9 +72,9 @@ fn chip(Entry { id, name, .. }: Entry, shown: Memo<Option<DumpId>>) -> impl Into
     }
 }
 
-/// A button that opens dumps.
+/// A button that takes dumps, headers or clang's layout text, just as dropping them would.
 #[component]
-pub(super) fn FilePicker(label: &'static str) -> impl IntoView {
+pub(super) fn FilePicker(label: &'static str, #[prop(optional)] takes_folder: bool) -> impl IntoView {
     let workspace = Workspace::current();
     view! {
         <label class="button file-picker">
@@ -54,6 +82,7 @@ pub(super) fn FilePicker(label: &'static str) -> impl IntoView {
             <input
                 type="file"
                 multiple
+                {..custom_attribute("webkitdirectory", takes_folder)}
                 on:change:target=move |event| {
                     workspace.open_list(event.target().files());
                     // Otherwise picking the same file again would go unnoticed.

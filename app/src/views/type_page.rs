@@ -7,6 +7,7 @@ use wasm_bindgen::JsCast;
 
 use super::annotations::AnnotationsTab;
 use super::compare::CompareTab;
+use super::conflicts::conflict;
 use super::doubts::doubts;
 use super::layout::LayoutTab;
 use super::live::LiveTab;
@@ -118,7 +119,10 @@ fn heading(view: &TypeView) -> AnyView {
             </p>
             {definition}
             {(!view.comment.is_empty()).then(|| view! { <p class="comment" tabindex="0">{view.comment.clone()}</p> })}
-            {doubts(&view.doubts)}
+            <div class="doubts" hidden=view.doubts.is_empty() && view.conflicts.is_empty()>
+                {view.conflicts.iter().map(conflict).collect_view()}
+                {doubts(&view.doubts)}
+            </div>
         </div>
     }
     .into_any()

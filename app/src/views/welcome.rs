@@ -4,15 +4,14 @@ use leptos::prelude::*;
 
 use super::top_bar::FilePicker;
 use crate::route::Router;
-use crate::widgets::{Choice, CopyButton};
+use crate::widgets::{Choice, CopyButton, command_line};
 use crate::workspace::Workspace;
 
+pub(crate) const DUMP_COMMAND: &str = "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments \
+     -fretain-comments-from-system-headers -I include -Xclang -ast-dump=json all.hpp > all.json";
+
 const COMMANDS: &[(&str, &str)] = &[
-    (
-        "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments -fretain-comments-from-system-headers \
-         -I include -Xclang -ast-dump=json all.hpp > all.json",
-        "C++ with clang++",
-    ),
+    (DUMP_COMMAND, "C++ with clang++"),
     (
         "clang-cl /Zs /TP /std:c++17 -Xclang -fparse-all-comments -Xclang -fretain-comments-from-system-headers \
          -Xclang -ast-dump=json all.hpp > all.json",
@@ -34,8 +33,6 @@ pub(super) fn Welcome() -> impl IntoView {
         Some(name) => format!("Drop {name} here to return to this view"),
         None => "Drop a clang JSON AST dump here".to_owned(),
     };
-    // A line may break between words, but not at the hyphens within one.
-    let words = move || command.get().split(' ').map(|word| view! { <span>{word}</span>" " }).collect_view();
 
     view! {
         <main class="welcome">
@@ -46,7 +43,7 @@ pub(super) fn Welcome() -> impl IntoView {
             </p>
             <section class="drop-zone" aria-label="Drop zone">
                 <strong>{invitation}</strong>
-                <span class="muted">"It is read in this tab and sent nowhere. Gigabytes and .gz files are fine."</span>
+                <span class="muted">"It is read in this tab and sent nowhere. Gigabytes, .gz and .cxxray files are fine."</span>
                 <div class="toolbar">
                     <FilePicker label="Choose a file" />
                     <button type="button" class="primary" on:click=move |_| workspace.open_sample()>
@@ -66,7 +63,7 @@ pub(super) fn Welcome() -> impl IntoView {
                     ", and run this with clang 14 or later. Add your own " <code>"-I"</code> " and "
                     <code>"-D"</code> " flags."
                 </p>
-                <p class="command"><code>{words}</code></p>
+                {move || command_line(command.get())}
                 <p class="muted">
                     "The sample is a dump of " <a href="samples/rover.hpp" download="rover.hpp">"rover.hpp"</a> "."
                 </p>

@@ -36,3 +36,9 @@ pub(crate) fn CertaintyBadge(certainty: Option<Certainty>) -> impl IntoView {
     };
     Some(view! { <span class=format!("badge {name}") title=meaning>{name}</span> })
 }
+
+/// A shell command. Its lines break between words, but not at the hyphens within one.
+pub(crate) fn command_line(command: &str) -> AnyView {
+    let words = command.split(' ').map(|word| view! { <span>{word.to_owned()}</span>" " });
+    view! { <p class="command"><code>{words.collect_view()}</code></p> }.into_any()
+}

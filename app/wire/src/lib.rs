@@ -1,8 +1,9 @@
 //! The messages between the page and its worker.
 
 use cxxray_protocol::dump::DumpId;
-use cxxray_protocol::{Reply, Request};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use wasm_bindgen::JsValue;
 
 /// Pairs a call with its outcome.
@@ -13,36 +14,94 @@ pub type CallId = u32;
 pub enum ToWorker {
     /// Work on a dump. One [`ToPage::Done`] follows.
     Call(CallId, DumpId, Call),
-    /// Forget a dump, or stop loading it.
+    /// Stop the loading that this call started.
+    Cancel(CallId),
+    /// Forget a dump.
     Close(DumpId),
 }
 
 /// Work on a dump.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Call {
-    /// Read it from a file, which crosses as a handle and is never copied.
-    Load(#[serde(with = "serde_wasm_bindgen::preserve")] web_sys::File),
-    /// Answer a question about it.
-    Ask(Request),
+    /// Read it under this name. If it is open, it gets the new model and keeps the user's work.
+    Load(String, Sources),
+    /// Make it, under this name, from the types of open dumps.
+    Merge(String, Vec<DumpId>),
+    /// Answer a [`Request`](cxxray_protocol::Request), [`pack`]ed.
+    Ask(ByteBuf),
 }
 
-/// The reply to a [`Call`], if it has one, or a message for the user.
-pub type Outcome = Result<Option<Reply>, String>;
+/// The files that a model is read from.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Sources {
+    /// Dumps and `.cxxray` files, which are merged.
+    pub dumps: Vec<Source>,
+    /// The output of clang's `-fdump-record-layouts`.
+    pub layout_texts: Vec<Source>,
+    /// The user's headers. Each is read only if it is needed.
+    pub headers: Vec<Source>,
+}
+
+impl Sources {
+    /// Adds the files of `later`. A header or layout text replaces one of the same path.
+    pub fn extend(&mut self, later: Self) {
+        self.dumps.extend(later.dumps);
+        for (ours, later) in
+            [(&mut self.layout_texts, later.layout_texts), (&mut self.headers, later.headers)]
+        {
+            let paths: std::collections::HashSet<&str> = later.iter().map(|it| it.path.as_str()).collect();
+            ours.retain(|it| !paths.contains(it.path.as_str()));
+            ours.extend(later);
+        }
+    }
+}
+
+/// A file that the user gave.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Source {
+    /// Its name, after those of the dropped folders that it lies in.
+    pub path: String,
+    /// It crosses as a handle and is never copied.
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub file: web_sys::File,
+}
+
+/// How a [`Call`] ended.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Outcome {
+    /// The dump is open.
+    Opened,
+    /// Loading was cancelled, and nothing changed.
+    Cancelled,
+    /// A [`Reply`](cxxray_protocol::Reply), [`pack`]ed.
+    Reply(ByteBuf),
+    /// It failed. This is a message for the user.
+    Failed(String),
+}
 
 /// From the worker to the page.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToPage {
     /// The worker has started and is listening.
     Ready,
-    /// This many bytes of a dump's file have been read.
-    Progress(DumpId, u64),
+    /// A call has read this many bytes of its dumps.
+    Progress(CallId, u64),
     /// A call has ended.
     Done(CallId, Outcome),
 }
 
 /// Turns a message into a value for `postMessage`.
 pub fn encode(message: &impl Serialize) -> JsValue {
-    // A JavaScript number cannot hold every 64-bit size.
-    let serializer = serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
-    message.serialize(&serializer).expect("messages are plain data")
+    serde_wasm_bindgen::to_value(message).expect("messages are plain data")
+}
+
+/// A question or an answer as bytes, which cross far quicker than a tree of JavaScript objects.
+pub fn pack(value: &impl Serialize) -> ByteBuf {
+    postcard::to_allocvec(value).expect("questions and answers are plain data").into()
+}
+
+/// Undoes [`pack`].
+pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    postcard::from_bytes(bytes)
+        .map_err(|_| "The page and its engine are of different versions. Reload.".to_owned())
 }

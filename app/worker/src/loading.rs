@@ -1,78 +1,114 @@
-//! Streams a file into the engine's loader through one reused buffer.
+//! Reads a model from the user's files.
 
-use cxxray_engine::Loader;
-use cxxray_engine::model::Model;
+use std::cell::Cell;
+
+use cxxray_engine::explorer::find_header;
+use cxxray_engine::{Archive, LoadError, Loader};
+use cxxray_wire::{Source, Sources};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{Date, Uint8Array};
-use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{File, ReadableStreamByobReader, ReadableStreamReadResult};
+use wasm_bindgen::JsValue;
+use web_sys::{File, FileReaderSync};
 
-const CHUNK_BYTES: u32 = 1 << 20;
+use crate::chunks::Chunks;
+
 const MILLISECONDS_BETWEEN_REPORTS: f64 = 100.0;
 
-/// Reads a dump, or gives a message for the user.
+/// The files of an open dump, for views that read them again.
+#[derive(Default)]
+pub(crate) struct Originals {
+    /// The dump of each `DumpSpan::input`, unless only a `.cxxray` file stands for it.
+    pub(crate) inputs: Vec<Option<File>>,
+    headers: Vec<Source>,
+}
+
+impl Originals {
+    pub(crate) fn extend(&mut self, later: &Self) {
+        self.inputs.extend_from_slice(&later.inputs);
+        self.headers.extend_from_slice(&later.headers);
+    }
+
+    /// The contents of the header that a dump knows by this path.
+    pub(crate) fn read_header(&self, path: &str) -> Option<Vec<u8>> {
+        let index = find_header(path, self.headers.iter().map(|header| header.path.as_str()))?;
+        let buffer = FileReaderSync::new().ok()?.read_as_array_buffer(&self.headers[index].file).ok()?;
+        Some(Uint8Array::new(&buffer).to_vec())
+    }
+}
+
+/// Reads and merges the dumps, or gives a message for the user.
 ///
 /// `report` is told now and then how many bytes have been read. If it returns false, reading stops
 /// and there is no model.
-pub(crate) async fn read(file: &File, report: impl Fn(u64) -> bool) -> Result<Option<Model>, String> {
-    let mut chunks = Chunks::new(file).map_err(unreadable)?;
-    let mut loader = Loader::new();
-    let mut bytes_read = 0;
-    let mut last_report = Date::now();
-    while let Some(chunk) = chunks.next().await.map_err(unreadable)? {
-        loader.push(chunk).map_err(|error| error.to_string())?;
-        bytes_read += chunk.len() as u64;
-        if Date::now() - last_report > MILLISECONDS_BETWEEN_REPORTS {
-            // Reads that are ready at once never yield, and would keep the page's messages waiting.
-            TimeoutFuture::new(0).await;
-            if !report(bytes_read) {
-                return Ok(None);
-            }
-            last_report = Date::now();
+pub(crate) async fn read(
+    Sources { dumps, layout_texts, headers }: Sources,
+    report: impl Fn(u64) -> bool,
+) -> Result<Option<(Archive, Originals)>, String> {
+    let is_lone = dumps.len() + layout_texts.len() == 1;
+    let blame =
+        |source: &Source, cause: String| if is_lone { cause } else { format!("{}: {cause}", source.path) };
+    let reader = Reader { report, bytes_read: Cell::new(0) };
+
+    let mut layout_text = String::new();
+    for source in &layout_texts {
+        let Some(loader) = reader.feed(&source.file).await.map_err(|it| blame(source, it))? else {
+            return Ok(None);
+        };
+        match loader.finish() {
+            Err(LoadError::LayoutTextAlone(text)) => layout_text += &text,
+            Err(error) => return Err(blame(source, error.to_string())),
+            Ok(_) => return Err(blame(source, "This is a dump, where layout text was expected.".to_owned())),
         }
     }
-    report(bytes_read).then(|| loader.finish()).transpose().map_err(|error| error.to_string())
+
+    let mut originals = Originals { inputs: Vec::new(), headers };
+    let mut merged: Option<Archive> = None;
+    for source in &dumps {
+        let Some(mut loader) = reader.feed(&source.file).await.map_err(|it| blame(source, it))? else {
+            return Ok(None);
+        };
+        loader.add_layout_text(&layout_text);
+        let original = (!loader.is_archive()).then(|| source.file.clone());
+        let mut read_header = |path: &str| originals.read_header(path);
+        let archive = loader.open((!originals.headers.is_empty()).then_some(&mut read_header));
+        let archive = archive.map_err(|error| blame(source, error.to_string()))?;
+        originals.inputs.extend(std::iter::repeat_n(original, archive.model.origin().inputs as usize));
+        match &mut merged {
+            Some(merged) => merged.merge(archive).map_err(|error| blame(source, error.to_string()))?,
+            None => merged = Some(archive),
+        }
+    }
+    Ok(merged.map(|archive| (archive, originals)))
+}
+
+struct Reader<R> {
+    report: R,
+    bytes_read: Cell<u64>,
+}
+
+impl<R: Fn(u64) -> bool> Reader<R> {
+    /// A loader that has been given the whole file, unless reading was cancelled.
+    async fn feed(&self, file: &File) -> Result<Option<Loader>, String> {
+        let mut chunks = Chunks::new(file).map_err(unreadable)?;
+        let mut loader = Loader::new();
+        let mut last_report = Date::now();
+        while let Some(chunk) = chunks.next().await.map_err(unreadable)? {
+            loader.push(chunk).map_err(|error| error.to_string())?;
+            self.bytes_read.update(|bytes| bytes + chunk.len() as u64);
+            if Date::now() - last_report > MILLISECONDS_BETWEEN_REPORTS {
+                // Reads that are ready at once never yield, and would keep the page's messages waiting.
+                TimeoutFuture::new(0).await;
+                if !(self.report)(self.bytes_read.get()) {
+                    return Ok(None);
+                }
+                last_report = Date::now();
+            }
+        }
+        Ok((self.report)(self.bytes_read.get()).then_some(loader))
+    }
 }
 
 fn unreadable(_: JsValue) -> String {
-    "The browser could not read it. It may be a folder, or have been changed or moved since it was picked."
+    "The browser could not read it. It may have been changed or moved since it was picked. Pick it again."
         .to_owned()
-}
-
-struct Chunks {
-    reader: ReadableStreamByobReader,
-    /// The stream fills this and hands it back.
-    buffer: Uint8Array,
-    /// Its copy in the module's memory.
-    chunk: Vec<u8>,
-}
-
-impl Chunks {
-    fn new(file: &File) -> Result<Self, JsValue> {
-        Ok(Self {
-            reader: ReadableStreamByobReader::new(&file.stream())?,
-            buffer: Uint8Array::new_with_length(CHUNK_BYTES),
-            chunk: vec![0; CHUNK_BYTES as usize],
-        })
-    }
-
-    async fn next(&mut self) -> Result<Option<&[u8]>, JsValue> {
-        let result: ReadableStreamReadResult =
-            self.reader.read_with_array_buffer_view(&self.buffer).await?.unchecked_into();
-        if result.get_done() == Some(true) {
-            return Ok(None);
-        }
-        let filled: Uint8Array = result.get_value().unchecked_into();
-        let chunk = &mut self.chunk[..filled.length() as usize];
-        filled.copy_to(chunk);
-        self.buffer = Uint8Array::new(&filled.buffer());
-        Ok(Some(chunk))
-    }
-}
-
-impl Drop for Chunks {
-    /// Lets go of a file that was not read to its end.
-    fn drop(&mut self) {
-        let _ = self.reader.cancel();
-    }
 }

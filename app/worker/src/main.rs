@@ -1,22 +1,25 @@
 //! The Web Worker that owns the engine, so that reading a dump never blocks the page.
 
+mod chunks;
 mod loading;
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use cxxray_engine::explorer::Workspace;
 use cxxray_protocol::dump::DumpId;
-use cxxray_wire::{Call, Outcome, ToPage, ToWorker};
+use cxxray_wire::{Call, CallId, Outcome, Sources, ToPage, ToWorker, pack, unpack};
 use gloo::events::EventListener;
+use loading::Originals;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{DedicatedWorkerGlobalScope, Event, File, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
 
 thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
-    /// The dumps being read. Removing one cancels it.
-    static LOADING: RefCell<HashSet<DumpId>> = RefCell::default();
+    static ORIGINALS: RefCell<HashMap<DumpId, Originals>> = RefCell::default();
+    /// The calls that are reading. Removing one cancels it.
+    static LOADING: RefCell<HashSet<CallId>> = RefCell::default();
 }
 
 fn main() {
@@ -29,32 +32,51 @@ fn main() {
 fn receive(event: &Event) {
     let message = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data());
     match message.expect("the page is from another version, which a reload will mend") {
-        ToWorker::Call(call, dump, Call::Ask(request)) => {
-            let reply = WORKSPACE.with_borrow_mut(|workspace| workspace.answer(dump, request));
-            post(&ToPage::Done(call, reply.map(Some)));
+        ToWorker::Call(call, dump, Call::Ask(request)) => finish(call, answer(dump, &request)),
+        ToWorker::Call(call, dump, Call::Merge(name, parts)) => finish(call, merge(dump, &name, &parts)),
+        ToWorker::Call(call, dump, Call::Load(name, sources)) => {
+            LOADING.with_borrow_mut(|loading| loading.insert(call));
+            spawn_local(async move { finish(call, load(call, dump, &name, sources).await) });
         }
-        ToWorker::Call(call, dump, Call::Load(file)) => {
-            LOADING.with_borrow_mut(|loading| loading.insert(dump));
-            spawn_local(async move { post(&ToPage::Done(call, load(dump, file).await)) });
-        }
+        ToWorker::Cancel(call) => _ = LOADING.with_borrow_mut(|loading| loading.remove(&call)),
         ToWorker::Close(dump) => {
-            LOADING.with_borrow_mut(|loading| loading.remove(&dump));
             WORKSPACE.with_borrow_mut(|workspace| workspace.close(dump));
+            ORIGINALS.with_borrow_mut(|originals| originals.remove(&dump));
         }
     }
 }
 
-async fn load(dump: DumpId, file: File) -> Outcome {
+fn answer(dump: DumpId, request: &[u8]) -> Result<Outcome, String> {
+    let request = unpack(request)?;
+    let reply = WORKSPACE.with_borrow_mut(|workspace| workspace.answer(dump, request))?;
+    Ok(Outcome::Reply(pack(&reply)))
+}
+
+async fn load(call: CallId, dump: DumpId, name: &str, sources: Sources) -> Result<Outcome, String> {
     let report = |bytes_read| {
-        post(&ToPage::Progress(dump, bytes_read));
-        LOADING.with_borrow(|loading| loading.contains(&dump))
+        post(&ToPage::Progress(call, bytes_read));
+        LOADING.with_borrow(|loading| loading.contains(&call))
     };
-    let model = loading::read(&file, report).await;
-    LOADING.with_borrow_mut(|loading| loading.remove(&dump));
-    if let Some(model) = model? {
-        WORKSPACE.with_borrow_mut(|workspace| workspace.open(dump, &file.name(), model));
-    }
-    Ok(None)
+    let loaded = loading::read(sources, report).await;
+    LOADING.with_borrow_mut(|loading| loading.remove(&call));
+    let Some((archive, kept)) = loaded? else { return Ok(Outcome::Cancelled) };
+    WORKSPACE.with_borrow_mut(|workspace| workspace.open(dump, name, archive));
+    ORIGINALS.with_borrow_mut(|originals| originals.insert(dump, kept));
+    Ok(Outcome::Opened)
+}
+
+fn merge(dump: DumpId, name: &str, parts: &[DumpId]) -> Result<Outcome, String> {
+    WORKSPACE.with_borrow_mut(|workspace| workspace.merge(dump, name, parts))?;
+    ORIGINALS.with_borrow_mut(|originals| {
+        let mut merged = Originals::default();
+        parts.iter().filter_map(|part| originals.get(part)).for_each(|part| merged.extend(part));
+        originals.insert(dump, merged);
+    });
+    Ok(Outcome::Opened)
+}
+
+fn finish(call: CallId, outcome: Result<Outcome, String>) {
+    post(&ToPage::Done(call, outcome.unwrap_or_else(Outcome::Failed)));
 }
 
 fn post(message: &ToPage) {

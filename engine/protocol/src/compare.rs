@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::dump::DumpId;
 use crate::layout::MemberRow;
-use crate::types::{Certainty, Extent};
+use crate::types::{Certainty, Extent, Location};
 
 /// Asks for two [`Side`]s: the record as it is shown, and as it is elsewhere.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CompareType {
     /// The record's key.
     pub key: String,
+    /// The key of the second side, if it is another.
+    pub other_key: Option<String>,
     /// The dump of the second side. It may be the same one.
     pub other_dump: DumpId,
     /// The target of the second side, if not the one that its dump is set to.
@@ -24,6 +26,8 @@ pub struct Side {
     pub target: String,
     /// Whether its dump was made for another target.
     pub is_what_if: bool,
+    /// Where it is defined.
+    pub location: Option<Location>,
     /// Its size, if that is known.
     pub extent: Option<Extent>,
     /// How far it can be trusted.

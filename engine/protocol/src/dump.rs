@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::types::{Conflict, Section};
+
 /// Names one of the open dumps. The page chooses it when loading starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DumpId(pub u32);
@@ -17,6 +19,18 @@ pub struct Summary {
     pub my_types: usize,
     /// The number of types from the standard library and the system.
     pub system_types: usize,
+    /// The number of translation units that were merged.
+    pub units: u32,
     /// Faults that touch the whole dump, such as a failed compile.
     pub warnings: Vec<String>,
+    /// Why the headers or clang's layout text did not settle everything.
+    pub notes: Vec<String>,
+    /// The records that clang lays out otherwise.
+    pub disagreements: Option<Section>,
+    /// The user's records that lack a fact.
+    pub doubted: Option<Section>,
+    /// The first of the names that have two definitions.
+    pub conflicts: Vec<Conflict>,
+    /// How many more there are.
+    pub conflicts_left_off: usize,
 }

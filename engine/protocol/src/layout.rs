@@ -18,6 +18,8 @@ pub struct ShowLayout {
     pub toggled: Vec<String>,
     /// The size of a cache line: a multiple of [`BYTES_PER_LINE`].
     pub cache_line_bytes: u64,
+    /// Whether to show it as it would be in its [`BetterOrder`].
+    pub is_reordered: bool,
 }
 
 /// The member tree, as far as it is expanded, and the byte map of the same rows.
@@ -27,6 +29,30 @@ pub struct LayoutView {
     pub rows: Vec<MemberRow>,
     /// The map, top to bottom.
     pub map: Vec<MapLine>,
+    /// The number of cache lines that the record takes, if it starts at the start of one.
+    pub cache_lines: u64,
+    /// The members that then lie in more than one.
+    pub straddlers: Vec<String>,
+}
+
+/// Asks for a record's [`BetterOrder`], if it has one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SuggestOrder {
+    /// The record's key.
+    pub key: String,
+}
+
+/// An order of members that makes a record smaller.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct BetterOrder {
+    /// The record's size now.
+    pub size: u64,
+    /// Its size in this order.
+    pub better_size: u64,
+    /// The members' declarations, to put in place of the present ones.
+    pub members: String,
+    /// What else the order changes, as sentences.
+    pub warnings: Vec<String>,
 }
 
 /// A base, a member, a hidden pointer or a hole.
@@ -56,7 +82,7 @@ pub struct MemberRow {
     pub comment: String,
     /// Its access, its location and the like.
     pub facts: Vec<String>,
-    /// Whether it would fit in one cache line but lies across two.
+    /// Whether it lies in more than one cache line.
     pub straddles: bool,
 }
 

@@ -4,6 +4,7 @@
 //! their stable keys, never by ids.
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 pub mod annotations;
 pub mod compare;
@@ -11,8 +12,9 @@ pub mod dump;
 pub mod export;
 pub mod layout;
 pub mod list;
-pub mod settings;
 pub mod live;
+pub mod saving;
+pub mod settings;
 pub mod types;
 
 /// Something to ask about a dump, with the type of its answer.
@@ -22,6 +24,13 @@ pub trait Question: Into<Request> + 'static {
 
     /// Unwraps a reply, unless it answers another kind of question.
     fn answer_in(reply: Reply) -> Option<Self::Answer>;
+}
+
+impl Request {
+    /// Whether answering it may change the user's work, which the page then stores.
+    pub fn is_change(&self) -> bool {
+        matches!(self, Self::Configure(_) | Self::Act(_) | Self::Annotate(_))
+    }
 }
 
 /// Pairs each question with its answer, and gathers them into [`Request`] and [`Reply`].
@@ -68,6 +77,10 @@ macro_rules! questions {
 
 questions! {
     dump::Summarize => dump::Summary,
+    saving::SaveFile => ByteBuf,
+    saving::StoreModel => ByteBuf,
+    saving::StoreWork => ByteBuf,
+    saving::RestoreWork => (),
     list::ListTypes => list::TypeList,
     list::RankWaste => list::WasteRanking,
     types::DescribeType => types::TypeView,
@@ -75,6 +88,7 @@ questions! {
     types::ListDeclarations => Vec<types::Section>,
     types::FindUses => Vec<types::Section>,
     layout::ShowLayout => layout::LayoutView,
+    layout::SuggestOrder => Option<layout::BetterOrder>,
     compare::CompareType => [compare::Side; 2],
     settings::ShowSettings => settings::SettingsView,
     settings::Configure => (),

@@ -84,6 +84,10 @@ pub struct RankWaste {
     pub filter: String,
     /// Whether the standard library's and the system's records count too.
     pub include_system: bool,
+    /// The least padding that counts.
+    pub min_bytes: u64,
+    /// Whether only records count that another order makes smaller.
+    pub only_fixable: bool,
 }
 
 /// The records that have padding, most first.
@@ -104,6 +108,8 @@ pub struct WasteRow {
     pub size: u64,
     /// Its padding in bytes.
     pub padding: u64,
+    /// The bytes that a better order of its members saves.
+    pub saved: u64,
     /// How far these figures can be trusted.
     pub certainty: Option<Certainty>,
 }

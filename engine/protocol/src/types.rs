@@ -74,8 +74,21 @@ pub struct TypeView {
     pub certainty: Option<Certainty>,
     /// Why they are in doubt.
     pub doubts: Vec<Doubt>,
+    /// The other definitions of its name.
+    pub conflicts: Vec<Conflict>,
     /// What is particular to its kind.
     pub shape: Shape,
+}
+
+/// Two different definitions of one name, from merged dumps.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Conflict {
+    /// Each of them, and where it is.
+    pub definitions: [(TypeLink, Option<Location>); 2],
+    /// How they differ, as sentences.
+    pub differences: Vec<String>,
+    /// Whether both are records, whose layouts can be compared.
+    pub are_records: bool,
 }
 
 /// A place in the sources.
@@ -107,6 +120,8 @@ pub struct Doubt {
     pub origin: Option<TypeLink>,
     /// The number that would remove it, if one would.
     pub missing: Option<Missing>,
+    /// Why the headers or the layout text that were given may not have removed it.
+    pub notes: Vec<String>,
     /// Whether the compiler's own layout contradicts ours.
     pub is_disagreement: bool,
 }

@@ -42,13 +42,40 @@ pub struct Archive {
 impl Archive {
     /// The bytes of a `.cxxray` file, which [`Loader::open`](crate::Loader::open) reads.
     pub fn write(model: &Model, settings: &Settings, sections: &Sections) -> Vec<u8> {
+        Self::encode(model, settings, sections, Compression::new(4))
+    }
+
+    /// A larger file of the same format, which is far quicker to write.
+    pub(crate) fn write_uncompressed(model: &Model, settings: &Settings, sections: &Sections) -> Vec<u8> {
+        Self::encode(model, settings, sections, Compression::none())
+    }
+
+    /// Adds the types, settings and annotations of `later`. Of any other section, the first is kept.
+    pub fn merge(&mut self, later: Self) -> Result<(), LoadError> {
+        if self.settings.flags_alone() != later.settings.flags_alone() {
+            return Err(LoadError::MixedFlags);
+        }
+        self.model.merge(&later.model)?;
+        self.settings.extend(later.settings);
+        for (section, contents) in later.sections {
+            let kept = self.sections.entry(section.clone()).or_default();
+            if kept.is_empty() {
+                *kept = contents;
+            } else if section == ANNOTATIONS_SECTION {
+                kept.extend([b"\n", contents.as_slice()].concat());
+            }
+        }
+        Ok(())
+    }
+
+    fn encode(model: &Model, settings: &Settings, sections: &Sections, level: Compression) -> Vec<u8> {
         let types: Vec<&Type> = model.types.ids().map(|id| &model[id]).collect();
         let Model { namespaces, records, enums, aliases, templates, files, origin, compiler_layouts, .. } =
             model;
         let parts = (namespaces, records, enums, aliases, templates, files, types, origin, compiler_layouts);
         let payload = postcard::to_stdvec(&(settings, sections, parts)).expect("every length is known");
         let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
-        let mut gzip = GzEncoder::new(payload.as_slice(), Compression::new(4));
+        let mut gzip = GzEncoder::new(payload.as_slice(), level);
         gzip.read_to_end(&mut bytes).expect("memory can be read");
         bytes
     }

@@ -97,6 +97,12 @@ pub enum LoadError {
         /// The target of the later one.
         second: &'static str,
     },
+    /// Dumps that were to be merged have different settings for flags such as `-fshort-enums`.
+    #[error(
+        "The dumps are set to different flags that change layouts, so one model cannot hold both. Open them apart, \
+         or set the same flags for all."
+    )]
+    MixedFlags,
     /// It is a `.cxxray` file that cannot be read, for the reason given.
     #[error(
         "This .cxxray file cannot be opened: {0}. Copy or save it again, or open the dumps that it came from."

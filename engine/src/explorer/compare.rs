@@ -1,87 +1,66 @@
-//! One record on two targets, or in two dumps.
+//! One record on two targets or in two dumps, or two definitions of one name.
 
 use cxxray_protocol::compare::{CompareType, ComparedRow, Side};
-use cxxray_protocol::layout::{MemberRow, RowKind, USUAL_CACHE_LINE_BYTES};
-use cxxray_protocol::types::plain_text;
+use cxxray_protocol::layout::USUAL_CACHE_LINE_BYTES;
 use rustc_hash::FxHashMap;
 
 use super::describe::{certainty, doubts, extent};
 use super::members::MemberTree;
 use super::settings::target_named;
 use super::{Dump, MAX_ROWS};
-use crate::layout::{Layouts, Settings};
+use crate::compare::{self, Change, MemberPair, pair_members};
+use crate::layout::{Layouts, Member, Settings};
 use crate::model::Decl;
 
 impl Dump {
     /// The record in this dump on the left, and in `other` on the right.
     pub(super) fn compare(&self, other: &Self, question: &CompareType) -> Result<[Side; 2], String> {
-        let retargeted = match &question.other_target {
-            Some(name) => {
-                let settings =
-                    Settings { target: Some(target_named(name)?), ..other.layouts.settings().clone() };
-                Some(Layouts::new(&other.model, settings))
-            }
-            None => None,
-        };
-        let trees = [(self, &*self.layouts), (other, retargeted.as_ref().unwrap_or(&other.layouts))].map(
-            |(dump, layouts)| {
-                dump.find_record(&question.key).map(|record| MemberTree {
-                    dump,
-                    layouts,
-                    record,
-                    cache_line_bytes: USUAL_CACHE_LINE_BYTES,
-                })
-            },
-        );
-        let [left, right] = trees;
-        let (left, right) = (left?, right?);
-        let (left_rows, right_rows) = (left.view(&[]).rows, right.view(&[]).rows);
-        Ok([side(&left, &left_rows, &right_rows), side(&right, &right_rows, &left_rows)])
+        let retargeted = question.other_target.as_deref().map(target_named).transpose()?.map(|target| {
+            Layouts::new(&other.model, Settings { target: Some(target), ..other.layouts.settings().clone() })
+        });
+        let other_key = question.other_key.as_ref().unwrap_or(&question.key);
+        let left = self.member_tree(&question.key, USUAL_CACHE_LINE_BYTES)?;
+        let mut right = other.member_tree(other_key, USUAL_CACHE_LINE_BYTES)?;
+        right.layouts = retargeted.as_ref().unwrap_or(right.layouts);
+
+        let [old, new] =
+            [&left, &right].map(|tree| compare::Side { model: tree.model, layouts: tree.layouts });
+        // A layout that is unknown has no members, which must not make the other's look new.
+        let are_known = [&left, &right].iter().all(|tree| tree.layouts.record(tree.record).is_some());
+        let pairs = if are_known { pair_members(old, left.record, new, right.record) } else { Vec::new() };
+        Ok([side(&left, &pairs, |pair| &pair.old), side(&right, &pairs, |pair| &pair.new)])
     }
 }
 
-fn side(tree: &MemberTree, rows: &[MemberRow], other_rows: &[MemberRow]) -> Side {
-    let (model, layouts, decl) = (&tree.dump.model, tree.layouts, Decl::Record(tree.record));
-    let others: FxHashMap<_, _> = identities(other_rows).into_iter().zip(other_rows).collect();
-    let compared = |(identity, row): (String, &MemberRow)| ComparedRow {
-        difference: difference(row, others.get(&identity).copied()),
-        row: row.clone(),
+fn side(tree: &MemberTree, pairs: &[MemberPair], own: fn(&MemberPair) -> &Option<Member>) -> Side {
+    let (model, layouts, decl) = (tree.model, tree.layouts, Decl::Record(tree.record));
+    let place = |member: &Member| (member.path.clone(), member.part.bit_offset);
+    let changes: FxHashMap<_, _> =
+        pairs.iter().filter_map(|pair| Some((place(own(pair).as_ref()?), &pair.changes[..]))).collect();
+    let word = |change: &Change| match change {
+        Change::Added | Change::Removed => "only here",
+        other => other.word(),
     };
+    let compared = |member: Member| ComparedRow {
+        difference: changes
+            .get(&place(&member))
+            .into_iter()
+            .copied()
+            .flatten()
+            .map(word)
+            .collect::<Vec<_>>()
+            .join(", "),
+        row: tree.row_of(member),
+    };
+    let members = layouts.members(model, tree.record);
     Side {
         target: layouts.target().name.to_owned(),
         is_what_if: layouts.is_what_if(),
+        location: model.header(decl).location.map(|location| tree.dump.location(location)),
         extent: extent(model, layouts, decl),
         certainty: certainty(model, layouts, decl),
         doubts: doubts(model, layouts, decl).iter().map(|doubt| doubt.describe(model)).collect(),
-        rows: identities(rows).into_iter().zip(rows).take(MAX_ROWS).map(compared).collect(),
-        left_off: rows.len().saturating_sub(MAX_ROWS),
+        left_off: members.len().saturating_sub(MAX_ROWS),
+        rows: members.into_iter().take(MAX_ROWS).map(compared).collect(),
     }
-}
-
-/// What each row is known by on both sides: the names that lead to it. A hole is known by its place.
-fn identities(rows: &[MemberRow]) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
-    let mut repeats = FxHashMap::<String, u32>::default();
-    let identity = |row: &MemberRow| {
-        names.truncate(row.depth as usize);
-        let name = if row.kind == RowKind::Padding { row.offset.clone() } else { plain_text(&row.name) };
-        let identity = format!("{}/{name}", names.last().map_or("", String::as_str));
-        let repeat = repeats.entry(identity.clone()).and_modify(|count| *count += 1).or_default();
-        names.push(format!("{identity}#{repeat}"));
-        names[names.len() - 1].clone()
-    };
-    rows.iter().map(identity).collect()
-}
-
-fn difference(row: &MemberRow, other: Option<&MemberRow>) -> String {
-    let Some(other) = other else { return "only here".to_owned() };
-    // A layout that is unknown has no numbers to differ.
-    let are_placed = !row.offset.is_empty() && !other.offset.is_empty();
-    let is_retyped = row.kind == RowKind::Field && plain_text(&row.type_name) != plain_text(&other.type_name);
-    let changes = [
-        (are_placed && row.offset != other.offset, "moved"),
-        (are_placed && row.size != other.size, "resized"),
-        (is_retyped, "retyped"),
-    ];
-    changes.iter().filter(|change| change.0).map(|change| change.1).collect::<Vec<_>>().join(", ")
 }

@@ -66,17 +66,20 @@ pub(super) fn signature(method: &Method) -> String {
 
 /// Where the name goes in a function's type: at the first `(` that is no part of the result's type.
 fn parameters_start(signature: &str) -> usize {
+    let is_in_result = |text: &[u8]| {
+        ["*", "&", "anonymous ", "unnamed "].iter().any(|start| text.starts_with(start.as_bytes()))
+    };
     let mut angle_depth = 0;
     for (index, byte) in signature.bytes().enumerate() {
         let (before, after) = (signature.as_bytes()[..index].last(), &signature.as_bytes()[index + 1..]);
         match byte {
             b'<' => angle_depth += 1,
             b'>' => angle_depth -= 1,
-            b'(' if angle_depth == 0 && matches!(before, Some(b' ' | b'*' | b'&')) => {
-                if ![&b"*"[..], b"&", b"anonymous ", b"unnamed "].iter().any(|start| after.starts_with(start))
-                {
-                    return index;
-                }
+            b'(' if angle_depth == 0
+                && matches!(before, Some(b' ' | b'*' | b'&'))
+                && !is_in_result(after) =>
+            {
+                return index;
             }
             _ => {}
         }

@@ -8,6 +8,9 @@ use super::spelling::comment_text;
 use crate::layout::{Certainty, Doubt, DoubtCause, Layouts};
 use crate::model::{AliasId, Builtin, Decl, EnumId, Model, Scope, Type};
 
+/// The overview has the rest.
+const MAX_NOTES: usize = 3;
+
 impl Dump {
     pub(super) fn describe(&self, key: &str) -> Result<TypeView, String> {
         let decl = self.find(key)?;
@@ -20,6 +23,9 @@ impl Dump {
             extent: self.extent(decl),
             certainty: certainty(&self.model, &self.layouts, decl),
             doubts: doubts(&self.model, &self.layouts, decl).iter().map(|it| self.doubt(it, decl)).collect(),
+            conflicts: (self.conflicts.iter().filter(|it| it.first == decl || it.second == decl))
+                .map(|conflict| self.conflict(conflict))
+                .collect(),
             shape: match decl {
                 Decl::Record(_) => Shape::Record,
                 Decl::Enum(id) => self.enum_shape(id),
@@ -54,6 +60,15 @@ impl Dump {
         view::Doubt {
             text: doubt.describe(&self.model),
             origin: doubt.subject.filter(|&subject| subject != shown).map(|subject| self.link(subject)),
+            notes: self
+                .model
+                .origin()
+                .notes
+                .iter()
+                .filter(|_| missing.is_some())
+                .take(MAX_NOTES)
+                .cloned()
+                .collect(),
             missing,
             is_disagreement: matches!(doubt.cause, DoubtCause::Disagreement(_)),
         }

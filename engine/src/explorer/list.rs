@@ -1,15 +1,13 @@
-//! The type list, and the ranking by waste.
+//! The type list.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use cxxray_protocol::list::{
-    Grouping, ListRow, ListTypes, Order, RankWaste, Target, TypeList, WasteRanking, WasteRow,
-};
+use cxxray_protocol::list::{Grouping, ListRow, ListTypes, Order, Target, TypeList};
 
-use super::describe::{certainty, is_sizeless};
+use super::describe::is_sizeless;
 use super::spelling::file_name;
-use super::{Dump, MAX_ROWS, is_open};
+use super::{Dump, is_open};
 use crate::model::{Decl, Scope};
 
 /// With more types of the user's than this, their groups start closed.
@@ -26,27 +24,6 @@ impl Dump {
         list.add_part("My types", &mine, true);
         list.add_part("Standard and system", &system, mine.is_empty());
         TypeList { rows: list.rows, left_off: 0 }
-    }
-
-    pub(super) fn rank_waste(&self, question: &RankWaste) -> WasteRanking {
-        let filter = question.filter.trim().to_lowercase();
-        let is_wanted = |&decl: &Decl| {
-            let texts = [&self.model.header(decl).qualified_name, self.path_of(decl)];
-            matches!(decl, Decl::Record(_))
-                && (question.include_system || self.model.is_mine(decl))
-                && texts.iter().any(|text| text.to_lowercase().contains(&filter))
-        };
-        let measured =
-            self.catalog.listed().filter(is_wanted).filter_map(|decl| Some((decl, self.extent(decl)?)));
-        let mut wasteful: Vec<_> = measured.filter(|(_, extent)| extent.padding > 0).collect();
-        wasteful.sort_by_key(|(_, extent)| (Reverse(extent.padding), extent.size));
-        let rows = wasteful.iter().take(MAX_ROWS).map(|&(decl, extent)| WasteRow {
-            record: self.link(decl),
-            size: extent.size,
-            padding: extent.padding,
-            certainty: certainty(&self.model, &self.layouts, decl),
-        });
-        WasteRanking { rows: rows.collect(), left_off: wasteful.len().saturating_sub(MAX_ROWS) }
     }
 
     /// A type's row, labelled without its namespace.

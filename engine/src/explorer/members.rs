@@ -5,28 +5,37 @@ use cxxray_protocol::types::{Span, Spelling};
 
 use super::byte_map::{Piece, byte_map};
 use super::spelling::{comment_text, restriction};
-use super::{Dump, is_open};
-use crate::layout::{Layouts, Part, PartKind};
-use crate::model::{Field, RecordId, Scope, Type};
+use super::{Dump, MAX_ROWS, is_open};
+use crate::advice::straddlers;
+use crate::layout::{Layouts, Member, Part, PartKind};
+use crate::model::{Field, Model, RecordId, Scope, Type};
 
 /// Bases start open only until there are this many rows: stacked diamonds double with each level.
 const MAX_ROWS_UNFOLDED: usize = 2000;
 
 impl Dump {
     pub(super) fn layout_view(&self, question: &ShowLayout) -> Result<LayoutView, String> {
-        let tree = MemberTree {
-            dump: self,
-            layouts: &self.layouts,
-            record: self.find_record(&question.key)?,
-            cache_line_bytes: question.cache_line_bytes.max(BYTES_PER_LINE),
-        };
-        Ok(tree.view(&question.toggled))
+        let tree = self.member_tree(&question.key, question.cache_line_bytes.max(BYTES_PER_LINE))?;
+        Ok(match question.is_reordered.then(|| self.reordered(tree.record)).flatten() {
+            Some(model) => {
+                let layouts = Layouts::new(&model, self.layouts.settings().clone());
+                MemberTree { model: &model, layouts: &layouts, ..tree }.view(&question.toggled)
+            }
+            None => tree.view(&question.toggled),
+        })
+    }
+
+    pub(super) fn member_tree(&self, key: &str, cache_line_bytes: u64) -> Result<MemberTree<'_>, String> {
+        let record = self.find_record(key)?;
+        Ok(MemberTree { dump: self, model: &self.model, layouts: &self.layouts, record, cache_line_bytes })
     }
 }
 
 /// A record of a dump, laid out for the dump's target or for another.
 pub(super) struct MemberTree<'a> {
     pub(super) dump: &'a Dump,
+    /// The dump's own, or one with the record's members reordered.
+    pub(super) model: &'a Model,
     pub(super) layouts: &'a Layouts,
     pub(super) record: RecordId,
     pub(super) cache_line_bytes: u64,
@@ -49,18 +58,18 @@ enum Portion {
 }
 
 impl MemberTree<'_> {
-    pub(super) fn view(&self, toggled: &[String]) -> LayoutView {
-        if self.layouts.record(self.record).is_none() {
-            return LayoutView { rows: self.unplaced_rows(), map: Vec::new() };
-        }
+    fn view(&self, toggled: &[String]) -> LayoutView {
+        let Some(layout) = self.layouts.record(self.record) else {
+            return LayoutView { rows: self.unplaced_rows(), ..LayoutView::default() };
+        };
         let (mut rows, mut pieces, mut colour) = (Vec::new(), Vec::new(), 0);
-        let mut pending = nodes(None, whole(self.layouts.parts(&self.dump.model, self.record)));
+        let mut pending = nodes(self.model, None, whole(self.layouts.parts(self.model, self.record)));
         while let Some(node) = pending.pop() {
             let starts_open = rows.len() < MAX_ROWS_UNFOLDED && self.starts_open(&node);
             let open = self.has_contents(&node).then(|| is_open(&node.path, starts_open, toggled));
             let row = MemberRow { open, colour, ..self.row(&node) };
             if open == Some(true) {
-                pending.extend(nodes(Some(&node), self.contents(&node)));
+                pending.extend(nodes(self.model, Some(&node), self.contents(&node)));
             } else {
                 let Part { bit_offset, bit_size, .. } = node.part;
                 pieces.push(Piece { row: rows.len(), bits: bit_offset..bit_offset + bit_size });
@@ -68,12 +77,25 @@ impl MemberTree<'_> {
             }
             rows.push(row);
         }
-        LayoutView { rows, map: byte_map(pieces, self.cache_line_bytes) }
+        let straddlers = straddlers(self.model, self.layouts, self.record, self.cache_line_bytes);
+        LayoutView {
+            rows,
+            map: byte_map(pieces, self.cache_line_bytes),
+            cache_lines: layout.size.div_ceil(self.cache_line_bytes),
+            straddlers: (straddlers.into_iter().filter(|it| it.part.kind != PartKind::Padding))
+                .take(MAX_ROWS)
+                .map(|member| member.path)
+                .collect(),
+        }
+    }
+
+    pub(super) fn row_of(&self, Member { path, depth, part, .. }: Member) -> MemberRow {
+        self.row(&Node { part, portion: Portion::Whole, path, depth: depth as u32 })
     }
 
     fn field(&self, node: &Node) -> Option<&Field> {
         let PartKind::Field { record, index } = node.part.kind else { return None };
-        self.dump.model.fields(record).get(index)
+        self.model.fields(record).get(index)
     }
 
     fn starts_open(&self, node: &Node) -> bool {
@@ -81,7 +103,7 @@ impl MemberTree<'_> {
     }
 
     fn has_contents(&self, node: &Node) -> bool {
-        let model = &self.dump.model;
+        let model = self.model;
         let record = match node.part.kind {
             PartKind::Base { record, .. } => Some(record),
             _ => self.field(node).and_then(|field| model.held_record(field.ty)),
@@ -92,7 +114,7 @@ impl MemberTree<'_> {
     }
 
     fn contents(&self, node: &Node) -> Vec<(Part, Portion)> {
-        let model = &self.dump.model;
+        let model = self.model;
         let array = self.field(node).filter(|field| matches!(model.shape(field.ty), Type::Array(..)));
         let element = array.and_then(|field| self.layouts.record(model.held_record(field.ty)?));
         match element.map(|element| element.size * 8) {
@@ -126,7 +148,7 @@ impl MemberTree<'_> {
             PartKind::Base { record, is_virtual, is_primary } => {
                 let kinds = [(is_primary, "primary "), (is_virtual, "virtual "), (bit_size == 0, "empty ")];
                 let kind: String = kinds.iter().filter(|kind| kind.0).map(|kind| kind.1).collect();
-                let header = &self.dump.model[record].header;
+                let header = &self.model[record].header;
                 MemberRow {
                     comment: comment_text(header.comment.as_ref()),
                     ..base_row(self.dump.spell(header.ty, Scope::Record(self.record)), &kind)
@@ -147,15 +169,13 @@ impl MemberTree<'_> {
                 (bit_size / 8).to_string()
             },
             reason: reason.clone(),
-            straddles: row.kind == RowKind::Field
-                && bit_size <= line_bits
-                && bit_offset % line_bits + bit_size > line_bits,
+            straddles: row.kind == RowKind::Field && bit_offset % line_bits + bit_size > line_bits,
             ..row
         }
     }
 
     fn field_row(&self, owner: RecordId, index: usize, portion: Portion) -> MemberRow {
-        let model = &self.dump.model;
+        let model = self.model;
         let field = &model.fields(owner)[index];
         let name = match portion {
             Portion::FirstElement => "(first)",
@@ -184,7 +204,7 @@ impl MemberTree<'_> {
 
     /// The bases and fields of a record whose layout is unknown, without numbers.
     fn unplaced_rows(&self) -> Vec<MemberRow> {
-        let Some(definition) = &self.dump.model[self.record].definition else { return Vec::new() };
+        let Some(definition) = &self.model[self.record].definition else { return Vec::new() };
         let bases = definition.bases.iter().map(|base| {
             let name = self.dump.spell(base.ty, Scope::Record(self.record));
             base_row(name, if base.is_virtual { "virtual " } else { "" })
@@ -209,13 +229,16 @@ fn whole(parts: Vec<Part>) -> Vec<(Part, Portion)> {
 }
 
 /// The nodes below `parent`, last first, as a stack wants them.
-fn nodes(parent: Option<&Node>, parts: Vec<(Part, Portion)>) -> Vec<Node> {
+fn nodes(model: &Model, parent: Option<&Node>, parts: Vec<(Part, Portion)>) -> Vec<Node> {
     let (path, depth) = parent.map_or(("", 0), |parent| (&parent.path, parent.depth + 1));
     let node = |(part, portion): (Part, Portion)| {
-        // A step names no offset, so a row stays open when the target changes.
+        // A step names no offset, so a row stays open when the target or the order changes.
         let step = match part.kind {
             PartKind::Base { record, is_virtual, .. } => format!("{record:?}{is_virtual}"),
-            PartKind::Field { index, .. } if portion == Portion::Whole => index.to_string(),
+            PartKind::Field { record, index } if portion == Portion::Whole => {
+                let name = &model.fields(record)[index].name;
+                if name.is_empty() { index.to_string() } else { name.clone() }
+            }
             _ => String::new(),
         };
         Node { part, portion, path: format!("{path}/{step}"), depth }

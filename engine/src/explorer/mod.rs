@@ -1,31 +1,37 @@
 //! Answers the page's questions with rows and text that are ready to draw.
 
+mod advice;
 mod byte_map;
 mod catalog;
 mod compare;
 mod declarations;
 mod describe;
 mod export;
+mod headers;
 mod hierarchy;
 mod list;
 mod live;
 mod members;
+mod saving;
 mod search;
 mod settings;
 mod spelling;
+mod summary;
 mod uses;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use cxxray_protocol::dump::{DumpId, Summary};
+use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::types::{Entry, Section};
 use cxxray_protocol::{Reply, Request};
 
 use crate::editor::Editor;
 use crate::layout::{Layouts, Settings};
 use crate::model::Model;
+use crate::{Archive, Conflict, Sections};
 use catalog::Catalog;
+pub use headers::find_header;
 
 /// No list that the page draws whole is longer than this. The answer says how many were left off.
 const MAX_ROWS: usize = 500;
@@ -39,11 +45,38 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Adds a dump that has loaded.
-    pub fn open(&mut self, id: DumpId, file_name: &str, model: Model) {
-        let layouts = Arc::new(Layouts::new(&model, Settings::default()));
-        let catalog = Catalog::new(&model);
-        self.dumps.insert(id, Dump { file_name: file_name.to_owned(), model: model.into(), layouts, catalog, editor: None });
+    /// Adds a dump that has loaded. If it takes the place of another, it takes over the user's work on that.
+    pub fn open(&mut self, id: DumpId, file_name: &str, archive: impl Into<Archive>) {
+        let Archive { model, settings: given, mut sections } = archive.into();
+        let mut settings = given.clone();
+        if let Some(earlier) = self.dumps.remove(&id) {
+            settings = earlier.settings_for(&given);
+            sections.extend(earlier.work());
+        }
+        let mut dump = Dump {
+            file_name: file_name.to_owned(),
+            layouts: Layouts::new(&model, settings).into(),
+            catalog: Catalog::new(&model),
+            conflicts: model.conflicts(),
+            model: model.into(),
+            editor: None,
+            given,
+            sections: Sections::new(),
+            work_warnings: Vec::new(),
+        };
+        dump.take_work(sections);
+        self.dumps.insert(id, dump);
+    }
+
+    /// Adds a dump with the types of `parts`, which stay open. An error is a message for the user.
+    pub fn merge(&mut self, id: DumpId, file_name: &str, parts: &[DumpId]) -> Result<(), String> {
+        let mut archives = parts.iter().map(|part| self.dumps.get(part).map(Dump::archive).ok_or(CLOSED));
+        let mut merged = archives.next().ok_or(CLOSED)??;
+        for archive in archives {
+            merged.merge(archive?).map_err(|error| error.to_string())?;
+        }
+        self.open(id, file_name, merged);
+        Ok(())
     }
 
     /// Forgets a dump.
@@ -56,8 +89,13 @@ impl Workspace {
         let dump = self.dumps.get_mut(&id).ok_or(CLOSED)?;
         Ok(match request {
             Request::Summarize(_) => Reply::Summarize(dump.summary().into()),
+            Request::SaveFile(_) => Reply::SaveFile(Box::new(dump.save_file().into())),
+            Request::StoreModel(_) => Reply::StoreModel(Box::new(dump.store_model().into())),
+            Request::StoreWork(_) => Reply::StoreWork(Box::new(dump.store_work().into())),
+            Request::RestoreWork(it) => Reply::RestoreWork(dump.restore_work(&it.bytes)?.into()),
+            Request::SuggestOrder(it) => Reply::SuggestOrder(dump.better_order(&it.key)?.into()),
             Request::ListTypes(it) => Reply::ListTypes(dump.list_types(&it).into()),
-            Request::RankWaste(it) => Reply::RankWaste(dump.rank_waste(&it).into()),
+            Request::RankWaste(it) => Reply::RankWaste(dump.rank_waste(it).into()),
             Request::DescribeType(it) => Reply::DescribeType(dump.describe(&it.key)?.into()),
             Request::ShowHierarchy(it) => Reply::ShowHierarchy(dump.hierarchy(&it.key)?.into()),
             Request::ListDeclarations(it) => Reply::ListDeclarations(dump.declarations(&it.key)?.into()),
@@ -88,18 +126,14 @@ struct Dump {
     model: Arc<Model>,
     layouts: Arc<Layouts>,
     catalog: Catalog,
+    conflicts: Vec<Conflict>,
     editor: Option<Editor>,
-}
-
-impl Dump {
-    fn summary(&self) -> Summary {
-        let my_types = self.catalog.listed().filter(|&decl| self.model.is_mine(decl)).count();
-        Summary {
-            my_types,
-            system_types: self.catalog.listed().count() - my_types,
-            warnings: self.model.origin().warnings.iter().map(ToString::to_string).collect(),
-        }
-    }
+    /// The settings that came with the model, before the user changed any.
+    given: Settings,
+    /// The user's work by name. Whatever a view puts here is stored, and saved in `.cxxray` files.
+    sections: Sections,
+    /// What could not be used of the work that it was opened with.
+    work_warnings: Vec<String>,
 }
 
 /// A titled list of the first items, or nothing if there are none.

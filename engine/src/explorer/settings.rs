@@ -58,9 +58,13 @@ impl Dump {
                 settings.overrides.extend(value.map(|value| Override { subject: missing.subject, value }));
             }
         }
+        self.lay_out(settings);
+        Ok(())
+    }
+
+    pub(super) fn lay_out(&mut self, settings: Settings) {
         self.layouts = Layouts::new(&self.model, settings).into();
         self.editor.iter_mut().for_each(|editor| editor.set_layouts(self.layouts.clone()));
-        Ok(())
     }
 }
 

@@ -3,55 +3,26 @@
 use cxxray_protocol::types::{Entry, Section, Span};
 
 use super::{Dump, section};
-use crate::model::{Argument, Decl, Field, Model, RecordId, Scope, Type, TypeId};
-
-/// Types that nest deeper than this are not searched further.
-const MAX_DEPTH: u32 = 16;
-
-/// How a member's type involves another. The later ones are the looser.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Use {
-    Value,
-    Pointer,
-    Argument,
-}
+use crate::advice::{Use, UseKind, used_by};
+use crate::model::{Decl, Scope, Type};
 
 impl Dump {
     pub(super) fn uses(&self, key: &str) -> Result<Vec<Section>, String> {
-        let model = &self.model;
-        let decl = self.find(key)?;
-        let wanted = model.header(decl).ty;
-        let mut records: Vec<RecordId> = model.records().map(|(id, _)| id).collect();
-        records.sort_by_key(|&id| !model.is_mine(Decl::Record(id)));
-
-        let fields = records.iter().flat_map(|&id| {
-            model[id]
-                .definition
-                .iter()
-                .flat_map(|definition| &definition.fields)
-                .map(move |field| (id, field))
-        });
-        let fields: Vec<_> = fields
-            .filter_map(|(id, field)| Some((use_of(model, field.ty, wanted, MAX_DEPTH)?, id, field)))
-            .collect();
-        let members = |title, kind| {
-            let found = fields.iter().filter(|(how, ..)| *how == kind);
-            section(title, found, |&(_, owner, field)| self.member_entry(owner, field))
-        };
-        let is_wanted = |ty| use_of(model, ty, wanted, MAX_DEPTH) == Some(Use::Value);
-        let derived = records.iter().filter(|&&id| model.bases(id).any(|(_, base)| is_wanted(base.ty)));
-        let aliases = self.catalog.listed().filter_map(|other| match other {
-            Decl::Alias(id) if other != decl => Some((other, model[id].target)).filter(|it| is_wanted(it.1)),
-            _ => None,
+        let (model, decl) = (&self.model, self.find(key)?);
+        let uses = used_by(model, decl);
+        let of_kind =
+            |title, kind| section(title, uses.iter().filter(|it| it.kind == kind), |it| self.use_entry(it));
+        let target_of = |&ty: &_| if let Type::Alias(id) = model[ty] { Some(model[id].target) } else { None };
+        let aliases = self.catalog.listed().filter_map(|other| {
+            let target = target_of(&model.header(other).ty)?;
+            let mut steps = std::iter::successors(Some(target), target_of);
+            steps.any(|ty| ty == model.header(decl).ty).then_some((other, target))
         });
         let sections = [
-            members("Held by value in", Use::Value),
-            members("Pointed to by", Use::Pointer),
-            members("A template argument in", Use::Argument),
-            section("A base of", derived, |&id| Entry {
-                code: self.spell_decl(Decl::Record(id)),
-                note: Vec::new(),
-            }),
+            of_kind("Held by value in", UseKind::Holds),
+            of_kind("Pointed to by", UseKind::PointsTo),
+            of_kind("A template argument in", UseKind::AsArgument),
+            of_kind("A base of", UseKind::Derives),
             section("Named by", aliases, |(alias, target)| Entry {
                 code: self.spell_decl(alias),
                 note: self.spell(target, Scope::Global),
@@ -60,35 +31,16 @@ impl Dump {
         Ok(sections.into_iter().flatten().collect())
     }
 
-    fn member_entry(&self, owner: RecordId, field: &Field) -> Entry {
-        let name = if field.name.is_empty() { "(anonymous)" } else { &field.name };
-        let mut code = self.spell_decl(Decl::Record(owner));
-        code.push(Span::plain(format!("::{name}")));
-        Entry { code, note: self.spell(field.ty, Scope::Record(owner)) }
-    }
-}
-
-/// How `ty` involves `wanted`. An alias is matched by name: not every `double` is a `Seconds`.
-fn use_of(model: &Model, ty: TypeId, wanted: TypeId, depth: u32) -> Option<Use> {
-    if ty == wanted {
-        return Some(Use::Value);
-    }
-    let depth = depth.checked_sub(1)?;
-    let within = |inner, how: Use| use_of(model, inner, wanted, depth).map(|found| found.max(how));
-    match model[ty] {
-        Type::Alias(id) => within(model[id].target, Use::Value),
-        Type::Qualified(_, inner) | Type::Array(inner, _) | Type::Atomic(inner) => within(inner, Use::Value),
-        Type::Pointer(inner) | Type::SizedPointer(inner, _) | Type::Reference(_, inner) => {
-            within(inner, Use::Pointer)
-        }
-        Type::Record(id) => {
-            let specialization = model[id].specialization.as_ref()?;
-            specialization.arguments[..specialization.significant].iter().find_map(|argument| match *argument
-            {
-                Argument::Type(inner) => within(inner, Use::Argument),
-                _ => None,
-            })
-        }
-        _ => None,
+    fn use_entry(&self, found: &Use) -> Entry {
+        let mut code = self.spell_decl(Decl::Record(found.record));
+        let Some(field) = found.field.map(|index| &self.model.fields(found.record)[index]) else {
+            let note = (found.kind != UseKind::Derives).then(|| Span::plain("in a base"));
+            return Entry { code, note: note.into_iter().collect() };
+        };
+        code.push(Span::plain(format!(
+            "::{}",
+            if field.name.is_empty() { "(anonymous)" } else { &field.name }
+        )));
+        Entry { code, note: self.spell(field.ty, Scope::Record(found.record)) }
     }
 }

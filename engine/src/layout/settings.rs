@@ -66,6 +66,11 @@ impl Settings {
         self.overrides.extend(later.overrides);
     }
 
+    /// These settings without the target and the typed values.
+    pub(crate) fn flags_alone(&self) -> Self {
+        Self { target: None, overrides: Vec::new(), ..*self }
+    }
+
     pub(super) fn adjust(&self, target: &Target) -> Target {
         let mut target = target.clone();
         target.has_short_enums |= self.short_enums;

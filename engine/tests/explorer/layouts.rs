@@ -1,6 +1,6 @@
 //! Member trees and byte maps. The `static_assert`s make clang vouch for the expected numbers.
 
-use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapLine, RowKind};
+use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapLine, RowKind, ShowLayout, SuggestOrder};
 use cxxray_protocol::types::{Certainty, plain_text};
 
 use crate::{Page, indented};
@@ -106,7 +106,8 @@ fn the_map_covers_each_bit_once_whatever_is_expanded() {
 fn cache_lines_and_what_straddles_them_are_marked() {
     let mut page = Page::of("struct S { char head[60]; char across[8]; char tail[70]; };");
     let view = page.layout("S", &[]);
-    assert_eq!(view.rows.iter().map(|row| row.straddles).collect::<Vec<_>>(), [false, true, false]);
+    assert_eq!(view.rows.iter().map(|row| row.straddles).collect::<Vec<_>>(), [false, true, true]);
+    assert_eq!((view.cache_lines, &view.straddlers[..]), (3, &["across", "tail"].map(String::from)[..]));
     let starts: Vec<_> = view.map.iter().filter_map(|line| line.offset.zip(line.cache_line)).collect();
     assert_eq!(starts, [(64, 1), (128, 2)]);
 }
@@ -119,4 +120,19 @@ fn an_unknown_layout_lists_its_members_without_numbers() {
     assert_eq!(view.rows.len(), 2);
     assert!(view.rows.iter().all(|row| row.kind == RowKind::Field && row.offset.is_empty()));
     assert!(view.map.is_empty());
+}
+
+#[test]
+fn a_better_order_can_be_previewed() {
+    let mut page = Page::of(
+        "struct S { char a; double d; char b; }; struct Better { double d; char a; char b; };
+         static_assert(sizeof(S) == 24 && sizeof(Better) == 16);",
+    );
+    let better = page.ask(SuggestOrder { key: "S".to_owned() }).expect("a better order");
+    assert_eq!((better.size, better.better_size), (24, 16));
+    let question =
+        ShowLayout { key: "S".to_owned(), toggled: Vec::new(), cache_line_bytes: 64, is_reordered: true };
+    assert_eq!(tree(&page.ask(question)), tree(&page.layout("Better", &[])));
+    assert_eq!(map(&page.layout("S", &[]))[0], "0 a padding d");
+    assert!(page.ask(SuggestOrder { key: "Better".to_owned() }).is_none());
 }

@@ -4,6 +4,7 @@ mod layouts;
 mod lists;
 mod relations;
 mod sample;
+mod saving;
 mod settings;
 
 use cxxray_engine::explorer::Workspace;
@@ -15,6 +16,7 @@ use cxxray_protocol::types::{DescribeType, TypeView};
 use cxxray_testkit::Clang;
 
 /// A workspace, asked about its first dump.
+#[derive(Default)]
 struct Page(Workspace);
 
 impl Page {
@@ -25,7 +27,7 @@ impl Page {
     }
 
     fn of_dump(dump: &[u8]) -> Self {
-        let mut page = Self(Workspace::default());
+        let mut page = Self::default();
         page.open(Self::DUMP, dump);
         page
     }
@@ -49,7 +51,7 @@ impl Page {
 
     fn layout(&mut self, key: &str, toggled: &[String]) -> LayoutView {
         let (key, toggled) = (key.to_owned(), toggled.to_vec());
-        self.ask(ShowLayout { key, toggled, cache_line_bytes: USUAL_CACHE_LINE_BYTES })
+        self.ask(ShowLayout { key, toggled, cache_line_bytes: USUAL_CACHE_LINE_BYTES, is_reordered: false })
     }
 }
 

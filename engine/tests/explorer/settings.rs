@@ -66,7 +66,12 @@ fn two_dumps_differ_member_by_member() {
         DumpId(2),
         &Clang::default().dump("struct S { int same; float retyped; int moved; int added; };"),
     );
-    let [old, new] = page.ask(CompareType { key: "S".to_owned(), other_dump: DumpId(2), other_target: None });
+    let [old, new] = page.ask(CompareType {
+        key: "S".to_owned(),
+        other_key: None,
+        other_dump: DumpId(2),
+        other_target: None,
+    });
     assert_eq!(differences(&old), ["retyped retyped", "gone only here", "moved moved"]);
     assert_eq!(differences(&new), ["retyped retyped", "moved moved", "added only here"]);
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use cxxray_engine::layout::{Settings, Target};
-use cxxray_engine::{ANNOTATIONS_SECTION, Archive, LoadError, Loader};
+use cxxray_engine::{Archive, LoadError, Loader};
 
 use crate::clang::{Clang, Job};
 use crate::settings::{self, SettingFlags};
@@ -162,17 +162,7 @@ impl Merger {
                  model cannot hold both. Open them apart, or give the setting for all (see --help)."
             );
         }
-        merged.model.merge(&input.model).context(name)?;
-        merged.settings.extend(input.settings);
-        for (section, contents) in input.sections {
-            let kept = merged.sections.entry(section.clone()).or_default();
-            if kept.is_empty() {
-                *kept = contents;
-            } else if section == ANNOTATIONS_SECTION {
-                kept.extend([b"\n", contents.as_slice()].concat());
-            }
-        }
-        Ok(())
+        merged.merge(input).context(name)
     }
 
     pub(crate) fn finish(self) -> Result<Archive> {

@@ -1,0 +1,34 @@
+//! The card that offers a better order for a record's members.
+
+use cxxray_protocol::layout::BetterOrder;
+use leptos::prelude::*;
+
+use crate::format::{counted, grouped};
+use crate::widgets::CopyButton;
+
+pub(super) fn better_order(better: &BetterOrder, is_previewed: RwSignal<bool>) -> AnyView {
+    let warning = |text: &String| view! { <p class="callout warning">{text.clone()}</p> };
+    view! {
+        <section class="card better-order" aria-label="Better order">
+            <p>
+                <strong>"Reordering saves " {counted(better.size - better.better_size, "byte")}</strong>
+                {format!(" ({} → {})", grouped(better.size), grouped(better.better_size))}
+            </p>
+            <div tabindex="0">
+                <pre>{better.members.trim_end().to_owned()}</pre>
+                {better.warnings.iter().map(warning).collect_view()}
+            </div>
+            <div class="toolbar">
+                <button
+                    type="button"
+                    aria-pressed=move || is_previewed.get().to_string()
+                    on:click=move |_| is_previewed.update(|it| *it = !*it)
+                >
+                    "Preview"
+                </button>
+                <CopyButton text=better.members.clone() label="Copy declarations" />
+            </div>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,239 @@
+//! Tells apart the files that the user gives, and decides what each is for.
+
+use cxxray_wire::{Source, Sources};
+use js_sys::{Array, Reflect};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Blob, DataTransfer, File, FileList, FilePropertyBag, Response};
+
+use super::loading::joint_name;
+use super::{Entry, Notice, Workspace, folders};
+use crate::format::counted;
+
+pub(super) const SAMPLE_NAME: &str = "rover.json";
+const SAMPLE_TYPE: &str = "sim::Rover";
+
+const SOURCE_ENDINGS: [&str; 17] = [
+    "h", "hh", "hpp", "hxx", "h++", "cuh", "inl", "ipp", "tpp", "tcc", "inc", "def", "c", "cc", "cpp", "cxx",
+    "cu",
+];
+
+impl Workspace {
+    /// Takes the files of an `<input>`.
+    pub(crate) fn open_list(self, files: Option<FileList>) {
+        let Some(files) = files else { return };
+        let source = |file: File| {
+            let path =
+                Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
+            Source { path: path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name()), file }
+        };
+        spawn_local(
+            self.take((0..files.length()).filter_map(|index| files.get(index)).map(source).collect()),
+        );
+    }
+
+    /// Takes dropped files and folders.
+    pub(crate) fn open_dropped(self, transfer: &DataTransfer) {
+        let listing = folders::list(transfer);
+        spawn_local(async move {
+            match listing.await {
+                Ok(files) => self.take(files).await,
+                Err(message) => self.report("Could not read the folder", message),
+            }
+        });
+    }
+
+    pub(crate) fn open_sample(self) {
+        self.notices.write().clear();
+        spawn_local(async move {
+            match futures::try_join!(fetch("samples/rover.json.gz"), fetch("samples/rover.hpp")) {
+                Ok((dump, header)) => {
+                    let (dumps, headers) =
+                        (vec![source_of(&dump, SAMPLE_NAME)], vec![source_of(&header, "rover.hpp")]);
+                    self.open_dumps(Sources { dumps, headers, ..Sources::default() }, Some(SAMPLE_TYPE))
+                        .await;
+                }
+                Err(_) => {
+                    self.report("Could not fetch the sample", "Check the connection to this site.".to_owned())
+                }
+            }
+        });
+    }
+
+    async fn take(self, files: Vec<Source>) {
+        if files.is_empty() {
+            return;
+        }
+        self.notices.write().clear();
+        let mut sources = Sources::default();
+        for source in files {
+            if source.path.contains('/') {
+                sources.headers.extend(may_be_header(&source.path).then_some(source));
+            } else if is_source_code(&source.path) {
+                sources.headers.push(source);
+            } else if is_layout_text(&source.file).await {
+                sources.layout_texts.push(source);
+            } else {
+                sources.dumps.push(source);
+            }
+        }
+        match self.shown() {
+            _ if !sources.dumps.is_empty() => self.open_dumps(sources, None).await,
+            Some(entry) => self.add_evidence(entry, sources).await,
+            None if sources.layout_texts.is_empty() => self.report(
+                "Open a dump first",
+                format!(
+                    "Headers only add to a dump, and clang has to make that. Include them in all.hpp and run:\n{}",
+                    crate::views::DUMP_COMMAND
+                ),
+            ),
+            // The engine says what layout text is good for.
+            None => self.open_dumps(Sources { dumps: sources.layout_texts, ..Sources::default() }, None).await,
+        }
+    }
+
+    async fn open_dumps(self, mut sources: Sources, first_type: Option<&str>) {
+        sources.dumps.sort_by(|left, right| left.path.cmp(&right.path));
+        let print = fingerprint(&sources.dumps);
+        // A `.cxxray` file holds work of its own, which the open one must not hide.
+        let same = self.entry_where(|entry| entry.fingerprint == print).filter(|_| is_readable(&sources));
+        if let Some(entry) = same {
+            if self.read_again(&entry, with_evidence_of(&entry, sources)).await {
+                self.show(&entry.name, first_type);
+            }
+            return;
+        }
+        let name = joint_name(sources.dumps.iter().map(|source| source.path.as_str()));
+        let namesake = self.entry_where(|entry| entry.name == name);
+        match self.open(&name, sources.clone()).await {
+            Ok(Some(opened)) => {
+                self.show(&opened, first_type);
+                if let Some(earlier) = namesake.filter(|_| is_readable(&sources)) {
+                    self.offer_replacement(earlier, opened, sources);
+                }
+            }
+            Ok(None) => {}
+            Err(message) => {
+                let notice = Notice::error(format!("Could not open {name}"), message);
+                let is_lone = sources.dumps.len() == 1;
+                let open_apart = move || spawn_local(self.open_apart(sources.clone()));
+                self.notify(if is_lone { notice } else { notice.with_action("Open them apart", open_apart) });
+            }
+        }
+    }
+
+    fn open_apart(self, sources: Sources) -> futures::future::LocalBoxFuture<'static, ()> {
+        Box::pin(async move {
+            for dump in sources.dumps.clone() {
+                self.open_dumps(Sources { dumps: vec![dump], ..sources.clone() }, None).await;
+            }
+        })
+    }
+
+    /// A new dump of the same name may be meant for a comparison, or as an update.
+    fn offer_replacement(self, earlier: Entry, opened: String, sources: Sources) {
+        let title = format!("Opened beside the earlier {}", earlier.name);
+        let detail = "The Compare tab shows them side by side. Replacing the earlier one keeps its settings and objects.";
+        self.notify(Notice::news(title, detail).with_action("Replace it", move || {
+            let (opened, sources) = (opened.clone(), sources.clone());
+            let Some(earlier) = self.entry(earlier.id) else { return };
+            spawn_local(async move {
+                if self.read_again(&earlier, with_evidence_of(&earlier, sources)).await {
+                    self.show(&earlier.name, None);
+                    self.entry_where(|entry| entry.name == opened).inspect(|entry| self.close(entry.id));
+                }
+            });
+        }));
+    }
+
+    /// Reads a dump again with headers or clang's layout text.
+    async fn add_evidence(self, entry: Entry, evidence: Sources) {
+        let added = match (evidence.headers.len() as u64, evidence.layout_texts.is_empty()) {
+            (0, true) => {
+                return self.report("Nothing was added", "There are no headers in that folder.".to_owned());
+            }
+            (0, false) => "clang's layouts".to_owned(),
+            (count, true) => counted(count, "source file"),
+            (count, false) => format!("{} and clang's layouts", counted(count, "source file")),
+        };
+        let sources = with_evidence_of(&entry, evidence);
+        let sources = Sources { dumps: entry.sources.dumps.clone(), ..sources };
+        if !is_readable(&sources) {
+            let detail =
+                "They are read together with the dump, and only its types were kept. Drop the dump now.";
+            self.notify(Notice::news(format!("Got {added}"), detail));
+            let mut entries = self.entries.write_untracked();
+            entries
+                .iter_mut()
+                .filter(|it| it.id == entry.id)
+                .for_each(|it| it.sources = sources.clone().into());
+        } else if self.read_again(&entry, sources).await {
+            self.notify(Notice::news(format!("Read {} again with {added}", entry.name), ""));
+        }
+    }
+}
+
+/// `sources`, with the headers and layout text that an entry has been given.
+fn with_evidence_of(entry: &Entry, sources: Sources) -> Sources {
+    let mut all = Sources { dumps: Vec::new(), ..(*entry.sources).clone() };
+    // Layouts of other dumps would be reported as disagreements.
+    if !sources.dumps.is_empty() && fingerprint(&sources.dumps) != entry.fingerprint {
+        all.layout_texts.clear();
+    }
+    all.extend(sources);
+    all
+}
+
+/// Whether the dumps themselves are at hand, and not only the models that were made from them.
+fn is_readable(sources: &Sources) -> bool {
+    !sources.dumps.is_empty() && sources.dumps.iter().all(|source| !source.path.ends_with(".cxxray"))
+}
+
+pub(super) fn fingerprint(dumps: &[Source]) -> String {
+    let line = |Source { path, file }: &Source| {
+        format!("{path} {} {}", file.size() as u64, file.last_modified() as u64)
+    };
+    let mut lines: Vec<String> = dumps.iter().map(line).collect();
+    lines.sort_unstable();
+    lines.join("\n")
+}
+
+fn is_source_code(path: &str) -> bool {
+    path.rsplit_once('.')
+        .is_some_and(|(_, ending)| SOURCE_ENDINGS.iter().any(|it| it.eq_ignore_ascii_case(ending)))
+}
+
+/// Whether to keep a file that lies in a folder. Some libraries' headers have no ending.
+pub(super) fn may_be_header(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    !path.contains("/.") && (is_source_code(name) || !name.contains('.'))
+}
+
+/// Whether a file is the output of `-fdump-record-layouts`, with no dump after it.
+async fn is_layout_text(file: &File) -> bool {
+    let text = async |start: f64, end: f64| {
+        let text = file.slice_with_f64_and_f64(start, end).ok()?.text().await.ok()?.as_string()?;
+        // This makes UTF-16 legible enough.
+        Some(text.replace('\0', ""))
+    };
+    text(0.0, 128.0).await.is_some_and(|head| head.contains("*** Dumping AST Record Layout"))
+        && text(-16.0, file.size()).await.is_some_and(|tail| !tail.trim_end().ends_with('}'))
+}
+
+/// Makes a file of a blob or a byte array.
+pub(super) fn source_of(contents: &JsValue, name: &str) -> Source {
+    let options = FilePropertyBag::new();
+    options.set_last_modified(0.0);
+    let file = File::new_with_blob_sequence_and_options(&Array::of1(contents), name, &options);
+    Source { path: name.to_owned(), file: file.expect("the contents are bytes") }
+}
+
+/// Gets one of the site's own files.
+pub(super) async fn fetch(url: &str) -> Result<Blob, JsValue> {
+    let response: Response = window().fetch_with_str(url).await?.unchecked_into();
+    if !response.ok() {
+        return Err(response.status().into());
+    }
+    Ok(response.blob()?.await?.unchecked_into())
+}

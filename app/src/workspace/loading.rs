@@ -1,0 +1,217 @@
+//! Opens, reads again, merges and closes dumps, and brings them back when the worker has died.
+
+use std::rc::Rc;
+
+use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::saving::RestoreWork;
+use cxxray_wire::{Call, CallId, Outcome, Source, Sources, ToWorker};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::intake::{fingerprint, source_of};
+use super::{Entry, Load, Notice, Workspace};
+use crate::route::Route;
+
+const STOPPED: &str = "The engine stopped";
+
+impl Workspace {
+    /// Opens dumps as one new entry. The result is its name, unless loading was cancelled.
+    pub(super) async fn open(self, name: &str, sources: Sources) -> Result<Option<String>, String> {
+        let id = self.new_id();
+        let is_wanted = self.load(id, name, sources.clone()).await? == Some(true);
+        if !is_wanted {
+            self.engine.tell(&ToWorker::Close(id));
+        }
+        Ok(is_wanted.then(|| self.add(id, name, fingerprint(&sources.dumps), sources)))
+    }
+
+    /// Gives an entry a new model, and keeps the user's work. The result tells whether that was done.
+    pub(super) async fn read_again(self, entry: &Entry, sources: Sources) -> bool {
+        self.cancel_loads_of(entry.id);
+        match self.load(entry.id, &entry.name, sources.clone()).await {
+            Ok(Some(_)) => {}
+            Ok(None) => return false,
+            Err(message) => {
+                self.report(&format!("Could not read {} again, so it is unchanged", entry.name), message);
+                return false;
+            }
+        }
+        if let Some(entry) = self.entries.write().iter_mut().find(|it| it.id == entry.id) {
+            entry.fingerprint = fingerprint(&sources.dumps);
+            entry.sources = sources.into();
+            entry.backup.forget_model();
+        }
+        self.relaid.notify();
+        self.store(entry.id);
+        true
+    }
+
+    /// Opens the types of all open dumps as one more.
+    pub(crate) fn merge_all(self) {
+        self.notices.write().clear();
+        let parts = self.entries.get_untracked();
+        let (id, name) = (self.new_id(), joint_name(parts.iter().map(|part| part.name.as_str())));
+        let (_, merging) =
+            self.engine.call(id, Call::Merge(name.clone(), parts.iter().map(|it| it.id).collect()));
+        spawn_local(async move {
+            match merging.await {
+                Outcome::Opened => {}
+                Outcome::Failed(message) => return self.report("Could not merge the dumps", message),
+                _ => return,
+            }
+            let mut sources = Sources::default();
+            parts.iter().for_each(|part| sources.extend((*part.sources).clone()));
+            if parts.iter().any(|part| part.sources.dumps.is_empty()) {
+                sources.dumps.clear();
+            }
+            let mut lines: Vec<&str> = parts.iter().flat_map(|part| part.fingerprint.lines()).collect();
+            lines.sort_unstable();
+            lines.dedup();
+            self.show(&self.add(id, &name, lines.join("\n"), sources), None);
+        });
+    }
+
+    pub(crate) fn cancel(self, call: CallId) {
+        self.engine.tell(&ToWorker::Cancel(call));
+        self.loads.write().retain(|load| load.call != call);
+    }
+
+    /// Closes a dump and deletes what is stored of it.
+    pub(crate) fn close(self, id: DumpId) {
+        let Some(entry) = self.entry(id) else { return };
+        let was_shown = self.shown().is_some_and(|shown| shown.id == id);
+        self.cancel_loads_of(id);
+        self.engine.tell(&ToWorker::Close(id));
+        self.entries.write().retain(|entry| entry.id != id);
+        self.delete_stored(&entry);
+        if was_shown {
+            let next = self.entries.read_untracked().last().map(|entry| Route::to_dump(&entry.name));
+            self.router.go(next.unwrap_or_default());
+        }
+        if !entry.backup.work().is_empty() {
+            let notice =
+                Notice::news(format!("Closed {}", entry.name), "Its settings and objects went with it.");
+            self.notify(notice.with_action("Undo", move || {
+                let entry = entry.clone();
+                spawn_local(
+                    async move { _ = self.bring_back(entry).await.map(|name| self.show(&name, None)) },
+                );
+            }));
+        }
+    }
+
+    /// Goes to a dump, unless the address names it already and so was waiting for it.
+    pub(super) fn show(self, name: &str, first_type: Option<&str>) {
+        if self.router.get_untracked().dump.as_deref() != Some(name) {
+            self.router.go(Route { type_key: first_type.map(str::to_owned), ..Route::to_dump(name) });
+        }
+    }
+
+    /// Puts an entry that the worker lacks back into it, from its backup. The result is its name.
+    pub(super) async fn bring_back(self, entry: Entry) -> Option<String> {
+        let id = self.new_id();
+        let sources = match entry.backup.model() {
+            Some(model) => {
+                Sources { dumps: vec![source_of(&model, &entry.name)], ..(*entry.sources).clone() }
+            }
+            None => (*entry.sources).clone(),
+        };
+        let restoring = async {
+            let is_loaded = self.load(id, &entry.name, sources).await? == Some(true);
+            if is_loaded {
+                self.engine.ask(id, RestoreWork { bytes: entry.backup.work() }).await?;
+            }
+            Ok::<_, String>(is_loaded)
+        };
+        let outcome = restoring.await;
+        if outcome == Ok(true) {
+            let name = self.unused_name(&entry.name, &[]);
+            self.entries.write().push(Entry { id, name: name.clone(), ..entry });
+            self.store(id);
+            return Some(name);
+        }
+        self.engine.tell(&ToWorker::Close(id));
+        let notice = Notice::error(format!("Could not restore {}", entry.name), outcome.err()?);
+        self.notify(notice.with_action("Delete it", move || self.delete_stored(&entry)));
+        None
+    }
+
+    /// Starts a new worker with the dumps of the one that died.
+    pub(super) fn recover(self, cause: &str) {
+        let lost = std::mem::take(&mut *self.entries.write());
+        let unread: Vec<String> = self.loads.write().drain(..).map(|load| load.name).collect();
+        let mut detail = format!("Cause: {cause}");
+        if !unread.is_empty() {
+            detail += &format!("\nIt was reading {}, and may have run out of memory.", unread.join(", "));
+        }
+        let is_any_lost = !lost.is_empty();
+        let reopen = move || {
+            let lost = lost.clone();
+            spawn_local(async move {
+                for entry in lost {
+                    self.bring_back(entry).await;
+                }
+            });
+        };
+        // If it stops again at once, the view is the likely cause, and reopening by itself would never end.
+        let is_repeat = self.notices.read_untracked().iter().any(|notice| notice.title == STOPPED);
+        self.notify(match (is_any_lost, is_repeat) {
+            (false, _) => Notice::error(STOPPED, detail),
+            (true, true) => Notice::error(STOPPED, detail).with_action("Open the dumps again", move || {
+                self.router.go(Route { dump: self.router.get_untracked().dump, ..Route::default() });
+                reopen();
+            }),
+            (true, false) => {
+                reopen();
+                Notice::error(STOPPED, detail + "\nIt was started again, with the dumps that were open.")
+            }
+        });
+    }
+
+    fn add(self, id: DumpId, name: &str, fingerprint: String, sources: Sources) -> String {
+        let name = self.unused_name(name, &[]);
+        let entry =
+            Entry { id, name: name.clone(), sources: sources.into(), fingerprint, backup: Rc::default() };
+        self.entries.write().push(entry);
+        self.store(id);
+        name
+    }
+
+    /// Reads with a progress bar. If the worker has taken the model, the result tells whether it is still wanted.
+    async fn load(self, dump: DumpId, name: &str, sources: Sources) -> Result<Option<bool>, String> {
+        let size = |source: &Source| source.file.size() as u64;
+        let bytes = sources.dumps.iter().chain(&sources.layout_texts).map(size).sum();
+        let (call, loading) = self.engine.call(dump, Call::Load(name.to_owned(), sources));
+        self.loads.write().push(Load {
+            call,
+            dump,
+            name: name.to_owned(),
+            bytes,
+            bytes_read: ArcRwSignal::new(0),
+        });
+        let outcome = loading.await;
+        let is_wanted = self.loads.read_untracked().iter().any(|load| load.call == call);
+        self.loads.write().retain(|load| load.call != call);
+        match outcome {
+            Outcome::Opened => Ok(Some(is_wanted)),
+            Outcome::Failed(message) if is_wanted => Err(message),
+            _ => Ok(None),
+        }
+    }
+
+    fn cancel_loads_of(self, dump: DumpId) {
+        self.loads
+            .get_untracked()
+            .iter()
+            .filter(|load| load.dump == dump)
+            .for_each(|load| self.cancel(load.call));
+    }
+}
+
+/// The name of dumps that are merged.
+pub(super) fn joint_name<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    match names.collect::<Vec<_>>().as_slice() {
+        [first, others @ ..] if others.len() > 1 => format!("{first} + {} more", others.len()),
+        few => few.join(" + "),
+    }
+}

@@ -1,0 +1,248 @@
+//! Keeps each open dump and the user's work on it in the browser, so that both survive a reload.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::saving::{StoreModel, StoreWork};
+use js_sys::{Date, Math, Uint8Array};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::{JsCast, JsValue};
+
+use super::database::{Record, Transaction};
+use super::{Entry, Notice, Workspace};
+use crate::route::Route;
+
+/// How storing stands.
+#[derive(Clone, Copy)]
+pub(crate) struct Storage {
+    /// Off once the user has deleted the stored data.
+    pub(crate) is_on: RwSignal<bool>,
+    /// The dumps with changes to write, the one being written first.
+    pub(crate) pending: RwSignal<Vec<DumpId>>,
+    /// The dumps whose last write failed.
+    pub(crate) failed: RwSignal<Vec<DumpId>>,
+}
+
+impl Storage {
+    pub(super) fn new() -> Self {
+        Self { is_on: RwSignal::new(true), pending: RwSignal::default(), failed: RwSignal::default() }
+    }
+}
+
+/// The page's copy of a dump, which outlives the worker and is what gets stored.
+#[derive(Default)]
+pub(super) struct Backup {
+    model: RefCell<Option<Uint8Array>>,
+    work: RefCell<Vec<u8>>,
+    /// The stamp of the record that this tab last read or wrote.
+    stamp: Cell<Option<f64>>,
+    is_model_stored: Cell<bool>,
+    is_work_stored: Cell<bool>,
+}
+
+impl Backup {
+    pub(super) fn model(&self) -> Option<Uint8Array> {
+        self.model.borrow().clone()
+    }
+
+    pub(super) fn work(&self) -> Vec<u8> {
+        self.work.borrow().clone()
+    }
+
+    pub(super) fn forget_model(&self) {
+        self.model.take();
+        self.is_model_stored.set(false);
+    }
+
+    fn forget_record(&self) -> Option<f64> {
+        self.is_model_stored.set(false);
+        self.stamp.take()
+    }
+}
+
+impl Workspace {
+    /// Backs a dump up and stores it, after any that are already waiting.
+    pub(crate) fn store(self, id: DumpId) {
+        let pending = self.storage.pending;
+        let is_idle = pending.read_untracked().is_empty();
+        if !pending.read_untracked().iter().skip(1).any(|&other| other == id) {
+            pending.write().push(id);
+        }
+        if is_idle {
+            spawn_local(async move {
+                while let Some(id) = pending.with_untracked(|ids| ids.first().copied()) {
+                    self.store_now(id).await;
+                    pending.write().remove(0);
+                }
+            });
+        }
+    }
+
+    /// Deletes all that is stored, and stores no more. What is open stays open.
+    pub(crate) fn delete_all_stored(self) {
+        self.storage.is_on.set(false);
+        spawn_local(async move {
+            let clearing = async {
+                let transaction = Transaction::start().await?;
+                transaction.clear()?;
+                transaction.commit().await
+            };
+            match clearing.await {
+                Ok(()) => {
+                    self.entries.read_untracked().iter().for_each(|entry| _ = entry.backup.forget_record());
+                    let detail = "What is open stays open until you close or reload this tab.";
+                    self.notify(Notice::news("Deleted the stored data", detail));
+                }
+                Err(error) => self.report("Could not delete the stored data", cause_of(&error)),
+            }
+        });
+    }
+
+    pub(crate) fn store_again(self) {
+        self.storage.is_on.set(true);
+        self.notices.write().clear();
+        self.entries.get_untracked().iter().for_each(|entry| self.store(entry.id));
+    }
+
+    /// Opens the stored dumps, the one in the address first.
+    pub(super) async fn restore_stored(self) {
+        // A store that refuses is reported when there is something to put in it.
+        let mut entries = read_all().await.unwrap_or_default();
+        let route = self.router.get_untracked();
+        if route == Route::default()
+            && let Some(latest) = entries.last()
+        {
+            self.router.replace(Route::to_dump(&latest.name));
+        }
+        let wanted = self.router.get_untracked().dump;
+        entries.sort_by_key(|entry| Some(&entry.name) != wanted.as_ref());
+        for entry in entries {
+            self.bring_back(entry).await;
+        }
+    }
+
+    /// Deletes an entry's record, unless another tab has since made it its own.
+    pub(super) fn delete_stored(self, entry: &Entry) {
+        self.storage.failed.write().retain(|&id| id != entry.id);
+        let (name, backup) = (entry.name.clone(), entry.backup.clone());
+        spawn_local(async move {
+            let deleting = async {
+                let transaction = Transaction::start().await?;
+                // A write that was under way has ended by now, and has left its stamp.
+                let stored = transaction.stamp(&name).await?;
+                if backup.forget_record().is_some_and(|own| Some(own) == stored) {
+                    transaction.delete(&name)?;
+                }
+                transaction.commit().await
+            };
+            if let Err(error) = deleting.await
+                && backup.stamp.get().is_some()
+            {
+                self.report(&format!("Could not delete the stored {name}"), cause_of(&error));
+            }
+        });
+    }
+
+    async fn store_now(self, id: DumpId) {
+        if self.back_up(id).await.is_none() || !self.storage.is_on.get_untracked() {
+            return;
+        }
+        let outcome = self.write(id).await;
+        let has_failed_before = self.storage.failed.read_untracked().contains(&id);
+        self.storage.failed.write().retain(|&other| other != id);
+        if let (Err(error), Some(entry)) = (outcome, self.entry(id)) {
+            self.storage.failed.write().push(id);
+            if !has_failed_before {
+                let advice = "It stays open, but a reload would lose your changes. Save keeps it in a file.";
+                self.report(
+                    &format!("Could not store {}", entry.name),
+                    format!("{} {advice}", cause_of(&error)),
+                );
+            }
+        }
+    }
+
+    /// Nothing if the dump has been closed or the worker has died.
+    async fn back_up(self, id: DumpId) -> Option<()> {
+        let backup = self.entry(id)?.backup;
+        let work = self.engine.ask(id, StoreWork).await.ok()?.into_vec();
+        if *backup.work.borrow() != work {
+            backup.work.replace(work);
+            backup.is_work_stored.set(false);
+        }
+        if backup.model().is_none() {
+            let model = self.engine.ask(id, StoreModel).await.ok()?;
+            backup.model.replace(Some(Uint8Array::from(model.as_slice())));
+        }
+        Some(())
+    }
+
+    async fn write(self, id: DumpId) -> Result<(), JsValue> {
+        let Some(Entry { backup, name, .. }) = self.entry(id) else { return Ok(()) };
+        if backup.is_model_stored.get() && backup.is_work_stored.get() {
+            return Ok(());
+        }
+        let transaction = Transaction::start().await?;
+        let (stored, taken) = (transaction.stamp(&name).await?, transaction.names().await?);
+        let is_own = stored.is_some() && stored == backup.stamp.get();
+        let name = if is_own || stored.is_none() { name } else { self.step_aside(id, &name, &taken) };
+        let wanted = self.entry(id).zip(backup.model()).filter(|_| self.storage.is_on.get_untracked());
+        let Some((Entry { fingerprint, .. }, model)) = wanted else { return Ok(()) };
+
+        let record =
+            Record { name, stamp: Math::random(), time: Date::now(), fingerprint, work: backup.work() };
+        transaction.put(&record, (!is_own || !backup.is_model_stored.get()).then_some(&model))?;
+        transaction.commit().await?;
+        backup.stamp.set(Some(record.stamp));
+        backup.is_model_stored.set(backup.model().is_some());
+        backup.is_work_stored.set(true);
+        Ok(())
+    }
+
+    /// Renames a dump whose record another tab has written, so that both versions are kept.
+    fn step_aside(self, id: DumpId, name: &str, taken: &[String]) -> String {
+        let new_name = self.unused_name(name, taken);
+        self.entries.write().iter_mut().filter(|it| it.id == id).for_each(|it| it.name.clone_from(&new_name));
+        let route = self.router.get_untracked();
+        if route.dump.as_deref() == Some(name) {
+            self.router.replace(Route { dump: Some(new_name.clone()), ..route });
+        }
+        let detail = format!("Both are kept: this tab's is now {new_name}.");
+        self.notify(Notice::news(format!("Another tab has stored its own {name}"), detail));
+        new_name
+    }
+}
+
+/// The stored dumps, oldest first.
+async fn read_all() -> Result<Vec<Entry>, JsValue> {
+    let transaction = Transaction::start().await?;
+    let mut records = transaction.records().await?;
+    records.sort_by(|left, right| left.time.total_cmp(&right.time));
+    let mut entries = Vec::new();
+    for Record { name, stamp, fingerprint, work, .. } in records {
+        let backup = Backup {
+            model: Some(transaction.model(&name).await?.unwrap_or_default()).into(),
+            work: work.into(),
+            stamp: Some(stamp).into(),
+            is_model_stored: true.into(),
+            is_work_stored: true.into(),
+        };
+        entries.push(Entry {
+            id: DumpId(0),
+            name,
+            sources: Rc::default(),
+            fingerprint,
+            backup: backup.into(),
+        });
+    }
+    Ok(entries)
+}
+
+fn cause_of(error: &JsValue) -> String {
+    match error.dyn_ref::<js_sys::Error>().map(|error| String::from(error.name())).as_deref() {
+        Some("QuotaExceededError") => "The browser's storage for this site is full.".to_owned(),
+        name => format!("The browser refused ({}).", name.unwrap_or("it gave no reason")),
+    }
+}
