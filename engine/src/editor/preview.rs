@@ -85,11 +85,12 @@ impl Editor {
 
     fn render(&self, format: Format) -> Result<Rendering, WriteError> {
         let selected = self.selected_place();
-        let mut mark = 0..0;
+        let (mut mark, mut depth) = (0..0, None);
         let (bytes, is_whole) = self.write(format, &mut |span, place| {
             // A part of a union has no text but that of the whole. An object is marked where it is declared.
-            if mark.is_empty() && selected.as_ref().is_some_and(|selected| place.contains(selected)) {
-                mark = span;
+            let is_around = selected.as_ref().is_some_and(|selected| place.contains(selected));
+            if is_around && !span.is_empty() && Some(place.steps.len()) > depth {
+                (mark, depth) = (span, Some(place.steps.len()));
             }
         })?;
         if selected.and_then(|place| self.objects.node(&place)).is_none_or(|node| !node.rules.is_saved) {

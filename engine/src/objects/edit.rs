@@ -53,7 +53,7 @@ impl Objects {
             let value =
                 if is_text { node.parse_text(text.as_bytes()) } else { node.parse_scalar(text.trim()) }?;
             // Most keystrokes move no object and no element, so there is nothing to put in order.
-            if is_text || self.affects_order(&place) {
+            if (is_text && *node.kind() != Kind::String) || self.affects_order(&place) {
                 return self.transaction(|objects| {
                     objects.store(&place, value);
                     Ok(())

@@ -239,7 +239,7 @@ fn take_tag(text: &mut String, name: &str) -> Option<String> {
     let opening = format!("[{name}");
     let (range, argument) = text.match_indices(&opening).find_map(|(start, _)| {
         let after = text[start + opening.len()..].trim_start();
-        let (argument, rest) = bracketed(after).unwrap_or(("", after));
+        let (argument, rest) = quoted(after).or_else(|| bracketed(after)).unwrap_or(("", after));
         let rest = rest.trim_start().strip_prefix(']')?;
         Some((start..text.len() - rest.len(), argument.trim().to_owned()))
     })?;
@@ -247,12 +247,15 @@ fn take_tag(text: &mut String, name: &str) -> Option<String> {
     Some(argument)
 }
 
+/// Like [`bracketed`], for `("...")]`. Clang drops the backslash of a `\"` in a comment, so quotes may not pair up.
+fn quoted(text: &str) -> Option<(&str, &str)> {
+    let is_escaped = |end: usize| (end - text[..end].trim_end_matches('\\').len()) % 2 == 1;
+    let mut ends = text.match_indices("\")]").map(|(end, _)| end);
+    let end = ends.find(|&end| text.starts_with("(\"") && end > 1 && !is_escaped(end))?;
+    Some((&text[1..=end], &text[end + 2..]))
+}
+
 fn unquote(text: &str) -> String {
-    let mut characters =
-        text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text).chars();
-    std::iter::from_fn(|| match characters.next()? {
-        '\\' => characters.next(),
-        other => Some(other),
-    })
-    .collect()
+    let inner = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text);
+    inner.split("\\\\").map(|piece| piece.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
 }

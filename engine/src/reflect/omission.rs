@@ -54,9 +54,10 @@ impl Reason {
             Self::CodePointer => ("code-pointer", "a pointer to a function or to a member is not data"),
             Self::LibraryType => ("library-type", "the state of this system library type cannot be saved"),
             Self::ExtensionType => ("extension-type", "the type is not standard C++"),
-            Self::IncompleteType => {
-                ("incomplete-type", "the dump only declares the type; include its definition and dump again")
-            }
+            Self::IncompleteType => (
+                "incomplete-type",
+                "the dump only declares the type; define it, or instantiate its template, and dump again",
+            ),
             Self::UnresolvedType => ("unresolved-type", "the dump does not identify the type"),
             Self::UnnameableType => ("unnameable-type", "generated code has no way to name the type"),
             Self::NotInHeader => {

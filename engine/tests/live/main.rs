@@ -1,0 +1,11 @@
+//! Live objects: their editor, their annotations and their files.
+
+mod annotations;
+mod editing;
+mod files;
+mod foreign_files;
+mod pointers;
+mod preview;
+mod saved;
+mod schema;
+mod support;

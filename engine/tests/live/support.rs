@@ -1,0 +1,132 @@
+//! The types of `samples/kinds.hpp`, and an editor driven as the page drives it.
+
+use std::sync::{Arc, LazyLock};
+
+use cxxray_engine::editor::Editor;
+use cxxray_engine::formats::{self, Format};
+use cxxray_engine::layout::{Layouts, Settings};
+use cxxray_engine::model::{Decl, Model};
+use cxxray_engine::objects::{Dictionary, Objects};
+use cxxray_engine::reflect::SideFile;
+use cxxray_protocol::live::{self, Act, Button, Control, Row, Rows};
+use cxxray_testkit::Clang;
+
+pub(crate) const CHECKPOINT: &str = include_str!("samples/kinds.chkpnt");
+
+pub(crate) static KINDS: LazyLock<Types> = LazyLock::new(|| Types::of(include_str!("samples/kinds.hpp")));
+
+pub(crate) struct Types {
+    pub(crate) model: Arc<Model>,
+    layouts: Arc<Layouts>,
+}
+
+impl Types {
+    pub(crate) fn of(source: &str) -> Self {
+        Self::from_dump(&Clang::default().dump(source))
+    }
+
+    pub(crate) fn from_dump(dump: &[u8]) -> Self {
+        let model = Arc::new(Model::from_dump(dump).unwrap());
+        Self { layouts: Arc::new(Layouts::new(&model, Settings::default())), model }
+    }
+
+    pub(crate) fn objects(&self) -> Objects {
+        Objects::new(Dictionary::new(self.model.clone(), self.layouts.clone(), &SideFile::default()))
+    }
+
+    pub(crate) fn page(&self) -> Page<'_> {
+        Page { types: self, editor: Editor::new(self.model.clone(), self.layouts.clone()) }
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Decl {
+        self.model.find(name)[0]
+    }
+}
+
+pub(crate) fn text(objects: &Objects, format: Format) -> String {
+    String::from_utf8(formats::write(objects, format).unwrap()).unwrap()
+}
+
+/// Asserts that a checkpoint has each of these statements.
+#[track_caller]
+pub(crate) fn assert_has(checkpoint: &str, statements: &[&str]) {
+    for statement in statements {
+        let line = format!("{statement} ;");
+        assert!(checkpoint.lines().any(|it| it == line), "no `{line}` in:\n{checkpoint}");
+    }
+}
+
+pub(crate) struct Page<'a> {
+    pub(crate) types: &'a Types,
+    pub(crate) editor: Editor,
+}
+
+/// A page with the objects of some declarations.
+pub(crate) fn page_with(declarations: &[&str]) -> Page<'static> {
+    let mut page = KINDS.page();
+    declarations.iter().for_each(|&declaration| page.act(Act::Declare(declaration.to_owned())));
+    page
+}
+
+impl Page<'_> {
+    pub(crate) fn try_act(&mut self, act: Act) -> Result<(), String> {
+        let types = self.types;
+        self.editor.act(act, |name| Ok(types.model.header(types.find(name)).ty)).map_err(|it| it.message)
+    }
+
+    #[track_caller]
+    pub(crate) fn act(&mut self, act: Act) {
+        self.try_act(act).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn enter(&mut self, row: &str, text: &str) {
+        self.act(Act::Enter { row: row.to_owned(), text: text.to_owned(), continues: false });
+    }
+
+    /// Why some text is refused. It must change nothing.
+    #[track_caller]
+    pub(crate) fn refusal(&mut self, row: &str, text: &str) -> String {
+        let before = self.checkpoint();
+        let act = Act::Enter { row: row.to_owned(), text: text.to_owned(), continues: false };
+        let message = self.try_act(act).unwrap_err();
+        assert_eq!(self.checkpoint(), before);
+        message
+    }
+
+    #[track_caller]
+    pub(crate) fn press(&mut self, row: &str, button: Button) {
+        self.act(Act::Press(row.to_owned(), button));
+    }
+
+    #[track_caller]
+    pub(crate) fn open(&mut self, file: &str) {
+        self.act(Act::Open { bytes: file.into(), continues: false });
+    }
+
+    pub(crate) fn rows(&self) -> Rows {
+        self.editor.rows(0..usize::MAX)
+    }
+
+    /// Brings a row into view.
+    #[track_caller]
+    pub(crate) fn row(&mut self, id: &str) -> Row {
+        self.act(Act::Select(id.to_owned()));
+        self.rows().rows.into_iter().find(|row| row.id == id).expect("a row with this id")
+    }
+
+    #[track_caller]
+    pub(crate) fn options(&mut self, id: &str) -> Vec<String> {
+        let Control::Menu(index) = self.row(id).control else { panic!("{id} has no menu") };
+        self.rows().menus.swap_remove(index)
+    }
+
+    pub(crate) fn checkpoint(&self) -> String {
+        String::from_utf8(self.editor.file(live::Format::Checkpoint).unwrap().bytes).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn has(&self, statements: &[&str]) {
+        assert_has(&self.checkpoint(), statements);
+    }
+}
