@@ -7,7 +7,7 @@ export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
 
 WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
 
-.PHONY: run dev build cli site test lint test-rust test-browser bench bench-browser sample setup-build setup-test setup-bench
+.PHONY: run dev build cli site test lint test-rust test-differential test-browser bench bench-browser sample setup-build setup-test setup-bench
 .NOTPARALLEL:
 
 # Serves the explorer on loopback.
@@ -36,6 +36,10 @@ lint: setup-build setup-test
 
 test-rust: setup-build setup-test
 	cargo test --locked
+
+# Compares the engine with compiled C++ on 640 random classes. `make test` does so on 40.
+test-differential: setup-build setup-test
+	CXXRAY_SEEDS="$(or $(SEEDS),$(shell seq -s " " 16))" cargo test --locked -p cxxray-engine --test live differential -- --nocapture
 
 test-browser: site setup-test
 	cargo build --locked -p cxxray

@@ -1,6 +1,7 @@
 //! Live objects: their editor, their annotations and their files.
 
 mod annotations;
+mod differential;
 mod editing;
 mod files;
 mod foreign_files;

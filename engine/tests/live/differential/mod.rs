@@ -1,0 +1,93 @@
+//! The engine against compiled C++, on random types and values.
+//!
+//! Each side makes the objects on its own. They must write equal bytes, and read each other's.
+//! `make test-differential` runs more rounds than the one here.
+
+mod leaves;
+mod types;
+mod values;
+
+use std::fs;
+use std::path::Path;
+use std::process;
+
+use cxxray_engine::codegen::{Bundle, Options};
+use cxxray_engine::formats::{self, Format};
+use cxxray_engine::objects::{Command, Objects};
+use cxxray_engine::reflect::{Schema, Selection, SideFile};
+use cxxray_testkit::{Clang, Compiler, run};
+
+use crate::support::Types;
+
+const CLASSES_PER_ROUND: usize = 40;
+const FORMATS: [(Format, &str); 3] =
+    [(Format::Checkpoint, "chkpnt"), (Format::Graph, "graph"), (Format::Json, "json")];
+
+#[test]
+fn the_engine_and_a_program_write_equal_bytes_and_read_each_others() {
+    let seeds = std::env::var("CXXRAY_SEEDS").unwrap_or_else(|_| "0".to_owned());
+    seeds.split_whitespace().for_each(|seed| round(seed.parse().expect("CXXRAY_SEEDS holds numbers")));
+}
+
+fn round(seed: u64) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let records = types::generate(&mut random, CLASSES_PER_ROUND);
+    let script = values::generate(&mut random, &records);
+    // It stays after a failure, to be looked into.
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("differential-{seed}/bundle"));
+    let write = |name: &str, contents: &[u8]| {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), contents).unwrap();
+    };
+    println!("seed {seed}, in {}", folder.display());
+
+    write("model.hpp", types::header(&records).as_bytes());
+    write("generated.chkpnt", script.checkpoint.as_bytes());
+    let types = Types::from_dump(&Clang::default().dump_header(&folder.join("model.hpp")));
+    let schema = Schema::new(&types.model, &Selection::default(), &SideFile::default()).unwrap();
+    assert!(schema.omissions().is_empty() && schema.omitted_bases().is_empty(), "{:#?}", schema.omissions());
+    let read = |file: &[u8]| {
+        let mut objects = types.objects();
+        for declaration in script.externs.iter().cloned() {
+            objects.apply(&Command::Create { declaration }).unwrap();
+        }
+        assert_eq!(formats::read(&mut objects, file).map_err(|error| error.to_string()), Ok(Vec::new()));
+        objects
+    };
+    let objects = read(script.checkpoint.as_bytes());
+
+    let bundle = Bundle::new(&types.model, &schema, &Options::default()).unwrap();
+    bundle.files.iter().for_each(|file| write(&file.path, file.text.as_bytes()));
+    let includes = "#include \"io_model.hpp\"\n#include \"probe.hpp\"";
+    let main = "int main(int count, char** arguments) { return run(count, arguments); }";
+    write("probe.hpp", include_bytes!("probe.hpp"));
+    write("main.cpp", format!("{includes}\n{}{main}\n", script.program).as_bytes());
+    let compiler = if seed % 4 == 3 { Compiler::gcc() } else { Compiler::clang() };
+    let program = compiler.build(&folder, &[Path::new("main.cpp")], "");
+
+    run(process::Command::new(&program).current_dir(&folder));
+    assert_same_files(&objects, &folder);
+    for (format, extension) in FORMATS {
+        assert_same_files(&read(&fs::read(folder.join(format!("program.{extension}"))).unwrap()), &folder);
+        write("engine.out", &formats::write(&objects, format).unwrap());
+        run(process::Command::new(&program).arg("engine.out").current_dir(&folder));
+        assert_same_files(&objects, &folder);
+    }
+    let members = schema.registered();
+    println!(
+        "{CLASSES_PER_ROUND} classes, {members} members, {} statements",
+        script.checkpoint.lines().count()
+    );
+    fs::remove_dir_all(folder.parent().unwrap()).unwrap();
+}
+
+/// Asserts that the engine writes these objects as the program last wrote its own.
+#[track_caller]
+fn assert_same_files(objects: &Objects, folder: &Path) {
+    for (format, extension) in FORMATS {
+        let ours = formats::write(objects, format).unwrap();
+        let theirs = fs::read(folder.join(format!("program.{extension}"))).unwrap();
+        fs::write(folder.join(format!("engine.{extension}")), &ours).unwrap();
+        assert!(ours == theirs, "engine.{extension} and program.{extension} differ in {}", folder.display());
+    }
+}
