@@ -6,8 +6,10 @@ DUMPS ?= $(TOOLS)/dumps
 export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
 
 WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
+CXX_FOLDERS := engine/runtime bench/runtime
+CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/runtime/main.cpp
 
-.PHONY: run dev build cli site test lint test-rust test-differential test-browser bench bench-browser sample setup-build setup-test setup-bench
+.PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers bench bench-browser bench-runtime sample setup-build setup-test setup-bench
 .NOTPARALLEL:
 
 # Serves the explorer on loopback.
@@ -33,6 +35,8 @@ lint: setup-build setup-test
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --target wasm32-unknown-unknown $(WEB_CRATES) -- -D warnings
 	npm --prefix e2e run lint
+	clang-format-19 --dry-run --Werror --style=file:engine/runtime/.clang-format $$(find $(CXX_FOLDERS) -name '*.?pp')
+	clang-tidy-19 --quiet --config-file=engine/runtime/.clang-tidy $(CXX_UNITS) -- -std=c++17 -I engine/runtime
 
 test-rust: setup-build setup-test
 	cargo test --locked
@@ -45,8 +49,18 @@ test-browser: site setup-test
 	cargo build --locked -p cxxray
 	npm --prefix e2e test
 
+# The exports on more compilers, standards and libraries than `make test` has time for.
+test-compilers: setup-build setup-test
+	cargo test --locked -p cxxray --test export -- --ignored
+
 # See docs/benchmarks.md.
-bench: bench-browser
+bench: bench-browser bench-runtime
+
+bench-runtime: cli setup-test
+	target/release/cxxray export bench/runtime/model.hpp -o target/bench-runtime
+	g++ -std=c++17 -O2 -I target/bench-runtime -I bench/runtime -include io_model.hpp -c bench/runtime/main.cpp -o target/bench-runtime/main.o
+	g++ -std=c++17 -O2 target/bench-runtime/main.o target/bench-runtime/cxxray.cpp -o target/bench-runtime/bench
+	target/bench-runtime/bench
 
 bench-browser: site setup-bench
 	npm --prefix e2e run bench -- "$(abspath $(DUMPS))"

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -38,7 +39,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let input = arguments.inputs.load()?;
     let side_file = arguments.annotations.side_file(&input)?;
-    let model = input.model;
+    let layouts = Arc::new(lookup::lay_out(&input));
+    let model = Arc::new(input.model);
     for name in &arguments.types {
         lookup::find(&model, name)?;
     }
@@ -49,7 +51,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         name: arguments.name.clone(),
         includes: arguments.includes.clone(),
     };
-    let bundle = Bundle::new(&model, &schema, &options)?;
+    let bundle = Bundle::new(&model, &schema, &options)?.with_self_test(&model, &layouts, &schema)?;
     for file in &bundle.files {
         let path = arguments.output.join(&file.path);
         write(&path, file).with_context(|| format!("cannot write {}", path.display()))?;

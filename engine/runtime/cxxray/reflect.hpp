@@ -20,6 +20,16 @@ TypeId type_id() {
     return &type_of<T>();
 }
 
+/// Whether an `io_` header may call T's default constructor and its destructor. If one of them does not compile or
+/// link, specialize this as false before that header. CXXRAY_NO_CONSTRUCTORS does so for every class.
+#if defined(CXXRAY_NO_CONSTRUCTORS)
+template <class T>
+inline constexpr bool may_construct = std::is_trivial_v<T>;
+#else
+template <class T>
+inline constexpr bool may_construct = true;
+#endif
+
 /// Tells the whole program how to make a T that has no default constructor: `[] { return Tank(0.0); }`.
 /// A restore overwrites every saved member afterwards. T is never copied or moved.
 template <class T, class Make>
@@ -32,7 +42,9 @@ void set_factory(Make make) {
     detail::Lifecycle& lifecycle = detail::open_descriptor<T>().internals.lifecycle;
     lifecycle.construct = [](void* place) { ::new (place) T(detail::factory<T>()); };
     lifecycle.create = []() -> void* { return new T(detail::factory<T>()); };
+    lifecycle.can_emplace = detail::can_emplace<T>();
     detail::allow_destruction<T>(lifecycle);
+    detail::allow_sharing<T>(detail::open_descriptor<T>());
 }
 
 /// How `register_sequence` handles a container that has `size()`, `resize(n)` and `operator[]`.
@@ -54,6 +66,8 @@ void register_sequence() {
     Type& type = detail::open_descriptor<Container>();
     detail::set_size<Container>(type, Kind::sequence);
     type.element = &detail::descriptor<Element>();
+    Member& whole = type.internals.whole.emplace_back();
+    whole.type = whole.owner = &type;
 
     detail::ContainerOperations& operations = type.internals.container;
     operations.capacity = Adapter::capacity;

@@ -108,7 +108,7 @@ public:
     void base(Access access, bool is_virtual) {
         // Only a C-style cast reaches a private base.
         const auto upcast = [](void* derived) -> void* { return (Parent*)static_cast<Derived*>(derived); };
-        add_base({&detail::descriptor<Parent>(), access, is_virtual, upcast, {}});
+        add_base({&detail::descriptor<Parent>(), access, is_virtual, upcast});
     }
 
     template <class T>
@@ -123,7 +123,7 @@ public:
     }
 
 private:
-    void add_base(Base base);
+    void add_base(const Base& base);
     Member& add(std::string_view name, detail::TemplateArgument declared);
     MemberTable static_member(std::string_view name, detail::TemplateArgument declared, void* address);
     MemberTable constant(std::string_view name, detail::TemplateArgument declared, const void* value, std::size_t size);
@@ -131,21 +131,14 @@ private:
     Type* type_;
 };
 
-/// Which of a class's special members generated code may call.
-enum class Use : std::uint8_t {
-    everything,
-    no_constructor,
-    nothing,
-// A template's default constructor that the dump never compiled is used unless the program says otherwise.
-#if defined(CXXRAY_SKIP_UNTRIED_CONSTRUCTORS)
-    untried = no_constructor,
-#else
-    untried = everything,
-#endif
-};
-
-template <class T>
-using WeakFromThis = decltype(std::declval<T&>().weak_from_this());
+/// Where a base that is not virtual lies.
+template <class Derived, class Parent>
+std::size_t base_offset() {
+    // The conversion only adds to the address, which must not be null.
+    const std::uintptr_t address = alignof(Derived);
+    return reinterpret_cast<std::uintptr_t>((Parent*)reinterpret_cast<Derived*>(address)) -
+           address; // NOLINT(performance-no-int-to-ptr)
+}
 
 template <class T>
 void set_class_operations(detail::ClassOperations& operations) {
@@ -157,16 +150,15 @@ void set_class_operations(detail::ClassOperations& operations) {
             *type_info = &typeid(*object);
             return dynamic_cast<void*>(object);
         };
-        if constexpr (!std::is_abstract_v<T>) {
-            operations.type_info = &typeid(T);
-        }
+        // The type_info of T itself may be hidden in a library, or missing from it.
+        operations.wrapped_name = typeid(Wrapped<T>).name();
     }
 #endif
 }
 
 void alias(std::string_view name, const Type& type);
 
-template <class T, Use Allowed = Use::everything>
+template <class T, bool MayConstruct = true>
 RecordTable record(std::string_view name) {
     Type& type = detail::open_descriptor<T>();
     const bool is_new = type.kind == Kind::opaque;
@@ -180,16 +172,10 @@ RecordTable record(std::string_view name) {
     type.is_abstract = std::is_abstract_v<T>;
     type.is_polymorphic = std::is_polymorphic_v<T>;
     set_class_operations<T>(type.internals.class_operations);
-    if constexpr (Allowed == Use::everything) {
+    if constexpr (MayConstruct && may_construct<T>) {
         detail::set_lifecycle<T>(type);
-    } else if constexpr (Allowed == Use::no_constructor) {
-        detail::allow_destruction<T>(type.internals.lifecycle);
-    }
-    if constexpr (Allowed != Use::nothing && detail::compiles<WeakFromThis, T>) {
-        if constexpr (detail::compiles<detail::PlainDelete, T> && !std::is_abstract_v<T>) {
-            type.internals.class_operations.share = [](void* object) -> std::shared_ptr<void> {
-                return std::shared_ptr<T>(static_cast<T*>(object));
-            };
+        if constexpr (detail::has_default_constructor<T>) {
+            detail::allow_sharing<T>(type);
         }
     }
     return table;

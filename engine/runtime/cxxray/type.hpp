@@ -86,8 +86,6 @@ struct Base {
     bool is_virtual = false;
     /// Converts a pointer to the derived class into one to this base.
     void* (*upcast)(void* derived) = nullptr;
-    /// Stands for the base where that is a container and so has no members.
-    Member whole;
 };
 
 /// An object's own class or one of its bases, direct or not.

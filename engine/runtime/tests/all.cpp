@@ -1,4 +1,6 @@
 // All the tests as one translation unit, which compiles several times faster than its parts would.
+#include "../cxxray/self_test.hpp" // So that the linter sees it.
+
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "check.cpp"
 #include "classes.cpp"

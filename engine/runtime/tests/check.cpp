@@ -16,7 +16,7 @@ int failures = 0;
 
 std::ostream& fail() {
     ++failures;
-    return std::cerr << "FAILED " << current_test << ": ";
+    return std::cout << "FAILED " << current_test << ": ";
 }
 
 void require(const cxxray::Result& result) {
@@ -125,6 +125,6 @@ int main(int count, char** arguments) {
             }
         }
     }
-    std::cout << ran << " tests, " << tests::failures << " failures\n";
+    std::cout << ran << " tests, " << tests::failures << " failures\n" << std::flush;
     return tests::failures == 0 && ran > 0 ? 0 : 1;
 }

@@ -118,6 +118,15 @@ TEST(templates_with_any_arguments) {
         [](auto& it) { it.values[0].values[0] = "a"; }, [](auto& it) { CHECK(it.values[0].values[0] == "a"); });
 }
 
+TEST(a_container_as_a_base) {
+    round_trip<Path>(
+        [](Path& it) {
+            it.assign({4, 5});
+            it.is_closed = true;
+        },
+        [](Path& it) { CHECK(it.size() == 2 && it.at(1) == 5 && it.is_closed); });
+}
+
 struct RingAdapter : cxxray::SequenceAdapter<Ring<double>> {
     static std::size_t size(const Ring<double>& ring) { return static_cast<std::size_t>(ring.count()); }
     static void resize(Ring<double>& ring, std::size_t size) { ring.set_count(static_cast<int>(size)); }

@@ -174,6 +174,18 @@ struct Target {
         manager.create<Car>("car").gain = manager.create_array<double>(2);
     }
 
+    Target(const Target&) = delete;
+    Target& operator=(const Target&) = delete;
+
+    /// Damage may leave a new object with only raw pointers to it, and then it is the program's to delete.
+    ~Target() {
+        for (const cxxray::Allocation* allocation : manager.allocations()) {
+            if (allocation->storage == cxxray::Storage::heap) {
+                allocation->type->internals.lifecycle.dispose(allocation->address);
+            }
+        }
+    }
+
     library::Lookups lookups;
     library::Wrappers wrappers;
     values::Tagged tagged;

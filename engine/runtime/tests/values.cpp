@@ -125,6 +125,10 @@ TEST(private_bit_fields) {
     CHECK(bits.is(1, -2, 3, 4));
 }
 
+TEST(a_private_bit_field_after_a_base) {
+    round_trip<BitsAfterBase>([](BitsAfterBase& it) { it.set(5); }, [](BitsAfterBase& it) { CHECK(it.flags() == 5); });
+}
+
 TEST(packed_members) {
     round_trip<Packed>([](Packed& it) { it = {'a', 0.1, -7}; },
                        [](Packed& it) { CHECK(it.first == 'a' && it.second == 0.1 && it.third == -7); });

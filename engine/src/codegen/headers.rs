@@ -3,7 +3,7 @@
 //! A dump gives each file's direct includer, but only for files that declare something. So the outermost
 //! files that it names are the main file, if that declares anything, and all that only include others.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -19,6 +19,8 @@ pub(super) struct Headers {
     pub(super) name: String,
     pub(super) includes: Vec<Include>,
     include_roots: BTreeSet<Root>,
+    /// Folders such as `/usr/include/eigen3`, from which a library may include its own headers.
+    library_folders: BTreeSet<String>,
 }
 
 #[derive(Serialize)]
@@ -52,7 +54,10 @@ impl Headers {
         } else {
             given.collect::<Result<_, ExportError>>()?
         };
-        Ok(Self { name, includes, include_roots: files.roots() })
+        let mine = model.files().filter(|(_, file)| !file.is_system);
+        let library_folders =
+            mine.filter_map(|(_, file)| Some(library_folder(&file.path)?.to_owned())).collect();
+        Ok(Self { name, includes, include_roots: files.roots(), library_folders })
     }
 }
 
@@ -62,6 +67,8 @@ struct Files<'a> {
     outermost: Vec<FileId>,
     main: Option<FileId>,
     declaring: BTreeSet<FileId>,
+    /// Where in the dump the first declaration of each file stands, counting the user's files that it includes.
+    starts: BTreeMap<FileId, u64>,
 }
 
 impl<'a> Files<'a> {
@@ -83,14 +90,37 @@ impl<'a> Files<'a> {
             candidates().find(|(id, file)| declaring.contains(id) || is_source_file(&file.path)).or_else(
                 || candidates().find(|(_, file)| stem(&file.path) == dump_stem && !is_installed(&file.path)),
             );
-        Self { model, outermost: outermost.into_iter().collect(), main: main.map(|(id, _)| id), declaring }
+        // A template's specializations are dumped early, so the order in which files are named will not do.
+        let mut starts = BTreeMap::new();
+        for decl in model.decls().filter(|&decl| model.is_mine(decl)) {
+            let start = model.header(decl).span.start;
+            for file in file_of(decl).into_iter().flat_map(includers) {
+                starts.entry(file).and_modify(|first| *first = start.min(*first)).or_insert(start);
+            }
+        }
+        let mut outermost: Vec<FileId> = outermost.into_iter().collect();
+        outermost.sort_by_key(|file| starts.get(file).copied());
+        Self { model, outermost, main: main.map(|(id, _)| id), declaring, starts }
     }
 
     fn includes(&self) -> Result<Vec<Include>, ExportError> {
         let is_header = |&file: &FileId| !is_source_file(&self.model[file].path);
         let plain = |file| Ok(Include { spelling: self.spell(file)?, stand_ins: Vec::new() });
         match self.main {
-            Some(main) if !is_header(&main) => self.stand_ins(main).into_iter().map(plain).collect(),
+            // Merged inputs have a main file each.
+            Some(main)
+                if !is_header(&main)
+                    || self.outermost.iter().any(|it| *it != main && self.declaring.contains(it)) =>
+            {
+                let mut files = if is_header(&main) { vec![main] } else { self.stand_ins(main) };
+                for &other in
+                    self.outermost.iter().filter(|&&file| file != main && !self.model[file].is_system)
+                {
+                    files.extend(if is_header(&other) { vec![other] } else { self.stand_ins(other) });
+                }
+                let mut seen = BTreeSet::new();
+                files.into_iter().filter(|&file| seen.insert(file)).map(plain).collect()
+            }
             Some(main) if self.declaring.contains(&main) => Ok(vec![plain(main)?]),
             Some(main) => Ok(vec![self.listing(main)?]),
             None => {
@@ -120,7 +150,9 @@ impl<'a> Files<'a> {
                 && !is_source_file(&file.path)
                 && (file.included_from == Some(includer) || may_be_included)
         });
-        files.map(|(id, _)| id).collect()
+        let mut files: Vec<FileId> = files.map(|(id, _)| id).collect();
+        files.sort_by_key(|file| self.starts.get(file).copied());
+        files
     }
 
     /// The folder that a path is most likely included from.
@@ -166,9 +198,8 @@ impl<'a> Files<'a> {
 
     fn roots(&self) -> BTreeSet<Root> {
         let paths = self.model.files().filter(|(_, file)| !file.is_system && !file.path.starts_with('<'));
-        let roots =
-            paths.map(|(_, file)| versioned_root(&file.path).unwrap_or_else(|| self.root_of(&file.path)));
-        roots
+        paths
+            .map(|(_, file)| self.root_of(&file.path))
             .filter(|root| !SEARCHED_FOLDERS.contains(root) && !root.contains("-linux-"))
             .map(|root| Root { path: root.to_owned(), is_relative: !is_absolute(root) })
             .collect()
@@ -178,11 +209,10 @@ impl<'a> Files<'a> {
 /// Clang's own limit.
 const MAX_INCLUDE_DEPTH: usize = 200;
 
-/// A library in a folder such as `/usr/include/eigen3` includes its own headers from there.
-fn versioned_root(path: &str) -> Option<&str> {
+fn library_folder(path: &str) -> Option<&str> {
     let below = SEARCHED_FOLDERS.iter().find_map(|folder| path.strip_prefix(folder)?.strip_prefix('/'))?;
-    let (library, rest) = below.split_once('/')?;
-    library.ends_with(|last: char| last.is_ascii_digit()).then(|| &path[..path.len() - rest.len() - 1])
+    let (_, rest) = below.split_once('/')?;
+    Some(&path[..path.len() - rest.len() - 1])
 }
 
 /// A header as `#include` takes it.
@@ -196,7 +226,7 @@ fn given(path: &str) -> Result<String, ExportError> {
     Ok(if angled.is_some() { path.to_owned() } else { format!("\"{bare}\"") })
 }
 
-fn is_installed(path: &str) -> bool {
+pub(super) fn is_installed(path: &str) -> bool {
     SEARCHED_FOLDERS.iter().chain(&["/usr/lib"]).any(|folder| path.starts_with(folder))
 }
 

@@ -4,22 +4,26 @@
 
 mod headers;
 mod runtime;
+mod self_test;
 mod special_members;
 mod tables;
 mod text;
 mod view;
 
 use std::io::{Cursor, Write};
+use std::sync::Arc;
 
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
+use crate::layout::Layouts;
 use crate::model::{Language, Model};
 use crate::reflect::{Omission, Schema};
 use headers::Headers;
 
-const TEMPLATES: [(&str, &str); 5] = [
+const TEMPLATES: [(&str, &str); 6] = [
+    ("self_test.cpp", include_str!("../../templates/self_test.cpp.jinja")),
     ("tables", include_str!("../../templates/tables.jinja")),
     ("io.hpp", include_str!("../../templates/io.hpp.jinja")),
     ("macros.inc", include_str!("../../templates/macros.inc.jinja")),
@@ -116,6 +120,21 @@ impl Bundle {
             .extend(runtime::FILES.iter().map(|&(path, text)| File { path: path.into(), text: text.into() }));
         let includes = headers.includes.into_iter().map(|include| include.spelling).collect();
         Ok(Self { name, includes, files, notes: notes(model, schema) })
+    }
+
+    /// Adds `self_test.cpp`, with which users confirm that their compiler agrees with the engine.
+    pub fn with_self_test(
+        mut self,
+        model: &Arc<Model>,
+        layouts: &Arc<Layouts>,
+        schema: &Schema,
+    ) -> Result<Self, ExportError> {
+        let expectations = self_test::Expectations::of(model, layouts, schema);
+        let view = context! { name => self.name, ..Value::from_serialize(&expectations) };
+        let path = "self_test.cpp";
+        let text = environment()?.get_template(path)?.render(view)?;
+        self.files.insert(2, File { path: path.to_owned(), text });
+        Ok(self)
     }
 
     /// The files as a zip archive, with no folder around them. Equal bundles give equal bytes.

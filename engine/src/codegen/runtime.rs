@@ -20,6 +20,7 @@ pub(super) const FILES: &[(&str, &str)] = embed![
     "cxxray/ref.hpp",
     "cxxray/reflect.hpp",
     "cxxray/registration.hpp",
+    "cxxray/self_test.hpp",
     "cxxray/type.hpp",
     "cxxray/detail/containers.hpp",
     "cxxray/detail/describe.hpp",

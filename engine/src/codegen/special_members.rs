@@ -1,16 +1,15 @@
-//! Which constructors and destructors generated code may call.
+//! Which classes generated code may construct and destroy.
 //!
-//! C++ can ask whether one is declared and public, but not whether its body would compile.
+//! C++ can ask whether a constructor is declared and public, but not whether its body would compile or link.
 
-use rustc_hash::FxHashMap;
-use serde::Serialize;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Argument, Decl, Definition, Method, MethodKind, Model, RecordId, Scope, Type};
+use crate::reflect::{Kind, RecordInfo, Schema, TypeRef, is_templated};
 
-/// The runtime's `registration::Use`, from the most that is allowed to the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Usable {
+/// What of a class's special members will compile, from the most to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Usable {
     Everything,
     /// A template's constructor has never been compiled, but nothing speaks against it.
     Untried,
@@ -18,6 +17,8 @@ pub(super) enum Usable {
     Nothing,
 }
 
+/// Namespaces whose classes a library keeps to itself.
+const INTERNAL: [&str; 5] = ["detail", "details", "impl", "internal", "priv"];
 /// Library templates that neither make nor destroy a value of their arguments by themselves.
 const NON_OWNING: [&str; 4] = ["shared_ptr", "weak_ptr", "enable_shared_from_this", "reference_wrapper"];
 /// Those that make one when they are made.
@@ -26,14 +27,40 @@ const EAGER: [&str; 4] = ["array", "pair", "tuple", "variant"];
 pub(super) struct SpecialMembers<'a> {
     model: &'a Model,
     known: FxHashMap<RecordId, Usable>,
+    /// The types that a member of an ordinary class holds or leads to.
+    held: FxHashSet<TypeRef>,
 }
 
 impl<'a> SpecialMembers<'a> {
-    pub(super) fn new(model: &'a Model) -> Self {
-        Self { model, known: FxHashMap::default() }
+    pub(super) fn new(model: &'a Model, schema: &Schema) -> Self {
+        let ordinary = schema.records().filter(|(_, info)| !is_internal(model, info));
+        let mut pending: Vec<TypeRef> =
+            ordinary.flat_map(|(_, info)| &info.members).map(|it| it.ty).collect();
+        let mut held = FxHashSet::default();
+        while let Some(ty) = pending.pop() {
+            match schema[ty] {
+                _ if !held.insert(ty) => {}
+                Kind::Pointer(pointer) => pending.push(pointer.target),
+                Kind::Record(record) => pending.extend(schema[record].members.iter().map(|member| member.ty)),
+                _ => pending.extend(schema.parts(ty)),
+            }
+        }
+        Self { model, known: FxHashMap::default(), held }
     }
 
-    pub(super) fn usable(&mut self, id: RecordId) -> Usable {
+    /// Each constructor that is called might not link, so one that no checkpoint can need is left alone.
+    pub(super) fn may_construct(&mut self, info: &RecordInfo) -> bool {
+        let is_held = self.held.contains(&info.ty);
+        // A pointer to any of its bases may lead to it.
+        let may_be_pointed_to = self.model.traits(info.id).is_polymorphic && !info.bases.is_empty();
+        match self.usable(info.id) {
+            Usable::Everything => is_held || may_be_pointed_to || !is_internal(self.model, info),
+            Usable::Untried => is_held || !(is_internal(self.model, info) || is_installed(self.model, info)),
+            Usable::NoConstructor | Usable::Nothing => false,
+        }
+    }
+
+    fn usable(&mut self, id: RecordId) -> Usable {
         if let Some(&known) = self.known.get(&id) {
             return known;
         }
@@ -63,10 +90,7 @@ impl<'a> SpecialMembers<'a> {
 
     fn of_definition(&mut self, id: RecordId, definition: &'a Definition) -> Usable {
         let model = self.model;
-        let is_templated = model
-            .enclosing(Scope::Record(id))
-            .any(|scope| matches!(scope, Scope::Record(id) if model[id].specialization.is_some()));
-        let is_out_of_line = |method: &Method| !method.is_defined && !is_templated;
+        let is_out_of_line = |method: &Method| !method.is_defined && !is_templated(model, id);
         let destructor = definition.methods.iter().find(|method| method.kind == MethodKind::Destructor);
         let constructor = default_constructor(definition);
 
@@ -112,6 +136,20 @@ impl<'a> SpecialMembers<'a> {
     fn worst(&mut self, records: Vec<RecordId>) -> Usable {
         records.into_iter().map(|record| self.usable(record)).max().unwrap_or(Usable::Everything)
     }
+}
+
+/// Whether a record is private, or a library's own business.
+fn is_internal(model: &Model, info: &RecordInfo) -> bool {
+    let is_internal = |scope| match scope {
+        Scope::Namespace(id) => model[id].name.split('_').any(|word| INTERNAL.contains(&word)),
+        _ => false,
+    };
+    !info.cpp.is_accessible
+        || (is_installed(model, info) && model.enclosing(Scope::Record(info.id)).any(is_internal))
+}
+
+fn is_installed(model: &Model, info: &RecordInfo) -> bool {
+    model[info.id].header.location.is_some_and(|it| super::headers::is_installed(&model[it.file].path))
 }
 
 fn default_constructor(definition: &Definition) -> Option<&Method> {

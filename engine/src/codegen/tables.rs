@@ -6,17 +6,19 @@ use super::special_members::SpecialMembers;
 use super::text::identifier;
 use super::view::{
     AliasView, BaseView, BitRun, EnumView, EnumeratorView, MemberForm, MemberView, MethodView, NamedType,
-    RecordView, RunField, Secret, SecretForm, View,
+    Probe, RecordView, RunField, Secret, SecretForm, View,
 };
 use crate::model::{Access, Builtin, Decl, Field, Method, MethodKind, Model, RecordId, RecordKind, Type};
-use crate::reflect::{BitAnchor, CppName, EnumInfo, Kind, Member, RecordInfo, Schema, Storage};
+use crate::reflect::{
+    BitAnchor, CppName, EnumInfo, Kind, Member, RecordInfo, Schema, Storage, cxx_member_name,
+};
 
 impl View {
     pub(super) fn of(model: &Model, schema: &Schema, name: &str) -> Self {
         let mut builder = Builder {
             model,
             schema,
-            special_members: SpecialMembers::new(model),
+            special_members: SpecialMembers::new(model, schema),
             types: Vec::new(),
             aliases: FxHashMap::default(),
             last_key: 0,
@@ -122,7 +124,7 @@ impl Builder<'_> {
         let alias = self.record_alias(info);
         let bases = info.bases.iter().map(|base| BaseView {
             alias: self.record_alias(&schema[base.record]),
-            access: keyword(base.access),
+            access: base.access.keyword(),
             is_virtual: base.is_virtual,
         });
         let mut view = RecordView {
@@ -130,9 +132,10 @@ impl Builder<'_> {
             name: info.name.clone(),
             alias,
             description: self.description(Decl::Record(info.id)),
-            usable: self.special_members.usable(info.id),
+            may_construct: self.special_members.may_construct(info),
             is_saved_as_bytes: info.unions.iter().any(|union| union.field_path.is_empty() && union.is_plain),
             secrets: Vec::new(),
+            probe: None,
             bit_runs: Vec::new(),
             members: Vec::new(),
             methods: methods(model, info.id),
@@ -157,6 +160,7 @@ impl Builder<'_> {
         let is_public = member.access == Access::Public;
         let is_integral = matches!(self.schema[member.ty], Kind::Bool | Kind::Integer(_) | Kind::Enum(_));
         let (form, secret_form, width) = match &member.storage {
+            Storage::Base(..) => (MemberForm::Base, SecretForm::Type, 0),
             Storage::Field => (MemberForm::Field, SecretForm::Field, 0),
             Storage::BitField { width, anchor: Some(anchor) } if !is_public || member.is_const => {
                 self.place_bits(info.id, member, anchor, view);
@@ -168,16 +172,22 @@ impl Builder<'_> {
             }
             Storage::Static | Storage::Constant => (MemberForm::Static, SecretForm::Address, 0),
         };
-        let has_secret = !is_public || matches!(form, MemberForm::PlacedBits);
+        let base = match &member.storage {
+            Storage::Base(id, cpp) => Some(self.alias(Decl::Record(*id), &member.name, cpp)),
+            _ => None,
+        };
+        let has_secret = (!is_public && base.is_none()) || matches!(form, MemberForm::PlacedBits);
         let union = member.alternative.map(|alternative| &info.unions[alternative.union]);
         let anonymous = union.filter(|union| !union.field_path.is_empty());
         let annotations = member.annotations.clone();
         MemberView {
             name: member.name.clone(),
+            identifier: cxx_member_name(self.model, info.id, &member.name),
             form,
             key: has_secret.then(|| self.secret(view, &member.name, secret_form)),
+            base,
             width,
-            access: keyword(member.access),
+            access: member.access.keyword(),
             units: annotations.units,
             description: annotations.description,
             length: annotations.length,
@@ -202,6 +212,16 @@ impl Builder<'_> {
             let start = match anchor {
                 BitAnchor::Start if definition.traits.is_polymorphic => "sizeof(void*)".to_owned(),
                 BitAnchor::Start => "0".to_owned(),
+                BitAnchor::AfterBases(bases) => {
+                    let bases = bases.iter().map(|(base, cpp, is_virtual)| {
+                        let name = self.model[*base].header.qualified_name.clone();
+                        let alias = self.alias(Decl::Record(*base), &name, cpp);
+                        format!("{}{alias}", if *is_virtual { "virtual " } else { "" })
+                    });
+                    let bases = bases.collect::<Vec<_>>().join(", ");
+                    view.probe = Some(Probe { bases, is_polymorphic: definition.traits.is_polymorphic });
+                    format!("offsetof(Probe_{}, cxxray_first)", view.alias)
+                }
                 BitAnchor::After(name) => {
                     format!("Revealed<{}>::end", self.secret(view, name, SecretForm::Field))
                 }
@@ -236,20 +256,12 @@ fn padding_type(model: &Model, field: &Field) -> String {
     }
 }
 
-fn keyword(access: Access) -> &'static str {
-    match access {
-        Access::Public => "public",
-        Access::Protected => "protected",
-        Access::Private => "private",
-    }
-}
-
 fn methods(model: &Model, id: RecordId) -> Vec<MethodView> {
     let declared = model.methods(id).iter().filter(|method| !method.is_deleted);
     let view = |method: &Method| MethodView {
         name: method.name.clone(),
         signature: method.signature.clone(),
-        access: keyword(method.access),
+        access: method.access.keyword(),
         is_static: method.kind == MethodKind::Static,
         is_virtual: model.is_virtual(id, method),
     };

@@ -6,20 +6,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use crate::model::{Decl, Model};
-
-/// The keywords of C++20 and its words for operators.
-const KEYWORDS: &str = "\
-    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class \
-    co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype \
-    default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline \
-    int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public \
-    register reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch \
-    template this thread_local throw true try typedef typeid typename union unsigned using virtual void volatile \
-    wchar_t while xor xor_eq";
-
-pub(super) fn is_cxx_keyword(word: &str) -> bool {
-    KEYWORDS.split(' ').any(|keyword| keyword == word)
-}
+use crate::reflect::is_cxx_keyword;
 
 /// A C++ string literal.
 pub(super) fn quoted(text: &str) -> String {
@@ -27,6 +14,8 @@ pub(super) fn quoted(text: &str) -> String {
     for character in text.chars() {
         if matches!(character, '"' | '\\') || (character == '?' && literal.ends_with('?')) {
             literal.extend(['\\', character]);
+        } else if character == '\n' {
+            literal.push_str("\\n");
         } else if is_inert(character) {
             literal.push(character);
         } else {
@@ -126,7 +115,7 @@ mod tests {
 
     #[test]
     fn text_cannot_leave_its_string_or_comment() {
-        assert_eq!(quoted("a\"b\\\n??/\u{202e}°"), r#""a\"b\\\012?\?/\342\200\256°""#);
+        assert_eq!(quoted("a\"b\\\n??/\u{202e}°"), r#""a\"b\\\n?\?/\342\200\256°""#);
         assert_eq!(comment("a\nb ???/ \\"), "a b ? ? ?/  ");
         assert_eq!(cmake("a\" ${b};"), r#"a\" \${b}\;"#);
     }

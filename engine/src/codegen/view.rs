@@ -3,8 +3,6 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::special_members::Usable;
-
 #[derive(Serialize)]
 pub(super) struct View {
     /// Tells this export from others in the same program.
@@ -54,10 +52,11 @@ pub(super) struct RecordView {
     pub(super) name: String,
     pub(super) alias: String,
     pub(super) description: String,
-    pub(super) usable: Usable,
+    pub(super) may_construct: bool,
     pub(super) is_saved_as_bytes: bool,
     pub(super) bases: Vec<BaseView>,
     pub(super) secrets: Vec<Secret>,
+    pub(super) probe: Option<Probe>,
     pub(super) bit_runs: Vec<BitRun>,
     pub(super) members: Vec<MemberView>,
     pub(super) methods: Vec<MethodView>,
@@ -87,6 +86,13 @@ pub(super) enum SecretForm {
     Address,
 }
 
+/// A class with the same bases as another, which shows where that one's own members start.
+#[derive(Serialize)]
+pub(super) struct Probe {
+    pub(super) bases: String,
+    pub(super) is_polymorphic: bool,
+}
+
 /// Bit-fields that follow one another, from a place that the compiler gives.
 #[derive(Serialize)]
 pub(super) struct BitRun {
@@ -107,9 +113,12 @@ pub(super) struct RunField {
 #[derive(Serialize)]
 pub(super) struct MemberView {
     pub(super) name: String,
+    pub(super) identifier: String,
     pub(super) form: MemberForm,
     /// That of its secret, if it has one.
     pub(super) key: Option<usize>,
+    /// The alias of the base that it stands for.
+    pub(super) base: Option<String>,
     pub(super) width: u64,
     pub(super) access: &'static str,
     pub(super) units: Option<String>,
@@ -128,6 +137,7 @@ pub(super) struct MemberView {
 #[serde(rename_all = "snake_case")]
 pub(super) enum MemberForm {
     Field,
+    Base,
     Bits,
     PlacedBits,
     Constant,

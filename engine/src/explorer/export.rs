@@ -75,7 +75,9 @@ impl Dump {
             name: Some(choices.name.trim().to_owned()).filter(|name| !name.is_empty()),
             includes: includes.map(str::to_owned).collect(),
         };
-        let bundle = Bundle::new(&self.model, &schema, &options).map_err(|error| error.to_string())?;
+        let bundle = Bundle::new(&self.model, &schema, &options)
+            .and_then(|bundle| bundle.with_self_test(&self.model, &self.layouts, &schema))
+            .map_err(|error| error.to_string())?;
         Ok((schema, bundle))
     }
 

@@ -253,7 +253,7 @@ pub struct Attributes {
     pub is_final: bool,
     /// `deprecated`.
     pub is_deprecated: bool,
-    /// `unavailable`, which makes naming it an error.
+    /// `unavailable`, which makes naming it an error, or a Trick directive that excludes it.
     pub is_unavailable: bool,
 }
 

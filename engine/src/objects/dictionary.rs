@@ -48,6 +48,11 @@ impl Dictionary {
     pub fn new(model: Arc<Model>, layouts: Arc<Layouts>, side_file: &SideFile) -> Self {
         let mine: Vec<Decl> = model.decls().filter(|&decl| model.is_mine(decl)).collect();
         let schema = Schema::of(&model, &mine, side_file);
+        Self::of(model, layouts, schema)
+    }
+
+    /// The dictionary that starts with these types.
+    pub(crate) fn of(model: Arc<Model>, layouts: Arc<Layouts>, schema: Schema) -> Self {
         let names = schema.aliases().iter().map(|alias| (reflect::name_key(&alias.name), alias.ty)).collect();
         let mut dictionary =
             Self { model, layouts, schema, names, classes: Vec::new(), contents: RefCell::default() };

@@ -133,14 +133,21 @@ impl Shape {
             }
         }
         let first = self.slots.len();
-        self.slots.extend(info.members.iter().filter(|member| !member.is_static()).map(|member| Slot {
-            member: member.clone(),
-            label: member.name.clone(),
-            subobject,
-            bit_offset: bit_offset(&member.field_path),
-            overlay: member.alternative.and_then(|alternative| overlays[alternative.union]),
-            union_tag: None,
-            own_tag: None,
+        self.slots.extend(info.members.iter().filter(|member| !member.is_static()).map(|member| {
+            Slot {
+                member: member.clone(),
+                label: member.name.clone(),
+                subobject,
+                bit_offset: match member.storage {
+                    crate::reflect::Storage::Base(base, _) => offset
+                        .zip(dictionary.base_offset(info.id, base))
+                        .map(|(outer, inner)| (outer + inner) * 8),
+                    _ => bit_offset(&member.field_path),
+                },
+                overlay: member.alternative.and_then(|alternative| overlays[alternative.union]),
+                union_tag: None,
+                own_tag: None,
+            }
         }));
         for index in first..self.slots.len() {
             let member = &self.slots[index].member;
@@ -246,6 +253,13 @@ impl Dictionary {
                     name if is_slot(name) => continue,
                     name => name,
                 },
+                PartKind::Base { .. }
+                    if shape.slots.iter().any(|it| {
+                        it.bit_offset == Some(part.bit_offset) && it.member.field_path.is_empty()
+                    }) =>
+                {
+                    continue;
+                }
                 PartKind::Base { .. } => "",
             };
             if what.is_empty() {

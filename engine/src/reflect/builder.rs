@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::classify::is_library_record;
-use super::construction::Constructibility;
+use super::construction::{Constructibility, is_templated};
 use super::members::holds_empty_c_struct;
 use super::naming::dictionary_name;
 use super::{
-    AliasInfo, BaseInfo, CppName, EnumInfo, EnumRef, Kind, Omission, Ownership, Reason, RecordInfo,
-    RecordRef, Schema, TypeRef,
+    AliasInfo, Annotations, BaseInfo, CppName, EnumInfo, EnumRef, Kind, Member, Omission, Ownership, Reason,
+    RecordInfo, RecordRef, Schema, Storage, TypeRef,
 };
-use crate::model::{AliasId, Decl, EnumId, Id, Model, RecordId, Scope, Type, TypeId};
+use crate::model::{AliasId, Base, Decl, EnumId, Id, Model, RecordId, Scope, Type, TypeId};
 
 pub(super) struct Builder<'a> {
     pub(super) model: &'a Model,
@@ -95,7 +95,8 @@ impl<'a> Builder<'a> {
         if is_library_record(model, id) {
             return Err(Reason::LibraryType);
         }
-        let definition = model[id].definition.as_ref().ok_or(Reason::IncompleteType)?;
+        let missing = if is_templated(model, id) { Reason::NotInstantiated } else { Reason::IncompleteType };
+        let definition = model[id].definition.as_ref().ok_or(missing)?;
         if definition.traits.is_invalid {
             return Err(Reason::UnresolvedType);
         }
@@ -143,6 +144,13 @@ impl<'a> Builder<'a> {
                 Some(record) if is_ambiguous(model, id, record, base.is_virtual) => {
                     Err(Reason::AmbiguousBase)
                 }
+                Some(record)
+                    if model.is_std(model[record].header.scope)
+                        && !base.is_virtual
+                        && !has_no_state(model, record) =>
+                {
+                    self.add_library_base(derived, base, record)
+                }
                 Some(record) => self.record(record, None),
             };
             match outcome {
@@ -164,6 +172,28 @@ impl<'a> Builder<'a> {
             }
         }
     }
+
+    /// A base such as `std::vector<int>` has no members of its own to show, so it counts as one.
+    fn add_library_base(&mut self, derived: RecordRef, base: &Base, id: RecordId) -> Result<TypeRef, Reason> {
+        let cpp = CppName::of(self.model, Decl::Record(id))?;
+        let ty = self.classify(base.ty, None)?;
+        self.check_extent(ty, &Annotations::default())?;
+        let name = self.schema.type_name(ty);
+        self.schema.records[derived].members.push(Member {
+            name,
+            ty,
+            declared_type: base.ty,
+            access: base.access,
+            storage: Storage::Base(id, cpp),
+            field_path: Vec::new(),
+            alternative: None,
+            is_const: false,
+            initializer: None,
+            annotations: Annotations::default(),
+            location: None,
+        });
+        Ok(ty)
+    }
 }
 
 /// Unnamed records count only through a member that holds them. A template's typedefs are its own business.
@@ -172,12 +202,22 @@ fn is_root(model: &Model, decl: Decl) -> bool {
     let is_in = |test: &dyn Fn(Scope) -> bool| model.enclosing(header.scope).any(test);
     !is_in(&|scope| scope == Scope::Function)
         && match decl {
-            Decl::Record(id) => !header.name.is_empty() || model[id].typedef_name.is_some(),
+            Decl::Record(id) => {
+                (!header.name.is_empty() || model[id].typedef_name.is_some()) && !is_type_trait(model, id)
+            }
             Decl::Enum(_) => true,
             Decl::Alias(_) => {
                 !is_in(&|scope| matches!(scope, Scope::Record(id) if model[id].specialization.is_some()))
             }
         }
+}
+
+/// Libraries instantiate hundreds of templates that only answer questions about types.
+fn is_type_trait(model: &Model, id: RecordId) -> bool {
+    let mut statics = model[id].definition.iter().flat_map(|definition| &definition.statics);
+    is_templated(model, id)
+        && model.traits(id).is_empty
+        && statics.all(|member| model.qualifiers(member.ty).is_const)
 }
 
 /// Whether `derived` also has its direct base `base` through another, as a second object.
@@ -195,7 +235,10 @@ fn is_ambiguous(model: &Model, derived: RecordId, base: RecordId, is_virtual: bo
 
 /// `enable_shared_from_this` has a member, but `shared_ptr` sets it.
 fn has_no_state(model: &Model, id: RecordId) -> bool {
-    model[id].definition.as_ref().is_some_and(|definition| definition.traits.is_empty)
+    model[id]
+        .definition
+        .as_ref()
+        .is_some_and(|it| it.traits.is_empty || (it.fields.is_empty() && it.bases.is_empty()))
         || model.std_arguments(id, "enable_shared_from_this").is_some()
 }
 

@@ -85,7 +85,7 @@ impl Constructibility {
     }
 }
 
-fn is_templated(model: &Model, id: RecordId) -> bool {
+pub(crate) fn is_templated(model: &Model, id: RecordId) -> bool {
     let mut scopes = model.enclosing(Scope::Record(id));
     scopes.any(|scope| matches!(scope, Scope::Record(id) if model[id].specialization.is_some()))
 }

@@ -1,13 +1,14 @@
 //! Registering or omitting each member of a record.
 
 use super::builder::Builder;
-use super::naming::dictionary_name;
+use super::naming::{cxx_member_name, dictionary_name};
 use super::{
-    Alternative, Annotations, BitAnchor, Kind, Member, Omission, Ownership, Reason, RecordRef, Storage,
-    TypeRef, UnionInfo,
+    Alternative, Annotations, BitAnchor, CppName, Kind, Member, Omission, Ownership, Reason, RecordRef,
+    Storage, TypeRef, UnionInfo,
 };
 use crate::model::{
-    Access, Argument, Comment, Decl, Field, Location, Model, RecordId, RecordKind, StaticMember, Type, TypeId,
+    Access, Argument, Base, Comment, Decl, Field, Location, Model, RecordId, RecordKind, StaticMember, Type,
+    TypeId,
 };
 
 /// A named field, which may lie inside anonymous structs and unions.
@@ -166,7 +167,7 @@ impl Builder<'_> {
                 anchor => Storage::BitField { width, anchor },
             },
         };
-        let held = info.cpp.member(&field.name, placed.access);
+        let held = info.cpp.member(&cxx_member_name(model, info.id, &field.name), placed.access);
         let ty = self.classify(field.ty, Some(&held))?;
         self.check_extent(ty, &annotations)?;
         Ok(Member {
@@ -222,7 +223,7 @@ impl Builder<'_> {
     }
 
     /// Some types do not tell what they hold. Only a member can have one, with an annotation that does.
-    fn check_extent(&self, ty: TypeRef, annotations: &Annotations) -> Result<(), Reason> {
+    pub(super) fn check_extent(&self, ty: TypeRef, annotations: &Annotations) -> Result<(), Reason> {
         match self.schema[ty] {
             Kind::Record(record) if annotations.tag.is_none() => {
                 let id = self.schema[record].id;
@@ -254,8 +255,18 @@ fn bit_anchor(model: &Model, id: RecordId, path: &[usize]) -> Option<BitAnchor> 
     if model[id].kind == RecordKind::Union {
         return Some(BitAnchor::Start);
     }
+    let attributes = &model[id].header.attributes;
     match definition.fields[..index].iter().rfind(|field| field.bit_width.is_none()) {
-        None => definition.bases.is_empty().then_some(BitAnchor::Start),
+        None if definition.bases.is_empty() => Some(BitAnchor::Start),
+        // A probe with the same bases shows where they end, but it would not be packed alike.
+        None if attributes.is_packed || attributes.has_pragma_pack => None,
+        None => {
+            let named = |base: &Base| {
+                let record = model.as_record(base.ty)?;
+                Some((record, CppName::of(model, Decl::Record(record)).ok()?, base.is_virtual))
+            };
+            definition.bases.iter().map(named).collect::<Option<_>>().map(BitAnchor::AfterBases)
+        }
         Some(field) if field.name.is_empty() || field.attributes.has_no_unique_address => None,
         Some(field) => Some(BitAnchor::After(field.name.clone())),
     }

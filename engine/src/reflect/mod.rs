@@ -20,11 +20,12 @@ pub(crate) mod units;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use annotations::{Annotations, Io};
+pub(crate) use construction::is_templated;
 pub(crate) use kinds::named;
 pub use kinds::{Associative, Container, Kind, Ownership, Pointer, Sequence};
 pub(crate) use members::Annotatable;
 pub use naming::CppName;
-pub(crate) use naming::is_source_file;
+pub(crate) use naming::{cxx_member_name, is_cxx_keyword, is_source_file};
 pub use omission::{Omission, Reason};
 pub use selection::{Selection, SelectionError, default_files};
 pub(crate) use side_file::name_key;
@@ -109,7 +110,8 @@ impl Schema {
     /// How many members are registered. With the omissions, they make up every named data member
     /// in scope, static or not.
     pub fn registered(&self) -> usize {
-        self.records().map(|(_, record)| record.members.len()).sum()
+        let members = self.records().flat_map(|(_, record)| &record.members);
+        members.filter(|member| !matches!(member.storage, Storage::Base(..))).count()
     }
 
     /// The type of a record or enum, if it is in the schema.

@@ -1,11 +1,33 @@
 //! Naming a type from generated code, at global scope.
 
 use super::Reason;
-use crate::model::{Access, Argument, Builtin, Decl, FunctionType, Model, RefKind, Scope, Type, TypeId};
+use crate::model::{
+    Access, Argument, Builtin, Decl, FunctionType, Language, Model, RecordId, RefKind, Scope, Type, TypeId,
+};
 
 const SOURCE_EXTENSIONS: [&str; 7] = [".c", ".C", ".cc", ".cpp", ".cxx", ".c++", ".mm"];
 /// A longer name comes from template metaprogramming, and can double with each level.
 const MAX_STEPS: usize = 2000;
+
+/// The keywords of C++20 and its words for operators.
+const KEYWORDS: &str = "\
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class \
+    co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype \
+    default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline \
+    int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public \
+    register reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch \
+    template this thread_local throw true try typedef typeid typename union unsigned using virtual void volatile \
+    wchar_t while xor xor_eq";
+
+pub(crate) fn is_cxx_keyword(word: &str) -> bool {
+    KEYWORDS.split(' ').any(|keyword| keyword == word)
+}
+
+/// How generated code spells a member. A macro renames a C member that is named like a C++ keyword.
+pub(crate) fn cxx_member_name(model: &Model, record: RecordId, name: &str) -> String {
+    let is_renamed = model.traits(record).is_c && is_cxx_keyword(name);
+    format!("{name}{}", if is_renamed { "_" } else { "" })
+}
 
 /// How generated code names a type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -91,6 +113,8 @@ impl Speller<'_> {
             Err(Reason::NotInHeader)
         } else if header.attributes.is_unavailable {
             Err(Reason::Excluded)
+        } else if self.model.origin().language == Language::C && is_cxx_keyword(&header.name) {
+            Err(Reason::DiffersInCxx)
         } else if header.name.is_empty() || (is_reserved(&header.name) && !self.model.is_mine(decl)) {
             Err(Reason::UnnameableType)
         } else {

@@ -29,6 +29,7 @@ pub enum Reason {
     LibraryType,
     ExtensionType,
     IncompleteType,
+    NotInstantiated,
     UnresolvedType,
     UnnameableType,
     NotInHeader,
@@ -54,16 +55,22 @@ impl Reason {
             Self::CodePointer => ("code-pointer", "a pointer to a function or to a member is not data"),
             Self::LibraryType => ("library-type", "the state of this system library type cannot be saved"),
             Self::ExtensionType => ("extension-type", "the type is not standard C++"),
-            Self::IncompleteType => (
-                "incomplete-type",
-                "the dump only declares the type; define it, or instantiate its template, and dump again",
+            Self::IncompleteType => {
+                ("incomplete-type", "the dump only declares the type; include its definition and dump again")
+            }
+            Self::NotInstantiated => (
+                "not-instantiated",
+                "the headers name this template's type but never instantiate it; add \
+                 `static_assert(sizeof(TYPE) > 0);` after them and dump again",
             ),
             Self::UnresolvedType => ("unresolved-type", "the dump does not identify the type"),
             Self::UnnameableType => ("unnameable-type", "generated code has no way to name the type"),
             Self::NotInHeader => {
                 ("not-in-header", "the type is defined in a source file; move it to a header")
             }
-            Self::DiffersInCxx => ("differs-in-cxx", "an empty struct has another size in C++ than in C"),
+            Self::DiffersInCxx => {
+                ("differs-in-cxx", "the C type is empty or named like a keyword, so it differs in C++")
+            }
             Self::ConflictingDefinition => (
                 "conflicting-definition",
                 "an earlier input defines a different type of this name, which is kept",

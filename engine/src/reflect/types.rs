@@ -63,7 +63,7 @@ pub struct Member {
     /// Where its value is kept.
     pub storage: Storage,
     /// Its index among the record's fields, then among those of each anonymous member on the way
-    /// to it. It is empty for a static member.
+    /// to it. It is empty for a static member and for a base.
     pub field_path: Vec<usize>,
     /// The union alternative that it belongs to.
     pub alternative: Option<Alternative>,
@@ -97,6 +97,8 @@ impl Member {
 pub enum Storage {
     /// At an offset in the object.
     Field,
+    /// In a base that is a standard container, string or the like. The member is named after that type.
+    Base(RecordId, CppName),
     /// In some bits of the object.
     BitField {
         /// How many bits it has.
@@ -115,6 +117,8 @@ pub enum Storage {
 pub enum BitAnchor {
     /// The run starts the record, or follows its vtable pointer.
     Start,
+    /// The run follows these bases, each with its name and whether it is virtual.
+    AfterBases(Vec<(RecordId, CppName, bool)>),
     /// The run follows the field of this name, which need not be registered.
     After(String),
 }

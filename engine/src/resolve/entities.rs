@@ -1,6 +1,6 @@
 //! Gives each namespace, record, enum, alias and template its id, and enters its name for lookup.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lookup::{Entity, Region};
 use super::{RecordSource, Resolver, Source, TemplateSource, details};
@@ -60,13 +60,26 @@ impl Resolver<'_> {
                 pass.template_of.insert(pass.first_declaration(node.id), node.parent);
             }
         }
+        // `template <> class Outer<int>::Inner {}` can come before the node that has `Outer<int>` in full.
+        let mut waiting = FxHashSet::default();
         for (index, node) in declarations() {
-            self.declare(&mut pass, index, node);
+            let lacks_owner = node.kind == Kind::Record
+                && !node.has(Flags::FRIEND)
+                && node.context != NodeId::default()
+                && !self.regions.contains_key(&node.context);
+            if lacks_owner || waiting.contains(&node.parent) {
+                waiting.insert(index);
+            } else {
+                self.declare(&mut pass, index, node);
+            }
         }
         // A specialization can be named by the id of a declaration that the dump only refers to.
         for (_, node) in declarations().filter(|(_, node)| node.kind == Kind::Specialization) {
             let identity = Identity::FirstDeclaration(pass.first_declaration(node.id));
             self.entities.extend(pass.known.get(&identity).map(|&entity| (node.id, entity)));
+        }
+        for (index, node) in declarations().filter(|(index, _)| waiting.contains(index)) {
+            self.declare(&mut pass, index, node);
         }
         for (index, node) in declarations().filter(|(_, node)| node.kind == Kind::UsingShadow) {
             if let Some(&entity) = self.entities.get(&node.target) {

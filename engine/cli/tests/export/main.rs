@@ -1,5 +1,7 @@
 //! Exports are tested by compiling and running them.
 
+mod bundle;
+mod libraries;
 mod runtime;
 
 use std::fs;
@@ -50,5 +52,9 @@ impl Project {
 
     fn export_source(&self, name: &str, source: &str) -> String {
         self.export(&self.clang.write(name, source), &[])
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.bundle().join(path)).expect("a file of the bundle")
     }
 }

@@ -71,6 +71,17 @@ void resize_at_back(void* address, std::size_t size) {
     }
 }
 
+template <class Vector>
+Vector make_vector(const Vector& model, std::size_t size) {
+    return Vector(size, model.get_allocator());
+}
+
+template <class Vector, class Source>
+Vector make_vector(const Vector& model, std::size_t size, Source source) {
+    const std::vector<Source> sources(size, source);
+    return Vector(sources.begin(), sources.end(), model.get_allocator());
+}
+
 /// `vector::resize` copies elements whose move may throw, and that copy need not compile. This does not.
 template <class Vector>
 void resize_without_moving(void* address, std::size_t size) {
@@ -83,14 +94,7 @@ void resize_without_moving(void* address, std::size_t size) {
         return;
     }
     with_arguments_for<Element>([&](auto... from) {
-        Vector grown = [&] {
-            if constexpr (sizeof...(from) == 0) {
-                return Vector(size, vector.get_allocator());
-            } else {
-                const std::vector<decltype(from)...> sources(size);
-                return Vector(sources.begin(), sources.end(), vector.get_allocator());
-            }
-        }();
+        Vector grown = make_vector(vector, size, from...);
         for (std::size_t index = 0; index < vector.size(); ++index) {
             transfer(descriptor<Element>(), address_of(vector[index]), address_of(grown[index]));
         }

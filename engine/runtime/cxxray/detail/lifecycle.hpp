@@ -91,7 +91,8 @@ void allow_construction(Lifecycle& lifecycle) {
         if constexpr (compiles<ArrayNew, T>) {
             lifecycle.create_array = [](std::size_t count) -> void* { return new T[count](); };
         }
-    } else if constexpr (std::is_aggregate_v<T> && std::is_trivially_copyable_v<T> && std::is_standard_layout_v<T>) {
+    } else if constexpr (std::is_aggregate_v<T> && std::is_trivially_destructible_v<T> &&
+                         std::is_trivially_copyable_v<T> && std::is_standard_layout_v<T>) {
         // A C struct with a const member has no constructor in C++.
         lifecycle.construct = [](void* place) { std::memset(place, 0, sizeof(T)); };
     }
@@ -121,8 +122,23 @@ void set_size(Type& type, Kind kind) {
 template <class T>
 void set_lifecycle(Type& type) {
     allow_construction<T>(type.internals.lifecycle);
-    allow_destruction<T>(type.internals.lifecycle);
-    type.internals.lifecycle.can_emplace = can_emplace<T>();
+    // Only what the runtime has made is destroyed, and a destructor that is never called need not link.
+    if constexpr (has_default_constructor<T>) {
+        allow_destruction<T>(type.internals.lifecycle);
+    }
+    type.internals.lifecycle.can_emplace = has_default_constructor<T>;
+}
+
+template <class T>
+using WeakFromThis = decltype(std::declval<T&>().weak_from_this());
+
+template <class T>
+void allow_sharing(Type& type) {
+    if constexpr (compiles<WeakFromThis, T> && compiles<PlainDelete, T>) {
+        type.internals.class_operations.share = [](void* object) -> std::shared_ptr<void> {
+            return std::shared_ptr<T>(static_cast<T*>(object));
+        };
+    }
 }
 
 } // namespace cxxray::detail

@@ -82,7 +82,8 @@ struct VariantOperations {
 struct ClassOperations {
     /// Gives the complete object around a polymorphic one, and its `std::type_info`. It needs RTTI.
     void* (*most_derived)(void* object, const void** type_info) = nullptr;
-    const void* type_info = nullptr;
+    /// The `std::type_info::name` of a template with the class as its argument.
+    const char* wrapped_name = nullptr;
     /// Takes ownership in the way that `std::enable_shared_from_this` needs.
     std::shared_ptr<void> (*share)(void* object) = nullptr;
     bool is_final = false;
@@ -132,6 +133,8 @@ struct Internals {
     VariantOperations variant;
     ClassOperations class_operations;
     std::vector<TaggedMember> tagged_members;
+    /// For an adapted class, the one member that a class derived from it has in place of its own.
+    std::vector<Member> whole;
     bool is_tuple = false;
     bool points_to_const = false;
     bool is_trivially_copyable = false;

@@ -26,6 +26,8 @@
     CXXRAY_IGNORE("-Wdeprecated-declarations")                                                                         \
     CXXRAY_IGNORE("-Wignored-attributes")                                                                              \
     CXXRAY_IGNORE("-Wignored-qualifiers")                                                                              \
+    CXXRAY_IGNORE("-Winaccessible-base")                                                                               \
+    CXXRAY_IGNORE("-Wnon-virtual-dtor")                                                                                \
     CXXRAY_IGNORE("-Winvalid-offsetof")                                                                                \
     CXXRAY_IGNORE("-Wold-style-cast")                                                                                  \
     CXXRAY_IGNORE("-Wpedantic")                                                                                        \

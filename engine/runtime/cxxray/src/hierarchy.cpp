@@ -17,9 +17,8 @@ void add_subobject(Type& type, const Type& part, std::size_t parent, const Base*
     const std::size_t index = type.subobjects.size();
     type.subobjects.push_back({&part, parent, base, part.name(), false});
     if (part.kind != Kind::record) {
-        if (part.kind != Kind::opaque) {
-            type.fields.push_back({part.name(), &base->whole, index});
-        }
+        // `register_sequence` has made it a sequence, which stands in for its members.
+        type.fields.push_back({part.name(), &part.internals.whole.front(), index});
         return;
     }
     for (const Base& next : part.bases) {

@@ -255,7 +255,8 @@ private:
             const bool is_now = live && is_selected(*tagged.member, tag_type,
                                                     RefAccess::load(RefAccess::field(live, tagged.tag_field)));
             const bool will_be = new_tag == nullptr ? is_now : is_selected(*tagged.member, tag_type, new_tag->value);
-            if (will_be && !is_now && !tagged.member->type->can_create()) {
+            // What the runtime cannot make, it cannot destroy either.
+            if (new_tag != nullptr && will_be != is_now && !tagged.member->type->can_create()) {
                 plan_->fail(new_tag->position, {&edit}, why_not_creatable(*tagged.member->type));
             }
             Edit* holder = tagged.inner_field ? child_edit(edit, tagged.field) : &edit;

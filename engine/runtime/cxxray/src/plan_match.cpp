@@ -182,7 +182,8 @@ private:
             }
             if (assignment.form == Assignment::Form::link) {
                 match_link(plan_->link_of(assignment), pointer);
-            } else if (!edit.root->is_created || edit.root->allocation.storage == Storage::local) {
+            } else if (edit.root->allocation.storage == Storage::heap ? !edit.root->is_created
+                                                                      : may_own_text(pointer)) {
                 match_c_string(assignment, pointer);
             }
         }
@@ -193,10 +194,17 @@ private:
         }
     }
 
-    /// A class may own its `char *` and free it, so that is replaced only if its text has to change.
+    /// A plain struct frees nothing, and its pointer may not even be initialized.
+    static bool may_own_text(const Ref& pointer) {
+        const Member* member = pointer.member();
+        return !pointer.type().internals.points_to_const && member != nullptr &&
+               !member->owner->internals.is_trivially_copyable;
+    }
+
+    /// A `char *` that its class may free, or that may lie in read-only memory, is replaced only if its text changes.
     void match_c_string(const Assignment& assignment, const Ref& pointer) {
         const auto* text = static_cast<const char*>(pointer_value(pointer));
-        if (!pointer.type().internals.points_to_const && text != nullptr && plan_->string_of(assignment) == text) {
+        if (text != nullptr && plan_->string_of(assignment) == text) {
             plan_->unchanged_strings_[assignment.value.as<std::size_t>()] = text;
         }
     }

@@ -80,7 +80,7 @@ void* pointer_value(const Ref& pointer) {
 }
 
 void set_raw_pointer(const Ref& pointer, const void* value) {
-    std::memcpy(pointer.address(), static_cast<const void*>(&value), sizeof value);
+    update_bytes(pointer.address(), static_cast<const void*>(&value), sizeof value);
 }
 
 std::optional<std::size_t> pointer_length(const Ref& pointer) {

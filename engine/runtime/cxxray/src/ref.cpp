@@ -131,7 +131,7 @@ Scalar RefAccess::load(const Ref& number) {
 
 void RefAccess::store(const Ref& number, const Scalar& value) {
     if (number.bits_ == nullptr) {
-        std::memcpy(number.address_, value.bytes.data(), number.type().size);
+        update_bytes(number.address_, value.bytes.data(), number.type().size);
     } else {
         const auto bits = static_cast<std::uint64_t>(to_wide(number.type(), value));
         number.bits_->set(number.address_, number.bit_position_, std::min(slot(number).bit_width, 64U), bits);

@@ -3,8 +3,12 @@
 
 #include "types.hpp"
 
+#include <cstdlib>
 #include <mutex>
-#include <typeindex>
+
+#if __has_include(<cxxabi.h>)
+#include <cxxabi.h>
+#endif
 
 namespace cxxray {
 namespace detail {
@@ -17,7 +21,9 @@ struct Exports {
     std::vector<void (*)()> waiting;
     std::vector<std::pair<std::string_view, const Type*>> names;
     std::vector<const Member*> statics;
-    std::unordered_map<std::type_index, const Type*> classes;
+    /// The polymorphic classes by their readable names, which is filled on first use, and by `std::type_info`.
+    std::map<std::string, const Type*> classes;
+    std::unordered_map<const void*, const Type*> dynamic_types;
     std::deque<std::max_align_t> constants;
 };
 
@@ -26,17 +32,32 @@ Exports& exports() {
     return *list;
 }
 
-std::type_index index_of(const void* type_info) { return *static_cast<const std::type_info*>(type_info); }
+std::string readable_name(const char* name) {
+#if __has_include(<cxxabi.h>)
+    const std::unique_ptr<char, void (*)(void*)> demangled(abi::__cxa_demangle(name, nullptr, nullptr, nullptr),
+                                                           std::free);
+    return squeeze(demangled != nullptr ? demangled.get() : name);
+#else
+    return squeeze(name);
+#endif
+}
 
-void index_exported_classes(Exports& list) {
+void index_polymorphic_classes(Exports& list) {
+    for (const auto& [name, type] : list.names) {
+        if (const char* wrapped_name = type->internals.class_operations.wrapped_name) {
+            const std::string wrapped = readable_name(wrapped_name);
+            const std::size_t start = wrapped.find('<') + 1;
+            list.classes.emplace(wrapped.substr(start, wrapped.size() - 1 - start), type);
+        }
+    }
+}
+
+void list_statics(Exports& list) {
     list.statics.clear();
     std::unordered_set<const Type*> seen;
     for (const auto& [name, type] : list.names) {
         if (!seen.insert(type).second) {
             continue;
-        }
-        if (const void* type_info = type->internals.class_operations.type_info) {
-            list.classes.emplace(index_of(type_info), type);
         }
         for (const Member& member : type->members) {
             if (member.static_address != nullptr && !member.is_const) {
@@ -86,7 +107,9 @@ void load_exports() {
         tables();
     }
     refresh_types();
-    index_exported_classes(list);
+    list_statics(list);
+    list.classes.clear();
+    list.dynamic_types.clear();
     list.is_loaded = true;
 }
 
@@ -101,8 +124,18 @@ std::vector<const Member*> exported_statics() {
 }
 
 const Type* exported_class(const void* type_info) {
-    const auto found = exports().classes.find(index_of(type_info));
-    return found == exports().classes.end() ? nullptr : found->second;
+    Exports& list = exports();
+    const std::lock_guard lock(list.mutex);
+    const auto [entry, is_new] = list.dynamic_types.try_emplace(type_info);
+    // A library that was compiled without RTTI has none.
+    if (is_new && type_info != nullptr) {
+        if (list.classes.empty()) {
+            index_polymorphic_classes(list);
+        }
+        const auto found = list.classes.find(readable_name(static_cast<const std::type_info*>(type_info)->name()));
+        entry->second = found == list.classes.end() ? nullptr : found->second;
+    }
+    return entry->second;
 }
 
 } // namespace detail
@@ -152,11 +185,7 @@ void RecordTable::saved_as_bytes() { type_->internals.is_saved_as_bytes = true; 
 
 void RecordTable::methods(std::initializer_list<Method> methods) { type_->methods = methods; }
 
-void RecordTable::add_base(Base base) {
-    base.whole.type = base.type;
-    base.whole.owner = base.type;
-    type_->bases.push_back(std::move(base));
-}
+void RecordTable::add_base(const Base& base) { type_->bases.push_back(base); }
 
 Member& RecordTable::add(std::string_view name, detail::TemplateArgument declared) {
     Member& member = type_->members.emplace_back();

@@ -234,7 +234,7 @@ private:
         if (first == '{') {
             read_list(place);
         } else if (first == '"') {
-            changes_->set_string(place, scanner_.string());
+            changes_->set_string(place, is_in_list ? scanner_.string() : read_string());
         } else if (is_link(place.type())) {
             read_pointer(place);
         } else if (first == 'b' && scanner_.take("bytes(")) {
@@ -243,6 +243,33 @@ private:
         } else {
             read_number(place, is_in_list);
         }
+    }
+
+    /// ICG2 escapes no quotes or backslashes, so its string is all that stands before a final `" ;`.
+    std::string read_string() {
+        const std::string_view rest = scanner_.rest();
+        if (is_last_in_statement(rest)) {
+            return scanner_.string();
+        }
+        const std::string_view ending = "\" ;";
+        std::string_view line = rest.substr(0, rest.find('\n'));
+        line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+        if (line.size() <= ending.size() || line.substr(line.size() - ending.size()) != ending) {
+            return scanner_.string();
+        }
+        changes_->warn("the quotes or backslashes in this string are not escaped, so it was read as it stands", path());
+        scanner_.move_to(scanner_.position() + line.size() - 2);
+        return std::string(line.substr(1, line.size() - 1 - ending.size()));
+    }
+
+    /// Whether the string that starts `text` is closed on its line, and a semicolon or comment follows it.
+    static bool is_last_in_statement(std::string_view text) {
+        std::size_t end = 1;
+        while (end < text.size() && text[end] != '"' && text[end] != '\n') {
+            end += text[end] == '\\' ? 2 : 1;
+        }
+        const std::size_t next = text.find_first_not_of(" \t", end + 1);
+        return next != std::string_view::npos && text[end] == '"' && (text[next] == ';' || text[next] == '/');
     }
 
     void read_number(const Place& place, bool is_in_list) {

@@ -32,6 +32,13 @@ struct RefAccess {
     static Children with_elements(const Ref& parent, std::vector<void*> elements);
 };
 
+/// Writes only what differs, since a pointer to const may lead to a constant in read-only memory.
+inline void update_bytes(void* place, const void* bytes, std::size_t size) {
+    if (std::memcmp(place, bytes, size) != 0) {
+        std::memcpy(place, bytes, size);
+    }
+}
+
 /// Key order. Without `pointers`, all pointers are equal.
 int compare_values(const Ref& left, const Ref& right, PointerOrder* pointers);
 

@@ -173,6 +173,10 @@ struct Recorder {
     Ring<double> samples;
 };
 
+struct Path : std::vector<int> {
+    bool is_closed = false;
+};
+
 } // namespace classes
 
 #endif

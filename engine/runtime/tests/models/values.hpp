@@ -78,6 +78,23 @@ private:
     std::uint64_t fourth_ : 40;
 };
 
+/// Whether its tail padding is reused depends on the compiler and the standard.
+struct Padded {
+    Padded() = default;
+
+    int wide;
+    char narrow;
+};
+
+class BitsAfterBase : public Padded {
+public:
+    void set(unsigned char flags) { flags_ = flags; }
+    unsigned flags() const { return flags_; }
+
+private:
+    unsigned char flags_ : 3;
+};
+
 struct [[gnu::packed]] Packed {
     char first;
     double second;

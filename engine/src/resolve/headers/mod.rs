@@ -3,6 +3,7 @@
 //! Nothing here runs a preprocessor. Where a macro or an `#if` could change the answer, there is none.
 
 mod alignas;
+mod directives;
 mod library;
 mod pack;
 mod source;
@@ -19,6 +20,7 @@ impl Resolver<'_> {
         let mut library = Library::new(self.tree, self.model.files.clone(), read);
         self.read_alignments(&mut library);
         self.read_packing(&mut library);
+        self.read_directives(&mut library);
         self.model.origin.notes.extend(library.into_notes());
     }
 

@@ -48,6 +48,10 @@ impl Source {
         Self { bytes, line_starts, lines }
     }
 
+    pub(super) fn text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+
     /// The file from a location on. Lines and columns stay right when line ends are converted, and offsets do not.
     pub(super) fn from(&self, location: Location) -> &[u8] {
         let line_start = (location.line as usize).checked_sub(1).and_then(|line| self.line_starts.get(line));
