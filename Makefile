@@ -9,7 +9,7 @@ WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
 CXX_FOLDERS := engine/runtime bench/runtime
 CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/runtime/main.cpp
 
-.PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers bench bench-browser bench-runtime sample setup-build setup-test setup-bench
+.PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers bench bench-browser bench-runtime sample screenshot setup-build setup-test setup-bench
 .NOTPARALLEL:
 
 # Serves the explorer on loopback.
@@ -68,6 +68,10 @@ bench-browser: site setup-bench
 # Remakes the sample's dump from its header.
 sample: setup-test
 	npm --prefix e2e run sample
+
+# Remakes the picture in the README.
+screenshot: site setup-test
+	npm --prefix e2e run screenshot
 
 setup-build:
 	@scripts/setup-build "$(TOOLS)"

@@ -31,7 +31,7 @@ pub(crate) struct Workspace {
     pub(crate) entries: RwSignal<Vec<Entry>, LocalStorage>,
     pub(crate) loads: RwSignal<Vec<Load>>,
     pub(crate) notices: RwSignal<Vec<Notice>, LocalStorage>,
-    /// Whether stored dumps are still on their way into the worker.
+    /// Whether the dump in the address may still come from the store.
     pub(crate) is_restoring: RwSignal<bool>,
     pub(crate) storage: Storage,
 }
@@ -100,7 +100,7 @@ impl Workspace {
             entries: RwSignal::new_local(Vec::new()),
             loads: RwSignal::new(Vec::new()),
             notices: RwSignal::new_local(Vec::new()),
-            is_restoring: RwSignal::new(true),
+            is_restoring: RwSignal::new(router.get_untracked().dump.is_some()),
             storage: Storage::new(),
         };
         this.set_value(Some(workspace));

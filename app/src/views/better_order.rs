@@ -7,7 +7,7 @@ use crate::format::{counted, grouped};
 use crate::widgets::CopyButton;
 
 pub(super) fn better_order(better: &BetterOrder, is_previewed: RwSignal<bool>) -> AnyView {
-    let warning = |text: &String| view! { <p class="callout warning">{text.clone()}</p> };
+    let warning = |text: &String| view! { <p class="caution">{text.clone()}</p> };
     view! {
         <section class="card better-order" aria-label="Better order">
             <p>
@@ -15,8 +15,9 @@ pub(super) fn better_order(better: &BetterOrder, is_previewed: RwSignal<bool>) -
                 {format!(" ({} → {})", grouped(better.size), grouped(better.better_size))}
             </p>
             <div tabindex="0">
-                <pre>{better.members.trim_end().to_owned()}</pre>
+                <p class="names" hidden=is_previewed>{better.names.join(", ")}</p>
                 {better.warnings.iter().map(warning).collect_view()}
+                <pre hidden=move || !is_previewed.get()>{better.members.trim_end().to_owned()}</pre>
             </div>
             <div class="toolbar">
                 <button

@@ -12,6 +12,9 @@ use crate::format::{counted, grouped};
 use crate::route::Router;
 use crate::widgets::{CertaintyBadge, link};
 
+/// Few, because a better order is sought for each while the user waits to search.
+const FIRST_ROWS: usize = 25;
+
 #[component]
 pub(super) fn Overview(summary: Watched<Summary>) -> impl IntoView {
     let name = Router::current().select(|route| route.dump.clone());
@@ -57,7 +60,7 @@ fn findings(summary: &Summary) -> AnyView {
 
 #[component]
 fn Ranking() -> impl IntoView {
-    let question = RwSignal::new(RankWaste::default());
+    let question = RwSignal::new(RankWaste { rows: FIRST_ROWS, ..RankWaste::default() });
     let ranking = Dump::current().watch(move || question.get());
     view! {
         <section aria-labelledby="waste">
@@ -89,6 +92,9 @@ fn Ranking() -> impl IntoView {
                 </label>
             </div>
             {ranking.view(waste_table)}
+            <div hidden=move || !ranking.get().is_some_and(|ranking| ranking.has_more)>
+                <button type="button" on:click=move |_| question.write().rows *= 4>"Show more"</button>
+            </div>
         </section>
     }
 }
@@ -110,7 +116,6 @@ fn waste_table(ranking: &WasteRanking) -> AnyView {
             </thead>
             <tbody>{ranking.rows.iter().map(waste_row).collect_view()}</tbody>
         </table>
-        {left_off(ranking.left_off)}
     }
     .into_any()
 }

@@ -115,6 +115,7 @@ impl Workspace {
             && let Some(latest) = entries.last()
         {
             self.router.replace(Route::to_dump(&latest.name));
+            self.is_restoring.set(true);
         }
         let wanted = self.router.get_untracked().dump;
         entries.sort_by_key(|entry| Some(&entry.name) != wanted.as_ref());

@@ -40,7 +40,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         min_bytes: arguments.min,
         only_fixable: arguments.fixable,
     };
-    let ranking = advice::ranking(model, &layouts, &filter);
+    let ranking: Vec<_> = advice::ranking(model, &layouts, &filter).collect();
     let name = |waste: &Waste| model[waste.record].header.qualified_name.clone();
     let place =
         |waste: &Waste| model[waste.record].header.location.map(|at| model.place(at)).unwrap_or_default();

@@ -49,6 +49,8 @@ pub struct BetterOrder {
     pub size: u64,
     /// Its size in this order.
     pub better_size: u64,
+    /// The members' names, in this order.
+    pub names: Vec<String>,
     /// The members' declarations, to put in place of the present ones.
     pub members: String,
     /// What else the order changes, as sentences.

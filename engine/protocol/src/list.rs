@@ -88,6 +88,8 @@ pub struct RankWaste {
     pub min_bytes: u64,
     /// Whether only records count that another order makes smaller.
     pub only_fixable: bool,
+    /// How many records to give.
+    pub rows: usize,
 }
 
 /// The records that have padding, most first.
@@ -95,8 +97,8 @@ pub struct RankWaste {
 pub struct WasteRanking {
     /// The first of them.
     pub rows: Vec<WasteRow>,
-    /// How many more there are.
-    pub left_off: usize,
+    /// Whether there are more.
+    pub has_more: bool,
 }
 
 /// One record's waste.

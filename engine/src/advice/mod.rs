@@ -39,25 +39,27 @@ pub struct WasteFilter {
     pub only_fixable: bool,
 }
 
-/// Records by their padding, the most first.
-pub fn ranking(model: &Model, layouts: &Layouts, filter: &WasteFilter) -> Vec<Waste> {
+/// Records by their padding, the most first. A better order is sought for each only as it is taken.
+pub fn ranking(model: &Model, layouts: &Layouts, filter: &WasteFilter) -> impl Iterator<Item = Waste> {
     let text = filter.text.to_lowercase();
     let waste = |id: RecordId| {
         let header = &model[id].header;
         let path = &model[header.location?.file].path;
         let is_listed = (filter.includes_system || model.is_mine(Decl::Record(id)))
-            && [&header.qualified_name, path].iter().any(|it| it.to_lowercase().contains(&text));
+            && (text.is_empty() || [&header.qualified_name, path].iter().any(|it| it.to_lowercase().contains(&text)));
         let size = layouts.record(id).filter(|_| is_listed)?.size;
         let padding_bits =
             Some(layouts.padding_bits(model, id)).filter(|bits| bits / 8 >= filter.min_bytes.max(1))?;
-        let saved = reorder(model, layouts, id).map_or(0, |better| size - better.size);
-        (saved > 0 || !filter.only_fixable).then_some(Waste { record: id, size, padding_bits, saved })
+        Some(Waste { record: id, size, padding_bits, saved: 0 })
     };
     let mut ranking: Vec<Waste> = model.records.ids().filter_map(waste).collect();
     ranking.sort_by_key(|waste| {
         (std::cmp::Reverse(waste.padding_bits), &model[waste.record].header.qualified_name)
     });
-    ranking
+    ranking.into_iter().filter_map(|waste| {
+        let saved = reorder(model, layouts, waste.record).map_or(0, |better| waste.size - better.size);
+        (saved > 0 || !filter.only_fixable).then_some(Waste { saved, ..waste })
+    })
 }
 
 /// The members that lie in more than one cache line, when the object starts at the start of one.

@@ -4,7 +4,7 @@ use cxxray_protocol::layout::BetterOrder;
 use cxxray_protocol::list::{RankWaste, WasteRanking, WasteRow};
 
 use super::describe::certainty;
-use super::{Dump, MAX_ROWS};
+use super::Dump;
 use crate::advice::{Waste, WasteFilter, ranking, reorder};
 use crate::model::{Decl, Model, RecordId};
 
@@ -16,18 +16,16 @@ impl Dump {
             min_bytes: question.min_bytes,
             only_fixable: question.only_fixable,
         };
-        let wasteful = ranking(&self.model, &self.layouts, &filter);
-        let row = |waste: &Waste| WasteRow {
+        let mut wasteful = ranking(&self.model, &self.layouts, &filter);
+        let row = |waste: Waste| WasteRow {
             record: self.link(Decl::Record(waste.record)),
             size: waste.size,
             padding: waste.padding_bits / 8,
             saved: waste.saved,
             certainty: certainty(&self.model, &self.layouts, Decl::Record(waste.record)),
         };
-        WasteRanking {
-            rows: wasteful.iter().take(MAX_ROWS).map(row).collect(),
-            left_off: wasteful.len().saturating_sub(MAX_ROWS),
-        }
+        let rows = wasteful.by_ref().take(question.rows).map(row).collect();
+        WasteRanking { rows, has_more: wasteful.next().is_some() }
     }
 
     pub(super) fn better_order(&self, key: &str) -> Result<Option<BetterOrder>, String> {
@@ -36,6 +34,9 @@ impl Dump {
         Ok(found.map(|(better, layout)| BetterOrder {
             size: layout.size,
             better_size: better.size,
+            names: (better.order.iter().map(|&index| self.model.fields(record)[index].name.clone()))
+                .filter(|name| !name.is_empty())
+                .collect(),
             members: better.members,
             warnings: better.warnings,
         }))

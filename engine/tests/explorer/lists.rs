@@ -91,7 +91,7 @@ fn a_missing_type_or_dump_is_a_message() {
 fn waste_is_ranked_and_filtered() {
     let mut page = Page::of(SOURCE);
     let mut ranked = |filter: &str| {
-        let ranking = page.ask(RankWaste { filter: filter.to_owned(), ..RankWaste::default() });
+        let ranking = page.ask(RankWaste { filter: filter.to_owned(), rows: 9, ..RankWaste::default() });
         ranking.rows.into_iter().map(|row| row.record.name).collect::<Vec<_>>()
     };
     assert_eq!(ranked(""), ["geo::Point", "Appointment"]);
