@@ -1,6 +1,12 @@
 import { defineConfig } from "@playwright/test";
 import { chromiumPath, firefoxPath } from "./support/browsers.ts";
 
+/** Firefox has no command to emulate these. */
+const unemulated = {
+  colorScheme: null,
+  contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
+};
+
 export default defineConfig({
   testDir: "tests",
   globalSetup: "./support/serve.ts",
@@ -23,7 +29,7 @@ export default defineConfig({
       name: "firefox",
       testMatch: "main-job.spec.ts",
       // This channel drives a stock Firefox, through WebDriver BiDi.
-      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: firefoxPath() } },
+      use: { ...unemulated, browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: firefoxPath() } },
     },
   ],
 });

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::settings::Configure;
-use cxxray_protocol::{Question, Request};
+use cxxray_protocol::{Question, Reply, Request};
+use futures::StreamExt;
+use futures::channel::mpsc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::engine::answer_in;
 use crate::workspace::Workspace;
 
 const UNCHANGED: &str = "Nothing was changed";
@@ -32,13 +35,16 @@ impl Dump {
 
     /// Asks once. An error is a message for the user.
     pub(crate) async fn ask<Q: Question>(self, question: Q) -> Result<Q::Answer, String> {
-        let request: Request = question.into();
+        self.request(question.into()).await.map(answer_in::<Q>)
+    }
+
+    async fn request(self, request: Request) -> Result<Reply, String> {
         let is_change = request.is_change();
-        let answer = self.workspace.engine.request::<Q>(self.id, request).await;
+        let reply = self.workspace.engine.request(self.id, request).await;
         if is_change {
             self.workspace.store(self.id);
         }
-        answer
+        reply
     }
 
     /// Changes a setting, which makes every view ask again.
@@ -59,18 +65,35 @@ impl Dump {
 
     /// Asks now, and again whenever the layouts or a signal that `question` reads have changed.
     pub(crate) fn watch<Q: Question>(self, question: impl Fn() -> Q + 'static) -> Watched<Q::Answer> {
-        Watched(LocalResource::new(move || {
+        let answer = RwSignal::new(None);
+        let keep = move |reply: Result<Reply, String>| {
+            _ = answer.try_set(Some(reply.map(answer_in::<Q>).map(Arc::new)))
+        };
+        self.follow(Box::new(move || question().into()), Box::new(keep));
+        Watched(answer)
+    }
+
+    /// A `LocalResource` would not do: it misses a change if a view that reads it wakes for another signal first.
+    fn follow(self, request: Box<dyn Fn() -> Request>, keep: Box<dyn Fn(Result<Reply, String>)>) {
+        let (sender, receiver) = mpsc::unbounded();
+        Effect::new(move || {
             self.workspace.relaid.track();
-            let asking = self.ask(question());
-            async move { asking.await.map(Arc::new) }
-        }))
+            let _ = sender.unbounded_send(request());
+        });
+        spawn_local(async move {
+            // Of the requests that pile up while the worker is busy, only the last matters.
+            let mut piles = receiver.ready_chunks(64);
+            while let Some(latest) = piles.next().await.and_then(|mut pile| pile.pop()) {
+                keep(self.request(latest).await);
+            }
+        });
     }
 }
 
 /// The latest answer to a question. It stays until the next arrives, so views do not flicker.
-pub(crate) struct Watched<A>(LocalResource<Result<Arc<A>, String>>);
+pub(crate) struct Watched<A>(RwSignal<Option<Result<Arc<A>, String>>>);
 
-impl<A: 'static> Watched<A> {
+impl<A: Send + Sync + 'static> Watched<A> {
     pub(crate) fn get(self) -> Option<Arc<A>> {
         self.0.try_get()??.ok()
     }
@@ -79,14 +102,9 @@ impl<A: 'static> Watched<A> {
         self.0.try_get()??.err()
     }
 
-    /// Waits for the answer to the question as it now stands.
-    pub(crate) async fn settled(self) -> Option<Arc<A>> {
-        self.0.await.ok()
-    }
-
     /// Draws the answer, or the engine's refusal.
     pub(crate) fn view(self, draw: impl Fn(&A) -> AnyView + Send + 'static) -> impl IntoView {
-        move || match self.0.get()? {
+        move || match self.0.try_get()?? {
             Ok(answer) => Some(draw(&answer)),
             Err(message) => Some(view! { <p class="callout error" role="alert">{message}</p> }.into_any()),
         }

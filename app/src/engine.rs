@@ -44,20 +44,10 @@ impl Engine {
     }
 
     pub(crate) async fn ask<Q: Question>(self, dump: DumpId, question: Q) -> Result<Q::Answer, String> {
-        self.request::<Q>(dump, question.into()).await
+        self.request(dump, question.into()).await.map(answer_in::<Q>)
     }
 
-    /// Asks a question that has been made a request.
-    pub(crate) async fn request<Q: Question>(
-        self,
-        dump: DumpId,
-        request: Request,
-    ) -> Result<Q::Answer, String> {
-        Ok(Q::answer_in(self.reply(dump, request).await?)
-            .expect("the worker answers the question that was asked"))
-    }
-
-    async fn reply(self, dump: DumpId, request: Request) -> Result<Reply, String> {
+    pub(crate) async fn request(self, dump: DumpId, request: Request) -> Result<Reply, String> {
         match self.call(dump, Call::Ask(pack(&request))).1.await {
             Outcome::Reply(reply) => unpack(&reply),
             Outcome::Failed(message) => Err(message),
@@ -126,6 +116,10 @@ impl Engine {
     fn report_death(self, cause: &str) {
         self.on_news.run(News::Died(cause.to_owned()));
     }
+}
+
+pub(crate) fn answer_in<Q: Question>(reply: Reply) -> Q::Answer {
+    Q::answer_in(reply).expect("the worker answers the question that was asked")
 }
 
 impl Connection {

@@ -23,7 +23,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     for (const tab of await page.getByRole("tab").all()) {
       await tab.click();
       await expect(tab).toHaveAttribute("aria-selected", "true");
-      await expect(page.getByRole("tabpanel")).toContainText(/\d|sim::/);
+      await expect(page.getByRole("tabpanel")).toContainText(/\d|sim::|\(\)/);
       await check(await tab.innerText());
     }
     await page.getByRole("link", { name: "rover.json" }).click();

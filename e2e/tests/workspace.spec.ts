@@ -38,7 +38,7 @@ test("open dumps merge on request, unless their targets differ", async ({ explor
 
   const dumpFor = (target: string): string => dumpSource(dir, target, shared, [`--target=${target}-linux-gnu`]);
   await explorer.pick(dumpFor("aarch64"), dumpFor("i386"));
-  await expect(page.getByRole("alert")).toContainText("cannot be merged");
+  await expect(page.getByRole("alert").first()).toContainText("cannot be merged");
   await page.getByRole("button", { name: "Open them apart" }).click();
   await expect(explorer.dumps()).toHaveText(["a.json", "b.json", "a.json + b.json", "aarch64.json", "i386.json"]);
 });

@@ -17,18 +17,19 @@ const ORDERS: &[(Order, &str)] =
 
 #[component]
 pub(super) fn TypeList() -> impl IntoView {
-    let router = Router::current();
+    let (router, dump) = (Router::current(), Dump::current());
     let search = RwSignal::new(String::new());
     let grouping = RwSignal::new(Grouping::default());
     let order = RwSignal::new(Order::default());
     let toggles = Toggles::default();
     let cursor = RwSignal::new(None::<usize>);
-    let list = Dump::current().watch(move || ListTypes {
+    let question = move || ListTypes {
         search: search.get(),
         grouping: grouping.get(),
         order: order.get(),
         toggled: toggles.get(),
-    });
+    };
+    let list = dump.watch(question);
     let count = Memo::new(move |_| list.get().map_or(0, |list| list.rows.len()));
     let row_at = move |index: usize| list.get()?.rows.get(index).cloned();
     let shown_type = router.select(|route| route.type_key.clone().map(Target::Type));
@@ -50,11 +51,13 @@ pub(super) fn TypeList() -> impl IntoView {
             cursor.set(step(key, cursor.get(), count.get()));
         }
         // A quick typist's Enter comes before the hits do.
-        "Enter" => spawn_local(async move {
-            let hits = list.settled().await;
-            let row = hits.as_ref().and_then(|hits| hits.rows.get(cursor.try_get_untracked()??));
-            row.inspect(|row| press("Enter", row));
-        }),
+        "Enter" => {
+            let (question, index) = (question(), cursor.get());
+            spawn_local(async move {
+                let hits = dump.ask(question).await.unwrap_or_default();
+                index.and_then(|index| hits.rows.get(index)).inspect(|row| press("Enter", row));
+            });
+        }
         _ => {}
     };
     let on_search = move |text: String| {

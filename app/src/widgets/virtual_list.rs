@@ -6,8 +6,8 @@ use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
 
-/// Rows are drawn in blocks of this many: the block in view, and two before and after it.
-const BLOCK: usize = 40;
+/// Rows are drawn in blocks of this many: those that fill the window, and two before and after them.
+const BLOCK: usize = 8;
 /// How far Page Up and Page Down move.
 const PAGE: usize = 20;
 
@@ -33,7 +33,8 @@ pub(crate) fn VirtualList(
 ) -> impl IntoView {
     let list = NodeRef::<Div>::new();
     let top_row = RwSignal::new(0);
-    let drawn = Memo::new(move |_| rows_near(top_row.get(), count.get()));
+    let window_height = window_height();
+    let drawn = Memo::new(move |_| rows_near(top_row.get(), window_height.get() / row_height, count.get()));
     let heading_height = if children.is_some() { row_height } else { 0 };
     let cursor_row = move || cursor?.get().filter(|&index| index < count.get());
 
@@ -80,9 +81,17 @@ pub(crate) fn VirtualList(
     }
 }
 
-fn rows_near(top_row: usize, count: usize) -> Range<usize> {
+fn window_height() -> RwSignal<usize> {
+    let measure = || window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize;
+    let height = RwSignal::new(measure());
+    let listener = window_event_listener(leptos::ev::resize, move |_| height.set(measure()));
+    on_cleanup(move || listener.remove());
+    height
+}
+
+fn rows_near(top_row: usize, rows_in_window: usize, count: usize) -> Range<usize> {
     let block = top_row.min(count) / BLOCK;
-    block.saturating_sub(2) * BLOCK..count.min((block + 3) * BLOCK)
+    block.saturating_sub(2) * BLOCK..count.min((block + 2) * BLOCK + rows_in_window)
 }
 
 /// Where `key` takes a cursor among `count` rows, if it is a key that moves one.

@@ -136,6 +136,7 @@ fn Lines(
             <div
                 id=format!("preview-{index}")
                 role="option"
+                aria-label=move || line.read().is_empty().then_some("Blank line")
                 aria-selected=move || (cursor.get() == Some(index)).to_string()
                 on:click=on_click
             >
