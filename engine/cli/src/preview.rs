@@ -47,8 +47,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let create = Command::Create { declaration: declaration.clone() };
         objects.apply(&create).with_context(|| format!("--extern {declaration:?}"))?;
     }
-    for guess in formats::read(&mut objects, &file).with_context(|| name.to_string())? {
-        eprintln!("cxxray: warning: {name}: {guess} Say otherwise with --extern.");
+    for warning in formats::read(&mut objects, &file).with_context(|| name.to_string())? {
+        eprintln!("cxxray: warning: {name}: {warning}");
     }
     let format = match arguments.format {
         Format::Checkpoint => formats::Format::Checkpoint,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::formats::{self, ReadError};
-use crate::objects::{Command, Objects, Problem, Snapshot};
+use crate::objects::{Command, Objects, Problem, Snapshot, Storage};
 
 /// Undoing a change older than this many makes the objects again from the start.
 const SNAPSHOTS: usize = 16;
@@ -17,11 +17,13 @@ pub(super) enum Change {
 
 struct Entry {
     change: Change,
-    /// What had to be guessed to open a file.
-    guesses: Vec<String>,
+    /// What had to be guessed or dropped to open a file.
+    warnings: Vec<String>,
     /// Why it no longer applies: another target, annotation or header can leave it with no meaning.
     failure: Option<String>,
     before: Option<Snapshot>,
+    /// Whether it opened a file that takes nothing from earlier objects.
+    stands_alone: bool,
 }
 
 #[derive(Default)]
@@ -49,7 +51,7 @@ impl History {
         let earlier = self.done.pop_if(|last| is_typing && is_same_field(last)).and_then(|last| last.before);
         let before = earlier.unwrap_or_else(|| objects.snapshot());
         match objects.apply(&command) {
-            Ok(()) => self.record(Change::Edit(command), Vec::new(), before),
+            Ok(()) => self.record(objects, Change::Edit(command), Vec::new(), before),
             Err(problem) => {
                 objects.revert(before);
                 return Err(problem);
@@ -70,27 +72,49 @@ impl History {
             self.done.last().filter(|last| self.is_typing && matches!(last.change, Change::Open(_)));
         let (now, earlier) = (objects.snapshot(), replaced.and_then(|last| last.before.clone()));
         earlier.iter().for_each(|earlier| objects.revert(earlier.clone()));
-        let guesses = formats::read(objects, file).inspect_err(|_| objects.revert(now.clone()))?;
+        let warnings = formats::read(objects, file).inspect_err(|_| objects.revert(now.clone()))?;
         self.done.pop_if(|_| earlier.is_some());
-        self.record(Change::Open(file.to_vec()), guesses, earlier.unwrap_or(now));
+        self.record(objects, Change::Open(file.to_vec()), warnings, earlier.unwrap_or(now));
         Ok(())
     }
 
-    fn record(&mut self, change: Change, guesses: Vec<String>, before: Snapshot) {
-        self.push(Entry { change, guesses, failure: None, before: Some(before) });
+    fn record(&mut self, objects: &Objects, change: Change, warnings: Vec<String>, before: Snapshot) {
+        self.push(objects, change, Ok(warnings), Some(before));
         self.undone.clear();
         self.is_typing = true;
     }
 
-    fn push(&mut self, entry: Entry) {
-        self.done.push(entry);
+    fn push(
+        &mut self,
+        objects: &Objects,
+        change: Change,
+        outcome: Result<Vec<String>, String>,
+        before: Option<Snapshot>,
+    ) {
+        let failure = outcome.as_ref().err().cloned();
+        let stands_alone = matches!(change, Change::Open(_))
+            && failure.is_none()
+            && objects.iter().all(|(_, object)| object.storage != Storage::Extern);
+        self.done.push(Entry {
+            change,
+            warnings: outcome.unwrap_or_default(),
+            failure,
+            before,
+            stands_alone,
+        });
         if let Some(old) = self.done.iter_mut().nth_back(SNAPSHOTS) {
             old.before = None;
         }
     }
 
-    pub(super) fn changes(&self) -> impl ExactSizeIterator<Item = &Change> {
-        self.done.iter().map(|entry| &entry.change)
+    pub(super) fn len(&self) -> usize {
+        self.done.len()
+    }
+
+    /// The changes that it takes to make the objects again.
+    pub(super) fn needed_changes(&self) -> impl Iterator<Item = &Change> {
+        let start = self.done.iter().rposition(|entry| entry.stands_alone).unwrap_or(0);
+        self.done[start..].iter().map(|entry| &entry.change)
     }
 
     pub(super) fn can_redo(&self) -> bool {
@@ -134,8 +158,7 @@ impl History {
             Change::Edit(command) => objects.apply(command).map(|()| Vec::new()).map_err(|it| it.to_string()),
             Change::Open(file) => formats::read(objects, file).map_err(|it| it.to_string()),
         };
-        let failure = outcome.as_ref().err().cloned();
-        self.push(Entry { change, guesses: outcome.unwrap_or_default(), failure, before });
+        self.push(objects, change, outcome, before);
         self.is_typing = false;
     }
 
@@ -143,7 +166,7 @@ impl History {
     pub(super) fn notices(&self) -> Vec<String> {
         let is_opened = |entry: &Entry| matches!(entry.change, Change::Open(_)) && entry.failure.is_none();
         let current = &self.done[self.done.iter().rposition(is_opened).unwrap_or(0)..];
-        let mut notices = current.first().map(|entry| entry.guesses.clone()).unwrap_or_default();
+        let mut notices = current.first().map(|entry| entry.warnings.clone()).unwrap_or_default();
         let mut failures = current.iter().filter_map(|entry| entry.failure.as_ref());
         notices.extend(failures.next().map(|first| {
             format!(

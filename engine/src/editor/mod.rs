@@ -196,7 +196,7 @@ impl Editor {
         let command = match button {
             Button::Add => Command::Add { path },
             Button::Remove => Command::Remove { path },
-            Button::Fill => Command::Fill { path, seed: self.history.changes().len() as u64 * 7 },
+            Button::Fill => Command::Fill { path, seed: self.history.len() as u64 * 7 },
             Button::Delete => Command::Delete { name: path },
             Button::Null | Button::Follow => Command::Point { path, target: None },
         };

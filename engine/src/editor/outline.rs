@@ -37,7 +37,7 @@ impl Editor {
             selected: outline.selected,
             details: self.selected_place().and_then(|place| self.details(&place)),
             notices: self.history.notices(),
-            can_undo: self.history.changes().len() > 0,
+            can_undo: self.history.len() > 0,
             can_redo: self.history.can_redo(),
         }
     }

@@ -21,7 +21,7 @@ impl Editor {
     /// The changes that made the objects, and which rows are open. With no changes it is empty.
     pub fn saved(&self) -> Vec<u8> {
         let mut saved = Saved {
-            changes: self.history.changes().cloned().collect(),
+            changes: self.history.needed_changes().cloned().collect(),
             expanded: self.expanded.iter().cloned().collect(),
             selected: self.selected.clone(),
         };

@@ -112,7 +112,7 @@ pub fn write_with_spans(
 /// Replaces the objects with those of a file in any format, or refuses it and changes nothing.
 ///
 /// A name that the file uses but does not declare is an extern. It is the object that already has
-/// that name, or else gets the type that fits it best. Each such guess comes back as a sentence.
+/// that name, or else gets the type that fits it best. Each such guess comes back as a warning.
 pub fn read(objects: &mut Objects, bytes: &[u8]) -> Result<Vec<String>, Box<ReadError>> {
     let text = &*scanner::decode(bytes);
     let document = match Format::of(text) {

@@ -90,6 +90,13 @@ impl Dictionary {
         self.schema.type_name(ty)
     }
 
+    /// What a variable of this type might be called: `body_def` for `phys::BodyDef<int>`.
+    pub(crate) fn variable_stem(&self, ty: TypeRef) -> String {
+        let name = self.type_name(ty);
+        let identifier = name.split(['<', '[', '(']).next().and_then(|name| name.rsplit([':', ' ']).next());
+        heck::AsSnakeCase(identifier.unwrap_or_default()).to_string()
+    }
+
     pub(crate) fn wrong_kind(&self, ty: TypeRef) -> Problem {
         Problem::WrongKind(self.type_name(ty))
     }

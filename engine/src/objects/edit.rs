@@ -150,10 +150,7 @@ impl Objects {
 
     /// A name that no object has, made from that of a type: `rover`, then `rover2`.
     pub(crate) fn fresh_name(&self, ty: TypeRef) -> String {
-        let type_name = self.dictionary.type_name(ty);
-        let identifier =
-            type_name.split(['<', '[', '(']).next().and_then(|name| name.rsplit([':', ' ']).next());
-        let mut stem = heck::AsSnakeCase(identifier.unwrap_or_default()).to_string();
+        let mut stem = self.dictionary.variable_stem(ty);
         if self.check_new_name(&stem) == Err(Problem::BadName) || self.dictionary.shape_of(ty).is_none() {
             stem = "value".to_owned();
         }

@@ -6,7 +6,7 @@ use crate::support::{CHECKPOINT, KINDS, text};
 
 const GRAPH: &str = include_str!("samples/kinds.graph");
 const JSON: &str = include_str!("samples/kinds.json");
-const SAMPLES: [(Format, &str); 3] =
+pub(crate) const SAMPLES: [(Format, &str); 3] =
     [(Format::Checkpoint, CHECKPOINT), (Format::Graph, GRAPH), (Format::Json, JSON)];
 
 #[test]
@@ -43,16 +43,15 @@ fn a_file_reads_the_same_as_editors_save_it() {
     }
 }
 
-#[test]
-fn an_error_gives_line_column_path_and_cause() {
-    let mut objects = KINDS.objects();
+/// Files, each with why it is refused.
+pub(crate) fn bad_files() -> Vec<(String, &'static str)> {
     let tank = |statement: &str| format!("plant::Tank t ;\n{statement}\n");
     let json = |value: &str| {
         format!(
             r#"{{"cxxray": 1, "objects": [{{"name": "t", "storage": "local", "type": "plant::Tank",{value}}}]}}"#
         )
     };
-    for (file, message) in [
+    vec![
         (tank("t.size = big ;"), "line 2, column 10: t.size: expected a number"),
         (tank("t.depth = 1 ;"), "line 2, column 1: t.depth: `plant::Tank` has no registered member `depth`"),
         (tank("t.log[0] = 1 ;"), "line 2, column 1: t.log[0]: there is no element 0: the length is 0"),
@@ -60,14 +59,20 @@ fn an_error_gives_line_column_path_and_cause() {
         (tank("RESIZE_STL t.log = 99999999999 ;"), "line 2, column 1: t.log: it holds at most 4294967296"),
         (tank("Pump p ;"), "line 2, column 1: the dump has no type named `Pump`"),
         (tank("int t ;"), "line 2, column 1: there is already an object named `t`"),
-        (json("\n\"value\": {\"log\": [1.5]}"), "line 2, column 19: t.log[0]: expected a whole number"),
+        (json("\n\"value\": {\"log\": [x]}"), "line 2, column 19: t.log[0]: expected a whole number"),
         (r#"{"cxxray": 2}"#.into(), "line 1, column 12: expected version 1 of the format"),
         ("cxxray graph 2\nend\n".into(), "line 1, column 14: expected version 1 of the format"),
         (
             "cxxray graph 1\n#1 local p (int *) #2\nend\n".into(),
             "line 2, column 20: p: there is no object named `#2`",
         ),
-    ] {
+    ]
+}
+
+#[test]
+fn an_error_gives_line_column_path_and_cause() {
+    let mut objects = KINDS.objects();
+    for (file, message) in bad_files() {
         assert_eq!(formats::read(&mut objects, file.as_bytes()).unwrap_err().to_string(), message);
     }
 }

@@ -2,7 +2,10 @@
 
 use cxxray_engine::formats::{self, Format};
 
-use crate::support::{KINDS, assert_has, page_with, text};
+use crate::support::{KINDS, Types, assert_has, page_with, text};
+
+pub(crate) const ICG2: &str = include_str!("samples/icg2.chkpnt");
+pub(crate) const TRICK: &str = include_str!("samples/trick.chkpnt");
 
 #[track_caller]
 fn check(file: &str, statements: &[&str]) -> String {
@@ -15,24 +18,19 @@ fn check(file: &str, statements: &[&str]) -> String {
 
 #[test]
 fn icg2_leaves_out_semicolons_and_escapes() {
-    check(
-        "plant::Texts t ;\nplant::Rig rig\ndouble trick_local_4[2] ;\nclear_all_vars();\n\n\
-         t.name = \"a \"b\" c:\\dir \\xffffffc3\\xffffffa9\" ;  \nRESIZE_STL rig.temps = 1 ;\n\
-         rig.temps[0] = 1e+06\ntrick_local_4[1] = nan",
-        &[r#"t.name = "a \"b\" c:\\dir é""#, "rig.temps[0] = 1000000", "trick_local_0[1] = nan"],
-    );
+    check(ICG2, &[r#"t.name = "c:\\dir é""#, "rig.temps[0] = 1000000", "trick_local_0[1] = nan"]);
+}
+
+#[test]
+fn a_string_with_bare_quotes_runs_to_the_last_of_its_line() {
+    let file = "std::string a, b;\na = \"say \"hi\" twice\" ;\nb = \"c:\\\";\n";
+    check(file, &[r#"a = "say \"hi\" twice""#, r#"b = "c:\\""#]);
 }
 
 #[test]
 fn trick_writes_lists_qualified_enumerators_and_no_zeros() {
     let written = check(
-        "plant::Rig rig;\nplant::Tank trick_anon_local_0[2];\ndouble rig_temps[3];\n\
-         int rig_names_keys[2];\nstd::string rig_names_data[2];\nint trick_anon_local_0_1__log[1];\n\
-         clear_all_vars();\n\
-         rig.tanks = &trick_anon_local_0[0];\nrig.mode = plant::RUNNING;\nrig.initial = ''';\n\
-         // STL: rig.temps\nrig.tanks[1].size = 0g3ff8000000000000;\n/* OUTPUT-ONLY: rig.t = 2;*/\n\
-         rig_temps = \n    {290, 291.5};\nrig_names_keys = {2, 1};\nrig_names_data = {\"two\", \"one\"};\n\
-         trick_anon_local_0_1__log = {017};\n",
+        TRICK,
         &[
             "rig.length = 0",
             "rig.mode = RUNNING",
@@ -51,21 +49,28 @@ fn trick_writes_lists_qualified_enumerators_and_no_zeros() {
 #[test]
 fn trick_names_a_pointer_by_whatever_lies_at_its_address() {
     check(
-        "plant::Links a, b;\nplant::Both both;\nplant::Circle circle;\n\
-         a.part = &both + 4;\nb.part = &both.Left::id;\na.number = &circle + 16;\na.next = b;\nb.number = alloc(2);\n",
+        TRICK,
         &[
             "a.part = &both.plant::Right::plant::Part",
             "b.part = &both.plant::Left::plant::Part",
             "a.number = &circle.radius",
             "a.next = &b",
-            "double trick_local_0[2]",
+            "double trick_local_1[2]",
         ],
     );
 }
 
 #[test]
+fn an_integer_drops_a_fraction_with_a_warning() {
+    let mut page = KINDS.page();
+    page.open("int a, b ;\na = -2.7 ;\nb = 5e-1 ;\n");
+    page.has(&["a = -2", "b = 0"]);
+    assert_eq!(page.rows().notices, ["Integers drop their fractions. The first is `a = -2.7`."]);
+}
+
+#[test]
 fn units_are_converted() {
-    check("plant::Rig rig;\nrig.length {ft} = 10;\n", &["rig.length = 3.048"]);
+    check(TRICK, &["trick_local_0[0].size = 3.048"]);
 }
 
 #[test]
@@ -79,14 +84,25 @@ fn an_extern_gets_the_type_that_fits_and_the_guess_is_stated() {
 }
 
 #[test]
-fn an_extern_that_fits_several_types_must_be_made_first() {
-    let file = "it.id = 3 ;\n";
-    let refusal = formats::read(&mut KINDS.objects(), file.as_bytes()).unwrap_err().to_string();
-    assert!(
-        refusal.contains("`it` is not declared, and could be `plant::Part` or `plant::Left`"),
-        "{refusal}"
+fn of_several_types_an_extern_gets_the_one_that_the_file_points_to() {
+    let types = Types::of(
+        "struct Size { int x; }; struct Point { int x; }; struct Spot : Point {}; struct Label { const char* x; };
+         struct Map { Point* point; Spot* spot; };",
     );
+    let guess = |file: &str| match formats::read(&mut types.objects(), file.as_bytes()) {
+        Ok(guesses) => guesses.concat(),
+        Err(error) => error.to_string(),
+    };
+    assert!(guess("Map m ; m.point = &it ; it.x = 1 ;").ends_with("`extern Point it`."));
+    assert!(guess("Map m ; m.spot = &it ; it.x = 1 ;").ends_with("`extern Spot it`."));
+    assert!(guess("it.x = \"a\" ;").ends_with("`extern Label it`."));
+    assert!(guess("size.x = 1 ;").ends_with("`extern Size size`."));
+    assert!(guess("it.x = 1 ;").contains("`it` is not declared, and could be `Size` or `Point`;"));
+}
+
+#[test]
+fn an_object_that_exists_gives_an_extern_its_type() {
     let mut page = page_with(&["plant::Circle it"]);
-    page.open(file);
+    page.open("it.id = 3 ;\n");
     page.has(&["it.id = 3", "it.radius = 1"]);
 }

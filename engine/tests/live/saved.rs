@@ -61,3 +61,17 @@ fn changes_that_a_new_header_cannot_take_are_noted_and_kept() {
     before.editor.restore(&after.editor.saved()).unwrap();
     before.has(&["car.a = 1"]);
 }
+
+#[test]
+fn a_file_that_replaces_everything_drops_the_changes_before_it() {
+    let (mut page, mut fresh) = (edited(), KINDS.page());
+    page.open("tank.size = 4 ;");
+    fresh.editor.restore(&page.editor.saved()).unwrap();
+    assert_eq!(fresh.checkpoint(), page.checkpoint());
+    assert!(page.editor.saved().len() > VERSION_1.len() / 2);
+
+    page.open("int only ;");
+    fresh.editor.restore(&page.editor.saved()).unwrap();
+    fresh.act(Act::Undo);
+    assert!(!fresh.rows().can_undo);
+}

@@ -109,8 +109,7 @@ fn literal<'t>(scanner: &mut Scanner<'t>) -> Result<Literal<'t>, Fault> {
         _ if scanner.eat(b'{') => Form::List(scanner.items((Some(b','), b'}', "`,` or `}`"), literal)?),
         _ if scanner.eat(b'&') => {
             let path = scanner.path("a path")?;
-            let has_offset = after_blanks(scanner).starts_with(b"+") && scanner.eat(b'+');
-            Form::Pointer(path.into(), if has_offset { scanner.count()? } else { 0 })
+            Form::Pointer(path.into(), offset(scanner)?.unwrap_or(0))
         }
         Some(first) if first.is_ascii_alphabetic() || first == b'_' => word(scanner)?,
         _ => number(scanner.scalar()?),
@@ -128,8 +127,15 @@ fn word<'t>(scanner: &mut Scanner<'t>) -> Result<Form<'t>, Fault> {
             scanner.expect(b')', "`)`")?;
             Ok(Form::Allocate(count))
         }
-        _ => Ok(Form::Scalar(word.into())),
+        _ => {
+            Ok(offset(scanner)?.map_or(Form::Scalar(word.into()), |bytes| Form::Pointer(word.into(), bytes)))
+        }
     }
+}
+
+/// The `+ 8` that Trick may put after an address.
+fn offset(scanner: &mut Scanner) -> Result<Option<u64>, Fault> {
+    (after_blanks(scanner).starts_with(b"+") && scanner.eat(b'+')).then(|| scanner.count()).transpose()
 }
 
 /// As in Trick, an integer that starts with 0 is octal.

@@ -83,6 +83,18 @@ impl<'a> Restorer<'a, '_> {
             Form::Allocate(count) if node.ownership() == Some(Ownership::Raw) => {
                 return self.allocate(place, *count);
             }
+            Form::Scalar(text)
+                if units.is_none()
+                    && let Some(whole) = truncated(node, text) =>
+            {
+                let value = node.parse_scalar(&whole)?;
+                if !std::mem::replace(&mut self.has_truncated, true) {
+                    let path = self.path(place);
+                    self.warnings
+                        .push(format!("Integers drop their fractions. The first is `{path} = {text}`."));
+                }
+                value
+            }
             Form::Scalar(text) if node.is_scalar() => scalar(node, text, units)?,
             Form::Character(code) if node.is_scalar() => node.character(*code)?,
             Form::Text(bytes) if node.is_scalar() && !self.document.is_checkpoint => {
@@ -135,6 +147,13 @@ impl<'a> Restorer<'a, '_> {
         self.objects.store(place, Value::pointer(Address::of(Place::of(id).child(0))));
         Ok(())
     }
+}
+
+/// The whole part of a fraction that is given to an integer, which ICG2 and Trick allow.
+fn truncated(node: Node, text: &str) -> Option<String> {
+    let is_candidate = matches!(node.kind(), Kind::Integer(_)) && text.contains(['.', 'e', 'E']);
+    let value = is_candidate.then(|| text.parse::<f64>().ok())??;
+    (value.fract().abs() > 0.0).then(|| value.trunc().to_string())
 }
 
 fn scalar(node: Node, text: &str, units: Option<&str>) -> Result<Value, Problem> {

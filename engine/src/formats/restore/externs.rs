@@ -2,12 +2,12 @@
 //!
 //! The program that wrote the file knew its externs. Here they are known only by what the file does with them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::Restorer;
 use crate::formats::statement::{Action, Fault, Form, Literal};
 use crate::model::Builtin;
-use crate::objects::{Found, ObjectId, Problem, Storage, generated_storage, name_length};
+use crate::objects::{Dictionary, Found, ObjectId, Problem, Storage, generated_storage, name_length};
 use crate::reflect::{Container, Kind, Ownership, Pointer, RecordRef, Sequence, TypeRef};
 
 /// What a file does with one name.
@@ -16,8 +16,8 @@ struct Uses<'a> {
     first_at: usize,
     /// For each index that follows the name, one more than the greatest, and whether it is resized.
     dimensions: Vec<(u64, bool)>,
-    /// The members named after those indices.
-    labels: BTreeSet<&'a str>,
+    /// The members named after those indices, each with a value that it is given itself.
+    labels: BTreeMap<&'a str, Option<&'a Form<'a>>>,
     /// What is assigned where there is no member.
     values: Vec<&'a Form<'a>>,
     /// The pointers that lead there.
@@ -26,14 +26,16 @@ struct Uses<'a> {
 
 impl<'a> Uses<'a> {
     /// Takes in the rest of a path after the name. Returns how many indices it has, if it has no member.
-    fn add_path(&mut self, mut rest: &'a str) -> Option<usize> {
+    fn add_path(&mut self, mut rest: &'a str, value: Option<&'a Form<'a>>) -> Option<usize> {
         let mut depth = 0;
         while let Some((index, after)) = rest.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
             self.extend(depth, index.trim().parse().map_or(0, |index: u64| index.saturating_add(1)));
             (depth, rest) = (depth + 1, after);
         }
         let Some(label) = rest.strip_prefix('.') else { return Some(depth) };
-        self.labels.insert(&label[..name_length(label.as_bytes())]);
+        let (label, after) = label.split_at(name_length(label.as_bytes()));
+        let known = self.labels.entry(label).or_default();
+        *known = known.or(value.filter(|_| after.is_empty()));
         None
     }
 
@@ -84,7 +86,11 @@ impl<'a> Restorer<'a, '_> {
             let Some((name, rest)) = split(&statement.path) else { continue };
             let uses =
                 undeclared.entry(name).or_insert_with(|| Uses { first_at: statement.at, ..Uses::default() });
-            match (uses.add_path(rest), &statement.action) {
+            let value = match &statement.action {
+                Action::Assign { value, .. } => Some(&value.form),
+                _ => None,
+            };
+            match (uses.add_path(rest, value), &statement.action) {
                 (Some(depth), Action::Assign { value, .. }) => uses.add_value(depth, value),
                 (Some(depth), Action::Resize(_)) => uses.extend(depth, 0).1 = true,
                 _ => {}
@@ -98,7 +104,7 @@ impl<'a> Restorer<'a, '_> {
             };
             let Some((name, rest)) = split(target) else { continue };
             let uses = undeclared.entry(name).or_insert_with(|| Uses { first_at: *at, ..Uses::default() });
-            if uses.add_path(rest).is_some() {
+            if uses.add_path(rest, None).is_some() {
                 uses.pointers.push(&statement.path);
             }
         }
@@ -117,7 +123,7 @@ impl<'a> Restorer<'a, '_> {
         let kind = if uses.labels.is_empty() {
             self.plain_kind(uses).ok_or_else(|| unknown(&[]))?
         } else {
-            match self.smallest_records_with(&uses.labels)[..] {
+            match self.likeliest_records(name, uses)[..] {
                 [only] => self.objects.dictionary.schema[only].clone(),
                 ref several => return Err(unknown(several)),
             }
@@ -128,26 +134,52 @@ impl<'a> Restorer<'a, '_> {
             let vector = Kind::Sequence(Container::standard(Sequence::Vector), ty);
             ty = schema.intern(if is_resized { vector } else { Kind::Array(ty, length) });
         }
-        self.guesses.push(format!(
+        self.warnings.push(format!(
             "The file does not declare `{name}`. It is taken as `extern {}`.",
             schema.declaration(ty, name)
         ));
         self.add(name, storage.is_none().then_some(name), ty, Storage::Extern).map(|_| ())
     }
 
-    fn smallest_records_with(&self, labels: &BTreeSet<&str>) -> Vec<TypeRef> {
+    /// The records that have all the members used. Each further clue narrows them, unless it would leave none.
+    fn likeliest_records(&self, name: &str, uses: &Uses) -> Vec<TypeRef> {
         let dictionary = &self.objects.dictionary;
         let fits = |&(record, ty): &(RecordRef, TypeRef)| {
             dictionary.check_concrete(ty).is_ok()
-                && labels.iter().all(|label| {
+                && uses.labels.keys().all(|label| {
                     dictionary.step_named(ty, label).is_ok() || dictionary.static_in(record, label).is_some()
                 })
         };
-        let fitting: Vec<_> =
-            dictionary.schema.records().map(|(record, info)| (record, info.ty)).filter(fits).collect();
-        let size = |record| dictionary.shape(record).slots.len();
-        let least = fitting.iter().map(|it| size(it.0)).min();
-        fitting.into_iter().filter(|it| Some(size(it.0)) == least).map(|it| it.1).collect()
+        let records = dictionary.schema.records().map(|(record, info)| (record, info.ty));
+        let mut found: Vec<TypeRef> = records.filter(fits).map(|it| it.1).collect();
+        let narrow = |found: &mut Vec<TypeRef>, holds: &dyn Fn(TypeRef) -> bool| {
+            if found.iter().any(|&ty| holds(ty)) {
+                found.retain(|&ty| holds(ty));
+            }
+        };
+        for (label, form) in uses.labels.iter().filter_map(|(label, form)| Some((label, (*form)?))) {
+            let member = |ty| dictionary.child_type(ty, dictionary.step_named(ty, label).ok()?);
+            narrow(&mut found, &|ty| member(ty).is_some_and(|member| takes(dictionary.kind(member), form)));
+        }
+        for target in self.pointed_types(uses) {
+            narrow(&mut found, &|ty| !dictionary.conversions(ty, target).is_empty());
+        }
+        let size = |ty| dictionary.shape_of(ty).map(|shape| shape.slots.len());
+        let least = found.iter().map(|&ty| size(ty)).min();
+        narrow(&mut found, &|ty| Some(size(ty)) == least);
+        narrow(&mut found, &|ty| name.to_lowercase().contains(&dictionary.variable_stem(ty)));
+        // A class that adds no member to its base cannot be told from it.
+        let all = found.clone();
+        found.retain(|&ty| all.iter().all(|&base| base == ty || dictionary.conversions(ty, base).is_empty()));
+        found
+    }
+
+    /// What the pointers that lead to an object point to.
+    fn pointed_types(&self, uses: &Uses) -> impl Iterator<Item = TypeRef> {
+        uses.pointers.iter().filter_map(|path| match self.objects.dictionary.kind(self.type_at(path)?) {
+            Kind::Pointer(pointer) => Some(pointer.target),
+            _ => None,
+        })
     }
 
     fn type_at(&self, path: &str) -> Option<TypeRef> {
@@ -158,12 +190,7 @@ impl<'a> Restorer<'a, '_> {
     /// The kind that a pointer to it has, or else one that holds all that is assigned to it.
     fn plain_kind(&self, uses: &Uses) -> Option<Kind> {
         let dictionary = &self.objects.dictionary;
-        let pointed = uses.pointers.iter().find_map(|path| match dictionary.kind(self.type_at(path)?) {
-            Kind::Pointer(pointer) if dictionary.check_concrete(pointer.target).is_ok() => {
-                Some(pointer.target)
-            }
-            _ => None,
-        });
+        let pointed = self.pointed_types(uses).find(|&ty| dictionary.check_concrete(ty).is_ok());
         let all = |test: fn(&str) -> bool| {
             uses.values.iter().all(|form| matches!(form, Form::Scalar(text) if test(text)))
         };
@@ -171,9 +198,11 @@ impl<'a> Restorer<'a, '_> {
             .values
             .iter()
             .find_map(|form| if let Form::Pointer(path, _) = form { self.type_at(path) } else { None });
-        Some(match (pointed, target, uses.values.first()?) {
-            (Some(ty), ..) => dictionary.schema[ty].clone(),
-            (_, Some(target), _) => {
+        if let Some(ty) = pointed {
+            return Some(dictionary.schema[ty].clone());
+        }
+        Some(match (target, uses.values.first()?) {
+            (Some(target), _) => {
                 Kind::Pointer(Pointer { ownership: Ownership::Raw, target, is_const: false })
             }
             (.., Form::Text(_)) => Kind::String,
@@ -186,5 +215,20 @@ impl<'a> Restorer<'a, '_> {
             }
             _ => return None,
         })
+    }
+}
+
+/// Whether a value of this kind could be given a literal of this form.
+fn takes(kind: &Kind, form: &Form) -> bool {
+    match (kind, form) {
+        (Kind::Bool, Form::Scalar(text)) => matches!(&**text, "true" | "false" | "0" | "1"),
+        (Kind::Integer(_), Form::Scalar(text)) => text.parse::<i128>().is_ok(),
+        (Kind::Float(_), Form::Scalar(text)) => Dictionary::parse_double(text).is_ok(),
+        (Kind::Enum(_), Form::Scalar(text)) => text != "NULL" && !text.contains('.'),
+        (Kind::Pointer(_) | Kind::Iterator(_), Form::Scalar(text)) => text == "NULL",
+        (Kind::Pointer(_) | Kind::Iterator(_), Form::Pointer(..)) => true,
+        (Kind::String | Kind::Pointer(_) | Kind::Array(..), Form::Text(_)) => true,
+        (_, Form::Scalar(_) | Form::Pointer(..) | Form::Text(_)) => false,
+        _ => true,
     }
 }

@@ -12,7 +12,7 @@ use super::statement::{Action, Declared, Document, Fault, Statement};
 use crate::objects::{Address, Found, ObjectId, Objects, Place, Problem, Storage, generated_storage};
 use crate::reflect::TypeRef;
 
-/// Returns a sentence for each type that had to be guessed.
+/// Returns a sentence for each thing that had to be guessed or dropped.
 pub(super) fn restore(objects: &mut Objects, document: &Document) -> Result<Vec<String>, Fault> {
     let outcome = objects.transaction(|objects| Restorer::new(objects, document).run());
     outcome.map_err(|fault| match &fault.problem {
@@ -33,7 +33,8 @@ struct Restorer<'a, 't> {
     declared: Vec<(ObjectId, usize)>,
     /// Pointers whose targets the file has yet to make: where it says so, the path, and the bytes to add.
     pending: BTreeMap<Place, (usize, &'a str, u64)>,
-    guesses: Vec<String>,
+    warnings: Vec<String>,
+    has_truncated: bool,
 }
 
 impl<'a, 't> Restorer<'a, 't> {
@@ -44,7 +45,8 @@ impl<'a, 't> Restorer<'a, 't> {
             names: BTreeMap::new(),
             declared: Vec::new(),
             pending: BTreeMap::new(),
-            guesses: Vec::new(),
+            warnings: Vec::new(),
+            has_truncated: false,
         }
     }
 
@@ -68,7 +70,7 @@ impl<'a, 't> Restorer<'a, 't> {
         if self.document.has_trick_containers {
             self.import_containers()?;
         }
-        Ok(self.guesses)
+        Ok(self.warnings)
     }
 
     fn declare(
@@ -160,12 +162,16 @@ impl<'a, 't> Restorer<'a, 't> {
         cleared.into_iter().for_each(|id| self.objects.zero(&Place::of(id)));
     }
 
-    /// A problem with the value at a place, named as the file names it.
     fn fault(&self, at: usize, place: &Place, problem: Problem) -> Fault {
+        Fault { at, path: Some(self.path(place)), problem }
+    }
+
+    /// A place as the file names it.
+    fn path(&self, place: &Place) -> String {
         let own_name = || self.objects.object(place.object)?.name.as_deref();
         let key = self.names.iter().find(|entry| *entry.1 == place.object).map(|entry| entry.0.as_str());
         let mut path = own_name().or(key).unwrap_or_default().to_owned();
         self.objects.write_steps(&Address::of(place.clone()), &mut path);
-        Fault { at, path: Some(path), problem }
+        path
     }
 }

@@ -4,6 +4,7 @@
 //! `make test-differential` runs more rounds than the one here.
 
 mod leaves;
+mod samples;
 mod types;
 mod values;
 
