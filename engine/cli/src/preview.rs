@@ -35,6 +35,7 @@ enum Format {
     Checkpoint,
     Graph,
     Json,
+    Image,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -54,6 +55,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         Format::Checkpoint => formats::Format::Checkpoint,
         Format::Graph => formats::Format::Graph,
         Format::Json => formats::Format::Json,
+        Format::Image => formats::Format::Image,
     };
     let written = formats::write(&objects, format)?;
     output::print(|out| out.write_all(&written))

@@ -1,9 +1,10 @@
 //! Objects as files, byte for byte as the C++ runtime writes them.
 //!
-//! Each reader turns its syntax into the same few statements, which one restorer applies.
+//! Each reader of text turns its syntax into the same few statements, which one restorer applies.
 
 mod checkpoint;
 mod graph;
+pub mod image;
 mod json;
 mod output;
 mod restore;
@@ -29,6 +30,8 @@ pub enum Format {
     Graph,
     /// JSON.
     Json,
+    /// The bytes that the objects have in a program's memory.
+    Image,
 }
 
 impl Format {
@@ -37,6 +40,7 @@ impl Format {
         match bytes.trim_ascii_start() {
             [b'{', ..] => Self::Json,
             text if text.starts_with(graph::MAGIC.as_bytes()) => Self::Graph,
+            _ if bytes.starts_with(image::MAGIC) => Self::Image,
             _ => Self::Checkpoint,
         }
     }
@@ -65,9 +69,9 @@ pub enum WriteError {
 /// Why a file was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
-    /// The line, from 1.
+    /// The line, from 1. An image has none, and gives 0.
     pub line: usize,
-    /// The column in bytes, from 1.
+    /// The column in bytes, from 1, or the offset in an image.
     pub column: usize,
     /// The value that the statement is about, if it got that far.
     pub path: Option<String>,
@@ -79,7 +83,10 @@ pub struct ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: ", self.line, self.column)?;
+        match self.line {
+            0 => write!(f, "byte {}: ", self.column)?,
+            line => write!(f, "line {line}, column {}: ", self.column)?,
+        }
         self.path.iter().try_for_each(|path| write!(f, "{path}: "))?;
         self.problem.fmt(f)
     }
@@ -105,6 +112,11 @@ pub fn write_with_spans(
         Format::Checkpoint => checkpoint::write(&mut output),
         Format::Graph => graph::write(&mut output),
         Format::Json => json::write(&mut output),
+        Format::Image => {
+            return image::write(objects, &mut |span| {
+                span.place.into_iter().for_each(|place| spans(span.range.clone(), place));
+            });
+        }
     }?;
     Ok(output.text.into_bytes())
 }
@@ -114,11 +126,12 @@ pub fn write_with_spans(
 /// A name that the file uses but does not declare is an extern. It is the object that already has
 /// that name, or else gets the type that fits it best. Each such guess comes back as a warning.
 pub fn read(objects: &mut Objects, bytes: &[u8]) -> Result<Vec<String>, Box<ReadError>> {
-    let text = &*scanner::decode(bytes);
+    let text = &*if bytes.starts_with(image::MAGIC) { bytes.into() } else { scanner::decode(bytes) };
     let document = match Format::of(text) {
         Format::Checkpoint => checkpoint::parse(text),
         Format::Graph => graph::parse(text),
         Format::Json => json::parse(text),
+        Format::Image => return image::read(objects, text).map(|()| Vec::new()),
     };
     document
         .and_then(|document| restore::restore(objects, &document))

@@ -56,6 +56,10 @@ pub enum Problem {
     WrongSize(u64),
     #[error("the layout of `{0}` is not known")]
     UnknownLayout(String),
+    #[error("an image needs a sure layout, and that of `{0}` is in doubt. {1}")]
+    DoubtedLayout(String, String),
+    #[error("{0}")]
+    Image(String),
     #[error("the target is not of type `{0}`, nor derived from it")]
     WrongTarget(String),
     #[error("nothing of the pointer's type lies at that offset")]
