@@ -5,8 +5,10 @@
 
 pub mod advice;
 mod archive;
+pub mod casts;
 pub mod codegen;
 pub mod compare;
+mod diagram;
 mod dump;
 pub mod editor;
 pub mod explorer;
@@ -21,6 +23,7 @@ mod paths;
 pub mod reflect;
 mod resolve;
 mod target;
+pub mod tree;
 
 pub use archive::{ANNOTATIONS_SECTION, Archive, Sections};
 pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};

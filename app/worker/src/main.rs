@@ -2,9 +2,11 @@
 
 mod chunks;
 mod loading;
+mod rereading;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use cxxray_engine::explorer::Workspace;
 use cxxray_protocol::dump::DumpId;
@@ -17,7 +19,7 @@ use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
 
 thread_local! {
     static WORKSPACE: RefCell<Workspace> = RefCell::default();
-    static ORIGINALS: RefCell<HashMap<DumpId, Originals>> = RefCell::default();
+    static ORIGINALS: RefCell<HashMap<DumpId, Rc<Originals>>> = RefCell::default();
     /// The calls that are reading. Removing one cancels it.
     static LOADING: RefCell<HashSet<CallId>> = RefCell::default();
 }
@@ -61,18 +63,24 @@ async fn load(call: CallId, dump: DumpId, name: &str, sources: Sources) -> Resul
     LOADING.with_borrow_mut(|loading| loading.remove(&call));
     let Some((archive, kept)) = loaded? else { return Ok(Outcome::Cancelled) };
     WORKSPACE.with_borrow_mut(|workspace| workspace.open(dump, name, archive));
-    ORIGINALS.with_borrow_mut(|originals| originals.insert(dump, kept));
+    keep(dump, kept);
     Ok(Outcome::Opened)
 }
 
 fn merge(dump: DumpId, name: &str, parts: &[DumpId]) -> Result<Outcome, String> {
     WORKSPACE.with_borrow_mut(|workspace| workspace.merge(dump, name, parts))?;
-    ORIGINALS.with_borrow_mut(|originals| {
-        let mut merged = Originals::default();
+    let mut merged = Originals::default();
+    ORIGINALS.with_borrow(|originals| {
         parts.iter().filter_map(|part| originals.get(part)).for_each(|part| merged.extend(part));
-        originals.insert(dump, merged);
     });
+    keep(dump, merged);
     Ok(Outcome::Opened)
+}
+
+fn keep(dump: DumpId, kept: Originals) {
+    let kept = Rc::new(kept);
+    WORKSPACE.with_borrow_mut(|workspace| workspace.attach(dump, kept.clone()));
+    ORIGINALS.with_borrow_mut(|originals| originals.insert(dump, kept));
 }
 
 fn finish(call: CallId, outcome: Result<Outcome, String>) {

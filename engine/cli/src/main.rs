@@ -2,6 +2,7 @@
 
 mod advise;
 mod annotations;
+mod ast;
 mod clang;
 mod diff;
 mod dump;
@@ -39,6 +40,8 @@ enum Command {
     Advise(advise::Arguments),
     /// List the types and members that were added, removed, moved or resized.
     Diff(diff::Arguments),
+    /// Count, search, print or draw the nodes of a dump's syntax tree.
+    Ast(ast::Arguments),
     /// Save a whole project, or any inputs, as one .cxxray file.
     Dump(dump::Arguments),
     /// Explore an input in the browser, and follow changes to its headers.
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Command::Waste(arguments) => waste::run(&arguments),
         Command::Advise(arguments) => advise::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Ast(arguments) => ast::run(&arguments),
         Command::Dump(arguments) => dump::run(&arguments),
         Command::Open(arguments) => open::run(&arguments),
         Command::Cmake => output::print(|out| out.write_all(include_bytes!("../cmake/cxxray.cmake"))),

@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 pub mod annotations;
+pub mod ast;
 pub mod compare;
+pub mod diagram;
 pub mod dump;
 pub mod export;
+pub mod family;
 pub mod layout;
 pub mod list;
 pub mod live;
@@ -85,6 +88,18 @@ questions! {
     list::RankWaste => list::WasteRanking,
     types::DescribeType => types::TypeView,
     types::ShowHierarchy => types::Hierarchy,
+    family::DrawFamily => diagram::Diagram,
+    family::SaveFamily => String,
+    family::ExplainCast => Option<family::CastView>,
+    ast::PrepareAst => ast::Status,
+    ast::ListInputs => Vec<String>,
+    ast::ShowNodes => ast::NodeRows,
+    ast::RevealNode => (diagram::Folds, Option<usize>),
+    ast::DescribeNode => ast::NodeView,
+    ast::CountNodes => Vec<(String, u64)>,
+    ast::SearchNodes => ast::Hits,
+    ast::DrawSubtree => diagram::Diagram,
+    ast::SaveSubtree => String,
     types::ListDeclarations => Vec<types::Section>,
     types::FindUses => Vec<types::Section>,
     layout::ShowLayout => layout::LayoutView,

@@ -13,6 +13,7 @@ mod layout_text;
 mod locations;
 mod policy;
 mod preamble;
+pub(crate) mod raw;
 mod skip;
 mod tree;
 mod walker;

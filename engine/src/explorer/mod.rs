@@ -1,17 +1,21 @@
 //! Answers the page's questions with rows and text that are ready to draw.
 
 mod advice;
+mod ast;
 mod byte_map;
+mod casts;
 mod catalog;
 mod compare;
 mod declarations;
 mod describe;
 mod export;
+mod family;
 mod headers;
 mod hierarchy;
 mod list;
 mod live;
 mod members;
+mod originals;
 mod saving;
 mod search;
 mod settings;
@@ -20,6 +24,7 @@ mod summary;
 mod uses;
 
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use cxxray_protocol::dump::DumpId;
@@ -32,6 +37,7 @@ use crate::model::Model;
 use crate::{Archive, Conflict, Sections};
 use catalog::Catalog;
 pub use headers::find_header;
+pub use originals::{Original, Originals};
 
 /// No list that the page draws whole is longer than this. The answer says how many were left off.
 const MAX_ROWS: usize = 500;
@@ -59,6 +65,8 @@ impl Workspace {
             catalog: Catalog::new(&model),
             conflicts: model.conflicts(),
             model: model.into(),
+            originals: Rc::new(originals::NoOriginals),
+            trees: ast::Trees::default(),
             editor: None,
             given,
             sections: Sections::new(),
@@ -98,6 +106,18 @@ impl Workspace {
             Request::RankWaste(it) => Reply::RankWaste(dump.rank_waste(it).into()),
             Request::DescribeType(it) => Reply::DescribeType(dump.describe(&it.key)?.into()),
             Request::ShowHierarchy(it) => Reply::ShowHierarchy(dump.hierarchy(&it.key)?.into()),
+            Request::DrawFamily(it) => Reply::DrawFamily(dump.family_graph(&it)?.lay_out().into()),
+            Request::SaveFamily(it) => Reply::SaveFamily(dump.family_file(&it)?.into()),
+            Request::ExplainCast(it) => Reply::ExplainCast(dump.explain_cast(&it)?.into()),
+            Request::PrepareAst(it) => Reply::PrepareAst(dump.prepare_tree(&it.0)?.into()),
+            Request::ListInputs(_) => Reply::ListInputs(dump.input_names().into()),
+            Request::ShowNodes(it) => Reply::ShowNodes(dump.tree(&it.scope)?.rows(&it)?.into()),
+            Request::RevealNode(it) => Reply::RevealNode(dump.tree(&it.scope)?.reveal(it)?.into()),
+            Request::DescribeNode(it) => Reply::DescribeNode(dump.tree(&it.0)?.describe(&it.1)?.into()),
+            Request::CountNodes(it) => Reply::CountNodes(dump.tree(&it.0)?.census().into()),
+            Request::SearchNodes(it) => Reply::SearchNodes(dump.tree(&it.scope)?.search(&it).into()),
+            Request::DrawSubtree(it) => Reply::DrawSubtree(dump.tree(&it.scope)?.diagram(&it)?.into()),
+            Request::SaveSubtree(it) => Reply::SaveSubtree(dump.tree(&it.0.scope)?.file(&it)?.into()),
             Request::ListDeclarations(it) => Reply::ListDeclarations(dump.declarations(&it.key)?.into()),
             Request::FindUses(it) => Reply::FindUses(dump.uses(&it.key)?.into()),
             Request::ShowLayout(it) => Reply::ShowLayout(dump.layout_view(&it)?.into()),
@@ -127,6 +147,8 @@ struct Dump {
     layouts: Arc<Layouts>,
     catalog: Catalog,
     conflicts: Vec<Conflict>,
+    originals: Rc<dyn Originals>,
+    trees: ast::Trees,
     editor: Option<Editor>,
     /// The settings that came with the model, before the user changed any.
     given: Settings,
