@@ -1,0 +1,50 @@
+//! The `.cxxray` file.
+
+use cxxray_engine::layout::{Override, Settings, Supplied, Target};
+use cxxray_engine::model::Model;
+use cxxray_engine::{Archive, LoadError, Sections};
+
+use crate::{open_in_chunks, summary, tricky_dump};
+
+fn saved() -> (Model, Settings, Sections, Vec<u8>) {
+    let model = Model::from_dump(&tricky_dump(19)).unwrap();
+    let settings = Settings {
+        target: Target::parse("wasm32").ok(),
+        short_enums: true,
+        overrides: vec![Override { subject: "Last".to_owned(), value: Supplied::Pack(2) }],
+        ..Settings::default()
+    };
+    let sections = Sections::from([("from a later release".to_owned(), vec![0, 255])]);
+    let bytes = Archive::write(&model, &settings, &sections);
+    (model, settings, sections, bytes)
+}
+
+#[test]
+fn everything_comes_back() {
+    let (model, settings, sections, bytes) = saved();
+    for chunk_bytes in [1, usize::MAX] {
+        let opened = open_in_chunks(&bytes, chunk_bytes).unwrap();
+        assert_eq!((summary(&opened.model), &opened.settings, &opened.sections), (summary(&model), &settings, &sections));
+        assert_eq!(Archive::write(&opened.model, &settings, &sections), bytes);
+    }
+}
+
+#[test]
+fn a_cut_or_damaged_file_is_refused() {
+    let (.., bytes) = saved();
+    for position in (4..bytes.len()).step_by(13).chain([bytes.len() - 1]) {
+        assert!(matches!(Model::from_dump(&bytes[..position]), Err(LoadError::Archive(_))), "cut at {position}");
+    }
+    for position in (32..bytes.len()).step_by(13) {
+        let mut damaged = bytes.clone();
+        damaged[position] ^= 0x10;
+        assert!(matches!(Model::from_dump(&damaged), Err(LoadError::Archive(_))), "damaged at {position}");
+    }
+}
+
+#[test]
+fn a_later_version_asks_for_an_upgrade() {
+    let (.., mut bytes) = saved();
+    bytes[8] = 99;
+    assert_eq!(Model::from_dump(&bytes).unwrap_err(), LoadError::ArchiveVersion(99));
+}
