@@ -10,6 +10,7 @@ CXX_FOLDERS := engine/runtime bench/runtime
 CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/runtime/main.cpp
 
 .PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers bench bench-browser bench-runtime sample screenshot setup-build setup-test setup-bench
+.PHONY: package test-install accuracy bench-native
 .NOTPARALLEL:
 
 # Serves the explorer on loopback.
@@ -27,6 +28,10 @@ cli: setup-build
 
 site: setup-build
 	trunk build --release
+
+# An archive in target/ with the program, the site, the CMake module and shell completions.
+package: build
+	@scripts/package
 
 test: lint test-rust test-browser
 
@@ -53,14 +58,26 @@ test-browser: site setup-test
 test-compilers: setup-build setup-test
 	cargo test --locked -p cxxray --test export -- --ignored
 
+# Tries the package and `cargo install --git` on the example project, outside the checkout.
+test-install: build setup-test
+	scripts/test-install
+
+# Compares our layouts with clang's on 20,000 generated classes for each target, and on real libraries.
+accuracy: setup-build setup-test
+	scripts/install-packages libabsl-dev libboost-dev libbullet-dev libfmt-dev libglm-dev libprotobuf-dev
+	cargo bench --locked --profile dev -p cxxray-engine --bench accuracy -- $(ROWS)
+
 # See docs/benchmarks.md.
-bench: bench-browser bench-runtime
+bench: bench-native bench-browser bench-runtime
 
 bench-runtime: cli setup-test
 	target/release/cxxray export bench/runtime/model.hpp -o target/bench-runtime
 	g++ -std=c++17 -O2 -I target/bench-runtime -I bench/runtime -include io_model.hpp -c bench/runtime/main.cpp -o target/bench-runtime/main.o
 	g++ -std=c++17 -O2 target/bench-runtime/main.o target/bench-runtime/cxxray.cpp -o target/bench-runtime/bench
 	target/bench-runtime/bench
+
+bench-native: cli setup-bench
+	npm --prefix e2e run bench-native -- "$(abspath $(DUMPS))"
 
 bench-browser: site setup-bench
 	npm --prefix e2e run bench -- "$(abspath $(DUMPS))"

@@ -1,7 +1,7 @@
 //! The flag that names a side file of annotations.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -16,6 +16,10 @@ pub(crate) struct AnnotationFlag {
 }
 
 impl AnnotationFlag {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.annotations.as_deref()
+    }
+
     /// The file that the flag names, or else the annotations that were saved with the input.
     pub(crate) fn side_file(&self, input: &Archive) -> Result<SideFile> {
         let Some(path) = &self.annotations else {

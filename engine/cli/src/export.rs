@@ -11,7 +11,7 @@ use cxxray_engine::reflect::{Schema, Selection};
 
 use crate::annotations::AnnotationFlag;
 use crate::input::Inputs;
-use crate::lookup;
+use crate::{depfile, lookup};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -30,6 +30,9 @@ pub(crate) struct Arguments {
     /// Name the header io_STEM.hpp.
     #[arg(long, value_name = "STEM")]
     name: Option<String>,
+    /// Write a Make rule that names the files which the export depends on. Its target is FILE without its extension.
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
     #[command(flatten)]
     annotations: AnnotationFlag,
     #[command(flatten)]
@@ -37,7 +40,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let input = arguments.inputs.load()?;
+    let mut read = Vec::from_iter(arguments.annotations.path().map(Path::to_owned));
+    let input = arguments.inputs.flags.load(&arguments.inputs.paths, &mut read)?;
     let side_file = arguments.annotations.side_file(&input)?;
     let layouts = Arc::new(lookup::lay_out(&input));
     let model = Arc::new(input.model);
@@ -56,6 +60,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let path = arguments.output.join(&file.path);
         write(&path, file).with_context(|| format!("cannot write {}", path.display()))?;
     }
+    arguments.depfile.iter().try_for_each(|path| depfile::write(path, &read))?;
 
     for omission in schema.omissions().iter().chain(schema.omitted_bases()) {
         eprintln!("omitted: {}", describe_omission(&model, omission));

@@ -4,6 +4,7 @@ mod advise;
 mod annotations;
 mod ast;
 mod clang;
+mod depfile;
 mod diff;
 mod dump;
 mod export;

@@ -78,7 +78,7 @@ impl<'a> Files<'a> {
         let enums = schema.enums().map(|(_, enumeration)| Decl::Enum(enumeration.id));
         let exported = records.chain(enums).chain(schema.aliases().iter().map(|alias| Decl::Alias(alias.id)));
         let includers = |file: FileId| {
-            std::iter::successors(Some(file), |&file| model[file].included_from).take(MAX_INCLUDE_DEPTH)
+            std::iter::successors(Some(file), |&file| model.includer(file)).take(MAX_INCLUDE_DEPTH)
         };
         let outermost: BTreeSet<FileId> =
             exported.filter_map(file_of).filter_map(|file| includers(file).last()).collect();

@@ -74,7 +74,9 @@ impl Model {
             let differences = (first != second).then(|| comparison.differences(first, second))?;
             (!differences.is_empty()).then_some(Conflict { first, second, differences })
         };
-        self.decls().filter(|&decl| is_defined(self, decl)).filter_map(conflict).collect()
+        // The compiler's own declarations differ between C and C++.
+        let is_written = |decl| self.header(decl).location.is_some();
+        self.decls().filter(|&decl| is_written(decl) && is_defined(self, decl)).filter_map(conflict).collect()
     }
 }
 

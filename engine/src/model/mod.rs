@@ -72,6 +72,11 @@ impl Model {
         self.files.iter()
     }
 
+    /// The file that first included `file`. A list of headers on standard input or the command line is no file.
+    pub(crate) fn includer(&self, file: FileId) -> Option<FileId> {
+        self[file].included_from.filter(|&includer| !self[includer].path.starts_with('<'))
+    }
+
     /// Every record, then every enum, then every alias.
     pub fn decls(&self) -> impl Iterator<Item = Decl> {
         let records = self.records.ids().map(Decl::Record);

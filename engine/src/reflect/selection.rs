@@ -82,7 +82,7 @@ pub fn default_files(model: &Model) -> Vec<FileId> {
 
 /// The folders of the files that nothing includes. The main file is one of them, if the dump names it.
 fn project_roots(model: &Model) -> Vec<&str> {
-    let outermost = model.files().filter(|(_, file)| file.included_from.is_none() && !file.is_system);
+    let outermost = model.files().filter(|&(id, file)| model.includer(id).is_none() && !file.is_system);
     let paths = outermost.map(|(_, file)| file.path.as_str());
     paths
         .filter(|path| is_absolute(path) && !INSTALL_FOLDERS.iter().any(|folder| path.contains(folder)))

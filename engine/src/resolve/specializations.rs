@@ -330,6 +330,7 @@ impl<'a> Resolver<'a> {
                 match ty.and_then(|ty| self.wrapped(given, ty)) {
                     Some(given) => Some(given == actual),
                     None if given == actual => None,
+                    None if actual >= 0 => Some(false),
                     // The dump extends the sign of a value whose width we do not know.
                     None => {
                         [1, 8, 16, 32, 64].iter().all(|bits| given != actual + (1 << bits)).then_some(false)

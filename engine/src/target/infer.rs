@@ -1,7 +1,7 @@
 //! Works out which target a dump was made for. The dump does not say, but the compiler's own declarations differ.
 
 use super::{Target, table};
-use crate::model::{Model, Origin};
+use crate::model::{Builtin, Decl, Model, Origin, Scope, Type};
 
 /// What a dump shows of its target.
 #[derive(Clone, Debug)]
@@ -48,6 +48,12 @@ impl Inference {
         if confidence == Confidence::Matched && origin.size_type.as_ref().is_some_and(|ty| *ty != size_type) {
             confidence = Confidence::Unsupported("a target with another size_t");
         }
+        if confidence == Confidence::Matched
+            && let Some(misfit) = misfit_integer(model, closest)
+        {
+            confidence = Confidence::Unsupported("a target with other sizes of integers");
+            evidence.push(misfit);
+        }
         let paths = || model.files().filter(|(_, file)| file.is_system).map(|(_, file)| &file.path);
         for (piece, system) in FOREIGN_PATHS {
             if let Some(path) = paths().find(|path| path.contains(piece)) {
@@ -60,6 +66,24 @@ impl Inference {
         }
         Self { closest, confidence, evidence }
     }
+}
+
+/// A typedef of `<stdint.h>` that could not be so on `target`.
+fn misfit_integer(model: &Model, target: &Target) -> Option<String> {
+    let mut of_system = model
+        .aliases()
+        .filter(|&(id, it)| it.header.scope == Scope::Global && !model.is_mine(Decl::Alias(id)));
+    of_system.find_map(|(_, alias)| {
+        let &Type::Builtin(builtin) = model.shape(alias.target) else { return None };
+        let fits = match alias.header.name.as_str() {
+            // Clang takes `long` only where `int` is too narrow.
+            "int32_t" => builtin == Builtin::Int,
+            "int64_t" => target.builtin(builtin).size == 8,
+            "uintptr_t" => target.builtin(builtin).size == target.pointer_bytes,
+            _ => true,
+        };
+        (!fits).then(|| format!("{} is {}.", alias.header.name, builtin.spelling()))
+    })
 }
 
 fn from_declarations(origin: &Origin) -> (&'static Target, Confidence) {

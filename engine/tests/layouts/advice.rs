@@ -17,10 +17,26 @@ const PRELUDE: &str = "
     typedef long long Id;\n";
 const HEADS: [&str; 5] = ["", "", " : Base", " : Dynamic", " : virtual Base"];
 const MEMBERS: [&str; 20] = [
-    "char @;", "bool @ = true;", "short @;", "int @ = -3;", "double @;", "Id @;", "const char* @ = \"a\\\"b\";", "char @[3];",
-    "void (*@)(int);", "n::Box<short, 3> @;", "n::Mode @ = n::Mode::on;", "unsigned @ : 3;", "unsigned @ : 5; int : 0;",
-    "alignas(16) char @;", "mutable float @;", "private: long @; public:", "union { int @; char @_c; };",
-    "struct { double d; char c; } @, @_2[2];", "[[no_unique_address]] Empty @;", "enum { @_a, @_b = 7 } @;",
+    "char @;",
+    "bool @ = true;",
+    "short @;",
+    "int @ = -3;",
+    "double @;",
+    "Id @;",
+    "const char* @ = \"a\\\"b\";",
+    "char @[3];",
+    "void (*@)(int);",
+    "n::Box<short, 3> @;",
+    "n::Mode @ = n::Mode::on;",
+    "unsigned @ : 3;",
+    "unsigned @ : 5; int : 0;",
+    "alignas(16) char @;",
+    "mutable float @;",
+    "private: long @; public:",
+    "union { int @; char @_c; };",
+    "struct { double d; char c; } @, @_2[2];",
+    "[[no_unique_address]] Empty @;",
+    "enum { @_a, @_b = 7 } @;",
 ];
 
 #[test]
@@ -31,7 +47,12 @@ fn suggested_orders_compile_to_the_promised_size() {
         let mut source = PRELUDE.to_owned();
         for (number, head) in heads.iter().enumerate() {
             let member = |index| random.choice(MEMBERS).unwrap().replace('@', &format!("m{index}"));
-            writeln!(source, "struct S{number}{head} {{ {} }};", (0..6).map(member).collect::<Vec<_>>().join(" ")).unwrap();
+            writeln!(
+                source,
+                "struct S{number}{head} {{ {} }};",
+                (0..6).map(member).collect::<Vec<_>>().join(" ")
+            )
+            .unwrap();
         }
         let clang = clang_for(19, target);
         let (model, layouts) = load(&clang, &source);
@@ -76,7 +97,10 @@ fn types_are_ranked_by_waste() {
 
 #[test]
 fn straddlers_are_found_through_bases() {
-    let (model, layouts) = load(&Clang::default(), "struct B { char a[60]; char across[8]; }; struct S : B { char fits[60]; char next; };");
+    let (model, layouts) = load(
+        &Clang::default(),
+        "struct B { char a[60]; char across[8]; }; struct S : B { char fits[60]; char next; };",
+    );
     let straddlers = advice::straddlers(&model, &layouts, record(&model, "S"), 64);
     assert_eq!(straddlers.iter().map(|member| member.path.as_str()).collect::<Vec<_>>(), ["B::across"]);
 }
@@ -89,6 +113,15 @@ fn uses_are_told_apart() {
          struct A : T {}; struct B { T t[2]; }; struct C { Handle h; }; struct D { List<T> l; }; struct E { int i; };",
     );
     let uses = advice::used_by(&model, Decl::Record(record(&model, "T")));
-    let uses: Vec<_> = uses.iter().map(|found| (model[found.record].header.name.as_str(), found.kind)).collect();
-    assert_eq!(uses, [("A", UseKind::Derives), ("B", UseKind::Holds), ("C", UseKind::PointsTo), ("D", UseKind::AsArgument)]);
+    let uses: Vec<_> =
+        uses.iter().map(|found| (model[found.record].header.name.as_str(), found.kind)).collect();
+    assert_eq!(
+        uses,
+        [
+            ("A", UseKind::Derives),
+            ("B", UseKind::Holds),
+            ("C", UseKind::PointsTo),
+            ("D", UseKind::AsArgument)
+        ]
+    );
 }

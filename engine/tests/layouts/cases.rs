@@ -27,7 +27,10 @@ fn language_cases_are_exact_on_every_target() {
     for target in Target::all() {
         let clang = clang_for(19, target);
         for header in language_cases() {
-            assert_exact(&judge(&clang, &header, &on(target)), &format!("{} on {}", header.display(), target.name));
+            assert_exact(
+                &judge(&clang, &header, &on(target)),
+                &format!("{} on {}", header.display(), target.name),
+            );
         }
     }
 }
@@ -38,7 +41,10 @@ fn language_cases_are_exact_with_every_clang() {
         let clang = Clang::version(version).flags("-std=c++20");
         for header in language_cases() {
             let given = Given { sources: header.ends_with("unsaid.hpp"), ..Given::default() };
-            assert_exact(&judge(&clang, &header, &given), &format!("{} with clang {version}", header.display()));
+            assert_exact(
+                &judge(&clang, &header, &given),
+                &format!("{} with clang {version}", header.display()),
+            );
         }
     }
 }
@@ -47,7 +53,8 @@ fn language_cases_are_exact_with_every_clang() {
 fn generated_hierarchies_are_never_wrong() {
     for (seed, target) in (0..).zip(Target::all()) {
         for version in CLANG_VERSIONS {
-            let verdict = judge_source(&clang_for(version, target), &Generator::header(seed, target, 150), &on(target));
+            let verdict =
+                judge_source(&clang_for(version, target), &Generator::header(seed, target, 150), &on(target));
             assert!(verdict.wrong.is_empty(), "clang {version} on {}: {:#?}", target.name, verdict.wrong);
             assert!(verdict.exact.len() > 120, "clang {version} on {}: {:#?}", target.name, verdict.doubted);
         }
@@ -67,8 +74,7 @@ fn flags_that_leave_no_trace_are_settings() {
     ] {
         let clang = clang_for(19, Target::parse(target).unwrap()).flags(flag);
         let mingw = Target::parse("x86_64-w64-mingw32").unwrap();
-        let source = Generator::header(7, mingw, 100).replace("long double", "double").replace("Plain", "int")
-            + "struct Extra { Plain plain; char c; long long l; };";
+        let source = Generator::header(7, mingw, 100);
         let verdict = judge_source(&clang, &source, &Given { sources: true, settings });
         assert!(verdict.wrong.is_empty() && verdict.exact.len() > 80, "{flag}: {verdict:#?}");
         assert!(!judge_source(&clang, &source, &Given::sources()).wrong.is_empty(), "{flag} changes nothing");
@@ -90,11 +96,25 @@ fn the_target_is_inferred() {
 #[test]
 fn an_unsupported_target_never_passes_for_another() {
     for triple in [
-        "powerpc64le-linux-gnu", "riscv32-unknown-elf", "aarch64-pc-windows-msvc", "x86_64-apple-macosx", "i686-w64-mingw32",
-        "s390x-linux-gnu", "mips-linux-gnu", "x86_64-linux-gnux32", "avr", "msp430", "sparcv9-linux-gnu",
+        "powerpc64le-linux-gnu",
+        "riscv32-unknown-elf",
+        "aarch64-pc-windows-msvc",
+        "x86_64-apple-macosx",
+        "i686-w64-mingw32",
+        "s390x-linux-gnu",
+        "mips-linux-gnu",
+        "x86_64-linux-gnux32",
+        "avr",
+        "msp430",
+        "wasm64",
+        "sparcv9-linux-gnu",
     ] {
-        let clang = Clang::default().flags(&format!("--target={triple}"));
-        let verdict = judge_source(&clang, "struct A { long l; }; enum { n = sizeof(A) }; void f(int);", &Given::default());
+        let clang = Clang::default().flags(&format!("-ffreestanding -nostdinc++ --target={triple}"));
+        let verdict = judge_source(
+            &clang,
+            "#include <stdint.h>\nstruct A { long l; }; enum { n = sizeof(A) }; void f(int);",
+            &Given::default(),
+        );
         assert_eq!(verdict.doubted.len(), 1, "{triple}: {verdict:?}");
     }
 }
@@ -107,7 +127,8 @@ fn libraries_are_exact() {
         ("linux.h", "-x c -std=gnu11"),
         ("sdl2.h", "-x c -std=gnu11 -DSDL_DISABLE_IMMINTRIN_H"),
     ] {
-        let verdict = judge(&Clang::default().flags(flags), &case("libraries").join(header), &Given::sources());
+        let verdict =
+            judge(&Clang::default().flags(flags), &case("libraries").join(header), &Given::sources());
         assert_exact(&verdict, header);
     }
 }

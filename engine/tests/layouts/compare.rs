@@ -14,9 +14,17 @@ fn differences(old: &str, new: &str) -> Vec<String> {
     let describe = |diff: &TypeDiff| {
         let own = (!diff.changes.is_empty()).then(|| format!("{} {}", diff.name, words(&diff.changes)));
         let members = diff.members.iter().map(|pair| {
-            format!("{}::{} {}", diff.name, pair.new.as_ref().or(pair.old.as_ref()).unwrap().path, words(&pair.changes))
+            format!(
+                "{}::{} {}",
+                diff.name,
+                pair.new.as_ref().or(pair.old.as_ref()).unwrap().path,
+                words(&pair.changes)
+            )
         });
-        own.into_iter().chain(members).chain(diff.doubt.iter().map(|_| format!("{} doubted", diff.name))).collect::<Vec<_>>()
+        own.into_iter()
+            .chain(members)
+            .chain(diff.doubt.iter().map(|_| format!("{} doubted", diff.name)))
+            .collect::<Vec<_>>()
     };
     compare::diff(old, new, Model::is_mine).iter().flat_map(describe).collect()
 }
@@ -35,17 +43,28 @@ fn types_and_members_are_added_removed_moved_and_resized() {
             "struct New {}; enum E : int {}; struct S { short z; float a; long c; int d; };"
         ),
         [
-            "E resized+realigned", "Gone removed", "New added", "S resized+realigned", "S::z added", "S::a moved+retyped", "S::b removed",
-            "S::c resized+retyped", "S::d moved",
+            "E resized+realigned",
+            "Gone removed",
+            "New added",
+            "S resized+realigned",
+            "S::z added",
+            "S::a moved+retyped",
+            "S::b removed",
+            "S::c resized+retyped",
+            "S::d moved",
         ]
     );
 }
 
 #[test]
 fn a_change_inside_a_base_or_an_unnamed_member_shows() {
-    let source = |members| format!("struct B {{ {members} }}; struct S : B {{ struct {{ {members} }} in; }};");
+    let source =
+        |members| format!("struct B {{ {members} }}; struct S : B {{ struct {{ {members} }} in; }};");
     let found = differences(&source("int x; int y;"), &source("int y; int x;"));
-    assert!(found.contains(&"S::B::x moved".to_owned()) && found.contains(&"S::in.y moved".to_owned()), "{found:?}");
+    assert!(
+        found.contains(&"S::B::x moved".to_owned()) && found.contains(&"S::in.y moved".to_owned()),
+        "{found:?}"
+    );
 }
 
 #[test]

@@ -60,7 +60,8 @@ fn layout_text_confirms_in_front_of_the_dump_or_alone() {
 #[test]
 fn a_disagreement_with_clang_is_loud() {
     let clang = Clang::default().flags("-fshort-wchar").flags(WITH_LAYOUTS);
-    let (model, layouts) = load(&clang, "struct S { wchar_t w; }; struct T { S s; }; enum { size = sizeof(T) };");
+    let (model, layouts) =
+        load(&clang, "struct S { wchar_t w; }; struct T { S s; }; enum { size = sizeof(T) };");
     let first = layouts.disagreements().next().unwrap().describe(&model);
     assert!(first.starts_with("CLANG DISAGREES about S: its size is 2, and we computed 4"), "{first}");
     assert_eq!(layouts.certainty(record(&model, "T")), Certainty::Assumed);

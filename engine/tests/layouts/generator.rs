@@ -20,11 +20,32 @@ typedef float Vector __attribute__((vector_size(16)));
 #endif
 ";
 const SCALARS: [&str; 14] = [
-    "char", "char", "bool", "short", "int", "long", "long long", "float", "double", "long double", "void *", "wchar_t", "Small", "Tight",
+    "char",
+    "char",
+    "bool",
+    "short",
+    "int",
+    "long",
+    "long long",
+    "float",
+    "double",
+    "long double",
+    "void *",
+    "wchar_t",
+    "Small",
+    "Tight",
 ];
 const ODD_SCALARS: [&str; 5] = ["StrictInt", "LooseLong", "Vector", "_Complex double", "_Atomic(long long)"];
 const INTEGERS: [(&str, u32); 9] = [
-    ("bool", 1), ("char", 8), ("Small", 8), ("short", 16), ("int", 32), ("unsigned", 32), ("Plain", 32), ("long long", 64), ("LooseLong", 64),
+    ("bool", 1),
+    ("char", 8),
+    ("Small", 8),
+    ("short", 16),
+    ("int", 32),
+    ("unsigned", 32),
+    ("Plain", 32),
+    ("long long", 64),
+    ("LooseLong", 64),
 ];
 /// Classes are built from the last few, so that they meet again in diamonds.
 const WINDOW: usize = 12;
@@ -54,13 +75,15 @@ pub(crate) struct Generator {
 
 /// A clang for what [`Generator`] writes.
 pub(crate) fn clang_for(version: u32, target: &Target) -> Clang {
-    Clang::version(version).flags(&format!("-std=c++20 -fdeclspec -Wno-incompatible-ms-struct --target={}", target.name))
+    Clang::version(version)
+        .flags(&format!("-std=c++20 -fdeclspec -Wno-incompatible-ms-struct --target={}", target.name))
 }
 
 impl Generator {
     pub(crate) fn header(seed: u64, target: &Target, classes: usize) -> String {
         let allows_oversized = target.abi == Abi::Itanium && !target.name.contains("mingw");
-        let mut generator = Self { random: Rng::with_seed(seed), allows_oversized, classes: Vec::new(), names: 0 };
+        let mut generator =
+            Self { random: Rng::with_seed(seed), allows_oversized, classes: Vec::new(), names: 0 };
         (0..classes).fold(PRELUDE.to_owned(), |header, _| header + &generator.class())
     }
 
@@ -83,7 +106,9 @@ impl Generator {
 
     fn earlier(&mut self, fits: impl Fn(&Class) -> bool) -> Option<Class> {
         let recent = self.classes.iter().rev().take(WINDOW);
-        self.random.choice(recent.filter(|class| class.weight < MAX_WEIGHT && fits(class)).collect::<Vec<_>>()).cloned()
+        self.random
+            .choice(recent.filter(|class| class.weight < MAX_WEIGHT && fits(class)).collect::<Vec<_>>())
+            .cloned()
     }
 
     fn aligned(&mut self, percent: u32) -> String {
@@ -111,7 +136,10 @@ impl Generator {
         let definition = format!("{keyword}{} {name}{bases} {{ {body}}};\n", attributes.concat());
         self.classes.push(class);
         if self.chance(10) {
-            return format!("#pragma pack(push, {})\n{definition}#pragma pack(pop)\n", self.pick(&[1, 2, 4, 8, 16]));
+            return format!(
+                "#pragma pack(push, {})\n{definition}#pragma pack(pop)\n",
+                self.pick(&[1, 2, 4, 8, 16])
+            );
         }
         definition
     }
@@ -120,7 +148,9 @@ impl Generator {
     fn bases(&mut self, class: &mut Class) -> (String, BTreeSet<usize>) {
         let (mut names, mut clauses, mut must_override) = (Vec::new(), Vec::new(), BTreeSet::new());
         for _ in 0..self.pick(&[0, 0, 0, 1, 1, 2, 2, 3]) {
-            let Some(base) = self.earlier(|base| !base.is_union && !names.contains(&base.name)) else { break };
+            let Some(base) = self.earlier(|base| !base.is_union && !names.contains(&base.name)) else {
+                break;
+            };
             let is_virtual = self.chance(30);
             class.has_virtual_base |= is_virtual || base.has_virtual_base;
             class.may_be_abstract |= base.may_be_abstract;
@@ -142,7 +172,8 @@ impl Generator {
         let mut text = self.sometimes(25, &format!("{name}(){ending} "));
         if self.chance(10) {
             class.has_destructor = true;
-            text += &format!("{}~{name}(); ", self.sometimes(if class.is_union { 0 } else { 40 }, "virtual "));
+            text +=
+                &format!("{}~{name}(); ", self.sometimes(if class.is_union { 0 } else { 40 }, "virtual "));
         }
         for function in class.functions.clone() {
             if must_override.contains(&function) || self.chance(20) {
@@ -194,7 +225,9 @@ impl Generator {
         match self.random.u32(0..100) {
             0..12 => format!("{ty} : 0; "),
             12..24 => format!("{ty} : {}; ", self.random.u32(1..=bits)),
-            24..27 if self.allows_oversized && !is_ms_struct => format!("{ty} m{} : {}; ", self.name(), bits + self.random.u32(1..100)),
+            24..27 if self.allows_oversized && !is_ms_struct => {
+                format!("{ty} m{} : {}; ", self.name(), bits + self.random.u32(1..100))
+            }
             _ => format!("{ty} m{} : {}{attributes}; ", self.name(), self.random.u32(1..=bits)),
         }
     }

@@ -32,5 +32,9 @@ fn judge_source(clang: &Clang, source: &str, given: &Given) -> Verdict {
 fn assert_exact(verdict: &Verdict, context: &str) {
     assert!(verdict.wrong.is_empty(), "{context}: {:#?}", verdict.wrong);
     assert!(verdict.doubted.is_empty(), "{context}: {:#?}", verdict.doubted);
-    assert!(verdict.exact.len() > verdict.unchecked.len(), "{context}: clang was not asked about {:#?}", verdict.unchecked);
+    assert!(
+        verdict.exact.len() > verdict.unchecked.len(),
+        "{context}: clang was not asked about {:#?}",
+        verdict.unchecked
+    );
 }

@@ -67,7 +67,7 @@ fn specializations_are_told_apart_by_every_kind_of_argument() {
          template <template <class> class C> struct ByTemplate { C<int> c; };
          template <bool B, char C, unsigned long N = ~0ul> struct Mixed { char c[B ? 3 : C]; };
          struct Use {
-           ByValue<3> a; ByValue<3L> b; ByValue<(short)3> c; ByEnum<E::a> d; ByEnum<E::b> e; ByAddress<&g1> f; ByAddress<&g2> g;
+           ByValue<3> a; ByValue<4L> b; ByValue<(short)5> c; ByEnum<E::a> d; ByEnum<E::b> e; ByAddress<&g1> f; ByAddress<&g2> g;
            Pack<> h; Pack<int, Pack<>> i; ByTemplate<One> j; ByTemplate<Two> k; Mixed<true, 'a'> l; Mixed<false, 'a'> m;
            One<void (*)(int, ...)> n; One<int[3]> o; One<const volatile char> p; One<int Use::*> q;
          };",

@@ -55,7 +55,16 @@ fn overrides_need_no_keyword() {
     let functions = model.virtual_functions(record(&model, "C"));
     let described: Vec<_> = functions
         .iter()
-        .map(|it| (it.method.name.as_str(), name(it.introduced_by), it.overridden_by.iter().map(|&id| name(id)).collect()))
+        .map(|it| {
+            (
+                it.method.name.as_str(),
+                name(it.introduced_by),
+                it.overridden_by.iter().map(|&id| name(id)).collect(),
+            )
+        })
         .collect();
-    assert_eq!(described, [("~A", "A", vec!["B", "C"]), ("f", "A", vec!["B"]), ("g", "A", vec!["C"]), ("h", "B", vec![])]);
+    assert_eq!(
+        described,
+        [("~A", "A", vec!["B", "C"]), ("f", "A", vec!["B"]), ("g", "A", vec!["C"]), ("h", "B", vec![])]
+    );
 }

@@ -24,7 +24,10 @@ fn everything_comes_back() {
     let (model, settings, sections, bytes) = saved();
     for chunk_bytes in [1, usize::MAX] {
         let opened = open_in_chunks(&bytes, chunk_bytes).unwrap();
-        assert_eq!((summary(&opened.model), &opened.settings, &opened.sections), (summary(&model), &settings, &sections));
+        assert_eq!(
+            (summary(&opened.model), &opened.settings, &opened.sections),
+            (summary(&model), &settings, &sections)
+        );
         assert_eq!(Archive::write(&opened.model, &settings, &sections), bytes);
     }
 }
@@ -33,7 +36,10 @@ fn everything_comes_back() {
 fn a_cut_or_damaged_file_is_refused() {
     let (.., bytes) = saved();
     for position in (4..bytes.len()).step_by(13).chain([bytes.len() - 1]) {
-        assert!(matches!(Model::from_dump(&bytes[..position]), Err(LoadError::Archive(_))), "cut at {position}");
+        assert!(
+            matches!(Model::from_dump(&bytes[..position]), Err(LoadError::Archive(_))),
+            "cut at {position}"
+        );
     }
     for position in (32..bytes.len()).step_by(13) {
         let mut damaged = bytes.clone();

@@ -30,7 +30,10 @@ struct Last { decltype(make()) local; };
 
 fn tricky_dump(version: u32) -> Vec<u8> {
     let clang = cxxray_testkit::Clang::version(version);
-    clang.write("bodies.inc", "inline int f(int line) {\n return line + 1;\n}\nstruct InInclude { int i; };\n");
+    clang.write(
+        "bodies.inc",
+        "inline int f(int line) {\n return line + 1;\n}\nstruct InInclude { int i; };\n",
+    );
     clang.write("statements.inc", "\n\nreturn f(2);\n");
     clang.dump(TRICKY)
 }
@@ -46,11 +49,21 @@ fn summary(model: &Model) -> String {
     let layouts = Layouts::new(model, Settings::default());
     let mut text = String::new();
     for header in model.decls().map(|decl| model.header(decl)) {
-        writeln!(text, "{} {:?} {:?}", header.qualified_name, header.location.map(|at| model.place(at)), header.comment).unwrap();
+        writeln!(
+            text,
+            "{} {:?} {:?}",
+            header.qualified_name,
+            header.location.map(|at| model.place(at)),
+            header.comment
+        )
+        .unwrap();
     }
     for (id, _) in model.records() {
         writeln!(text, "{} {:?}", layouts.certainty(id), layouts.members(model, id)).unwrap();
-        model.fields(id).iter().for_each(|field| writeln!(text, "{:?} {:?}", field.comment, field.location).unwrap());
+        model
+            .fields(id)
+            .iter()
+            .for_each(|field| writeln!(text, "{:?} {:?}", field.comment, field.location).unwrap());
     }
     text
 }

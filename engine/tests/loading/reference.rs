@@ -27,7 +27,9 @@ impl Reference {
             Value::Object(keys) => {
                 for (key, inner) in keys {
                     self.visit(inner);
-                    if key == "loc" && let Some(id) = value["id"].as_str() {
+                    if key == "loc"
+                        && let Some(id) = value["id"].as_str()
+                    {
                         let name = self.file.rsplit('/').next().unwrap().to_owned();
                         self.places.entry(id.to_owned()).or_insert((name, self.line));
                     }
@@ -49,7 +51,12 @@ fn check(dump: &[u8], least: usize) {
     for header in model.decls().map(|decl| model.header(decl)) {
         let Some(location) = header.location else { continue };
         let name = model[location.file].path.rsplit('/').next().unwrap().to_owned();
-        assert_eq!((name, location.line.into()), reference.places[&header.node.to_string()], "{}", header.qualified_name);
+        assert_eq!(
+            (name, location.line.into()),
+            reference.places[&header.node.to_string()],
+            "{}",
+            header.qualified_name
+        );
         count += 1;
     }
     assert!(count >= least, "only {count} declarations");

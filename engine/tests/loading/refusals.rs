@@ -12,7 +12,10 @@ use crate::{open_in_chunks, summary, tricky_dump};
 #[track_caller]
 fn refusal(bytes: &[u8]) -> LoadError {
     let error = Model::from_dump(bytes).unwrap_err();
-    assert_eq!(open_in_chunks(bytes, 97).map(drop).map_err(|it| std::mem::discriminant(&it)), Err(std::mem::discriminant(&error)));
+    assert_eq!(
+        open_in_chunks(bytes, 97).map(drop).map_err(|it| std::mem::discriminant(&it)),
+        Err(std::mem::discriminant(&error))
+    );
     error
 }
 
@@ -44,7 +47,10 @@ fn each_wrong_file_gets_its_cause_and_the_right_command() {
         (serde_json::to_vec_pretty(&sorted).unwrap(), "sorted"),
     ] {
         let message = refusal(&bytes).to_string();
-        assert!(message.contains(cause) && message.ends_with(DUMP_COMMAND), "expected {cause:?} in: {message}");
+        assert!(
+            message.contains(cause) && message.ends_with(DUMP_COMMAND),
+            "expected {cause:?} in: {message}"
+        );
     }
 }
 

@@ -124,7 +124,19 @@ impl InputFlags {
 /// A dump's paths are relative to where clang ran, which is most likely here or where the dump lies.
 fn read_header(dump: &Path, header: &str) -> Option<Vec<u8>> {
     let places = [PathBuf::from(header), dump.parent().unwrap_or(dump).join(header)];
-    fs::read(places.iter().find(|path| path.is_file())?).ok()
+    let path = places.iter().find(|path| path.is_file())?;
+    // An edit that moves nothing, such as pack(2) to pack(4), shows only in the date.
+    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    let contents = fs::read(path).ok()?;
+    if modified(dump).is_some_and(|dumped| modified(path) > Some(dumped))
+        && contents.windows(4).any(|it| it == b"pack")
+    {
+        eprintln!(
+            "cxxray: warning: {} is newer than the dump. If it was edited since, dump again.",
+            path.display()
+        );
+    }
+    Some(contents)
 }
 
 fn name(path: &Path) -> String {

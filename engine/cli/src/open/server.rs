@@ -5,31 +5,29 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Cursor;
-use std::net::{Ipv4Addr, TcpListener};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use httparse::{EMPTY_HEADER, Request};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use tiny_http::{Header, Method, Request, Response};
 use walkdir::WalkDir;
 
 use super::Latest;
 
 /// The browser keeps a workspace for each port, so one port is preferred.
 const USUAL_PORT: u16 = 7417;
-const GUARDS: [(&str, &str); 5] = [
-    ("Cache-Control", "no-store"),
-    ("Cross-Origin-Resource-Policy", "same-origin"),
-    ("Referrer-Policy", "no-referrer"),
-    ("X-Content-Type-Options", "nosniff"),
-    ("X-Frame-Options", "DENY"),
-];
+const GUARDS: &str = "Cache-Control: no-store\r\nConnection: close\r\nCross-Origin-Resource-Policy: same-origin\r\n\
+    Referrer-Policy: no-referrer\r\nX-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\n";
+const MAX_REQUEST_BYTES: u64 = 64 * 1024;
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Server {
-    http: tiny_http::Server,
+    listener: TcpListener,
     port: u16,
     secret: String,
     /// The site by path. No request reaches the file system.
@@ -45,7 +43,7 @@ impl Server {
         getrandom::fill(&mut secret).map_err(|error| anyhow!(error))?;
         Ok(Self {
             port: listener.local_addr()?.port(),
-            http: tiny_http::Server::from_listener(listener, None).map_err(|error| anyhow!(error))?,
+            listener,
             secret: format!("{:032x}", u128::from_le_bytes(secret)),
             files: read_site(site).with_context(|| site.display().to_string())?,
         })
@@ -60,45 +58,56 @@ impl Server {
         )
     }
 
-    /// Answers requests on a thread of its own.
+    /// Answers each connection on a thread of its own, since browsers open several and leave some idle.
     pub(super) fn serve(self, latest: Arc<Mutex<Latest>>) {
         thread::spawn(move || {
-            for request in self.http.incoming_requests() {
-                let (status, media_type, body) = match self.answer(&request, &latest) {
-                    Ok((media_type, body)) => (200, media_type, body),
-                    Err(status) => (status, "text/plain".to_owned(), Arc::default()),
-                };
-                let headers = GUARDS.into_iter().chain([("Content-Type", media_type.as_str())]);
-                let headers =
-                    headers.filter_map(|(name, value)| Header::from_bytes(name, value).ok()).collect();
-                let length = Some(body.len());
-                let response = Response::new(status.into(), headers, Cursor::new(body), length, None);
-                // A slow reader must not hold up the others.
-                thread::spawn(move || request.respond(response));
-            }
+            thread::scope(|scope| {
+                let (server, latest) = (&self, &*latest);
+                for stream in self.listener.incoming().flatten() {
+                    scope.spawn(move || server.reply(&stream, latest));
+                }
+            });
         });
     }
 
+    fn reply(&self, mut stream: &TcpStream, latest: &Mutex<Latest>) -> io::Result<()> {
+        stream.set_read_timeout(Some(PATIENCE))?;
+        let (mut reader, mut head) = (BufReader::new(stream.take(MAX_REQUEST_BYTES)), Vec::new());
+        while reader.read_until(b'\n', &mut head)? > "\r\n".len() {}
+        let (status, (media_type, body)) = match self.answer(&head, latest) {
+            Ok(file) => ("200 OK", file),
+            Err(status) => (status, ("text/plain".to_owned(), Arc::default())),
+        };
+        let length = body.len();
+        let head = format!(
+            "HTTP/1.1 {status}\r\n{GUARDS}Content-Type: {media_type}\r\nContent-Length: {length}\r\n\r\n"
+        );
+        stream.write_all(head.as_bytes()).and_then(|()| stream.write_all(&body))
+    }
+
     /// The media type and body, or the status of a refusal.
-    fn answer(&self, request: &Request, latest: &Mutex<Latest>) -> Result<(String, Arc<[u8]>), u16> {
+    fn answer(&self, head: &[u8], latest: &Mutex<Latest>) -> Result<(String, Arc<[u8]>), &'static str> {
+        let mut headers = [EMPTY_HEADER; 100];
+        let mut request = Request::new(&mut headers);
+        request.parse(head).map_err(|_| "400 Bad Request")?;
         let header =
-            |name| request.headers().iter().find(|it| it.field.equiv(name)).map(|it| it.value.as_str());
+            |name| request.headers.iter().find(|it| it.name.eq_ignore_ascii_case(name)).map(|it| it.value);
         let hosts = ["127.0.0.1", "localhost"].map(|name| format!("{name}:{}", self.port));
-        let host = header("Host").filter(|host| hosts.iter().any(|it| it == host)).ok_or(403_u16)?;
-        if header("Origin").is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
-            return Err(403);
+        let host = header("Host").filter(|host| hosts.iter().any(|it| it.as_bytes() == *host));
+        if host.is_none() || header("Origin").is_some_and(|origin| origin.strip_prefix(b"http://") != host) {
+            return Err("403 Forbidden");
         }
-        if !matches!(request.method(), Method::Get | Method::Head) {
-            return Err(405);
+        if request.method != Some("GET") {
+            return Err("405 Method Not Allowed");
         }
-        let path = request.url().split('?').next().unwrap_or_default();
-        let path = path.strip_prefix(&format!("/{}/", self.secret)).ok_or(404_u16)?;
+        let path = request.path.and_then(|path| path.split('?').next()).unwrap_or_default();
+        let path = path.strip_prefix(&format!("/{}/", self.secret)).ok_or("404 Not Found")?;
         let latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
         let path = if path.is_empty() { "index.html" } else { path };
         let body = match path {
             "input.status" => format!("{}\n{}", latest.version, latest.error).as_bytes().into(),
             "input.cxxray" => Arc::clone(&latest.archive),
-            _ => Arc::clone(self.files.get(path).ok_or(404_u16)?),
+            _ => Arc::clone(self.files.get(path).ok_or("404 Not Found")?),
         };
         Ok((mime_guess::from_path(path).first_or_octet_stream().to_string(), body))
     }

@@ -52,11 +52,15 @@ impl Source {
         String::from_utf8_lossy(&self.bytes)
     }
 
-    /// The file from a location on. Lines and columns stay right when line ends are converted, and offsets do not.
+    /// The file from a location on, or nothing if an edit has moved that place.
     pub(super) fn from(&self, location: Location) -> &[u8] {
-        let line_start = (location.line as usize).checked_sub(1).and_then(|line| self.line_starts.get(line));
+        let earlier_lines = (location.line as usize).saturating_sub(1);
+        let line_start = self.line_starts.get(earlier_lines);
         let start = line_start.and_then(|start| (start + location.column as usize).checked_sub(1));
-        start.and_then(|start| self.bytes.get(start..)).unwrap_or_default()
+        // Converting the line ends moves a place by one byte for each line before it.
+        let is_unmoved =
+            |start: &usize| [0, earlier_lines].contains(&start.abs_diff(location.offset as usize));
+        start.filter(is_unmoved).and_then(|start| self.bytes.get(start..)).unwrap_or_default()
     }
 
     /// The logical line that a location is in.

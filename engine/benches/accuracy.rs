@@ -1,0 +1,81 @@
+//! Counts how many layouts equal clang's, on more code than the tests can afford. `make accuracy` runs it.
+//!
+//! Arguments select rows by a part of their name.
+
+#[path = "../tests/layouts/generator.rs"]
+mod generator;
+#[path = "../tests/layouts/oracle.rs"]
+mod oracle;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use cxxray_engine::layout::{Settings, Target};
+use cxxray_testkit::Clang;
+use generator::{Generator, clang_for};
+use oracle::{Given, Verdict, judge};
+
+const CLASSES_IN_A_HEADER: usize = 500;
+const HEADERS: u64 = 40;
+const LIBRARIES: [(&str, &str); 13] = [
+    ("libraries/box2d.hpp", ""),
+    ("libraries/eigen.hpp", "-isystem /usr/include/eigen3"),
+    ("libraries/linux.h", "-x c -std=gnu11"),
+    ("libraries/sdl2.h", "-x c -std=gnu11 -DSDL_DISABLE_IMMINTRIN_H"),
+    ("libraries/tinyxml2.hpp", ""),
+    ("libraries/stl.hpp", "-stdlib=libstdc++"),
+    ("libraries/stl.hpp", "-stdlib=libc++"),
+    ("more/abseil.hpp", ""),
+    ("more/boost.hpp", ""),
+    ("more/bullet.hpp", "-I/usr/include/bullet"),
+    ("more/fmt.hpp", ""),
+    ("more/glm.hpp", ""),
+    ("more/protobuf.hpp", ""),
+];
+
+fn main() -> ExitCode {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let mut is_any_wrong = false;
+    let mut row = |name: String, verdicts: &dyn Fn() -> Vec<Verdict>| {
+        if wanted.is_empty() || wanted.iter().any(|part| name.contains(part)) {
+            is_any_wrong |= report(&name, &verdicts());
+        }
+    };
+    println!("| Input | Exact | Doubted | Wrong | Not checked |\n|---|--:|--:|--:|--:|");
+    for target in Target::all() {
+        row(format!("generated, {}", target.name), &|| {
+            (0..HEADERS).map(|seed| generated(seed, target)).collect()
+        });
+    }
+    for (header, flags) in LIBRARIES {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(header);
+        row(format!("{header} {flags}"), &|| {
+            vec![judge(&Clang::default().flags(flags), &path, &Given::sources())]
+        });
+    }
+    ExitCode::from(u8::from(is_any_wrong))
+}
+
+fn generated(seed: u64, target: &'static Target) -> Verdict {
+    let version = cxxray_testkit::CLANG_VERSIONS[seed as usize % 3];
+    let clang = clang_for(version, target);
+    let header = clang.write("model.hpp", Generator::header(1000 + seed, target, CLASSES_IN_A_HEADER));
+    let given = Given { sources: true, settings: Settings { target: Some(target), ..Settings::default() } };
+    let verdict = judge(&clang, &header, &given);
+    if let Some(wrong) = verdict.wrong.first() {
+        let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}-{seed}.hpp", target.name));
+        std::fs::copy(header, &kept).unwrap();
+        eprintln!("clang {version}, {}: {wrong}", kept.display());
+    }
+    verdict
+}
+
+/// Prints a row, and the first few records that are not exact. Returns whether any is wrong.
+fn report(name: &str, verdicts: &[Verdict]) -> bool {
+    let all = |list: fn(&Verdict) -> &Vec<String>| verdicts.iter().flat_map(list).collect::<Vec<_>>();
+    let [exact, doubted, wrong, unchecked] =
+        [all(|it| &it.exact), all(|it| &it.doubted), all(|it| &it.wrong), all(|it| &it.unchecked)];
+    wrong.iter().take(5).chain(doubted.iter().take(5)).for_each(|record| eprintln!("  {record:.400}"));
+    println!("| {name} | {} | {} | {} | {} |", exact.len(), doubted.len(), wrong.len(), unchecked.len());
+    !wrong.is_empty()
+}

@@ -1,0 +1,77 @@
+//! The command line, run as users run it.
+
+mod cmake;
+mod inputs;
+mod open;
+mod project;
+mod reports;
+mod tutorial;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use cxxray_testkit::Clang;
+use serde_json::Value;
+
+const CXXRAY: &str = env!("CARGO_BIN_EXE_cxxray");
+
+/// A scratch folder that commands run in.
+struct Folder(Clang);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let clang = Clang::default();
+        files.iter().for_each(|(name, contents)| _ = clang.write(name, contents));
+        Self(clang)
+    }
+
+    fn path(&self) -> &Path {
+        self.0.folder()
+    }
+
+    /// Dumps `NAME.hpp` as `NAME.json`.
+    fn dump(&self, name: &str) {
+        self.0.write(&format!("{name}.json"), self.0.dump_header(&self.path().join(format!("{name}.hpp"))));
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(CXXRAY);
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.path())
+            .env("CXXRAY_CLANG", "clang-19");
+        command
+    }
+
+    /// Standard output and standard error of a command that must end with `status`.
+    #[track_caller]
+    fn run(&self, arguments: &str, status: i32) -> (String, String) {
+        let Output { status: actual, stdout, stderr } = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(actual.code(), Some(status), "cxxray {arguments}\n{stdout}{stderr}");
+        (stdout, stderr)
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.run(arguments, 0).0).unwrap()
+    }
+
+    /// Each record of `layout --json` as `name size certainty`.
+    #[track_caller]
+    fn records(&self, arguments: &str) -> Vec<String> {
+        let describe =
+            |it: &Value| format!("{} {} {}", it["name"], it["size"], it["certainty"]).replace('"', "");
+        self.json(&format!("layout --json {arguments}"))["records"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(describe)
+            .collect()
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "expected {wanted:?} in:\n{text}");
+}

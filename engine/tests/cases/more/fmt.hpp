@@ -1,0 +1,6 @@
+#include <fmt/format.h>
+
+struct Log {
+    fmt::memory_buffer buffer;
+    fmt::formatter<double> number;
+};

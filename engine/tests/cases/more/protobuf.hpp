@@ -1,0 +1,1 @@
+#include <google/protobuf/struct.pb.h>

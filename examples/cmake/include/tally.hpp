@@ -1,0 +1,5 @@
+#pragma once
+
+struct Tally {
+    int runs = 0;
+};
