@@ -46,7 +46,8 @@ pub fn ranking(model: &Model, layouts: &Layouts, filter: &WasteFilter) -> impl I
         let header = &model[id].header;
         let path = &model[header.location?.file].path;
         let is_listed = (filter.includes_system || model.is_mine(Decl::Record(id)))
-            && (text.is_empty() || [&header.qualified_name, path].iter().any(|it| it.to_lowercase().contains(&text)));
+            && (text.is_empty()
+                || [&header.qualified_name, path].iter().any(|it| it.to_lowercase().contains(&text)));
         let size = layouts.record(id).filter(|_| is_listed)?.size;
         let padding_bits =
             Some(layouts.padding_bits(model, id)).filter(|bits| bits / 8 >= filter.min_bytes.max(1))?;

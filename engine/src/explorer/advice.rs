@@ -3,8 +3,8 @@
 use cxxray_protocol::layout::BetterOrder;
 use cxxray_protocol::list::{RankWaste, WasteRanking, WasteRow};
 
-use super::describe::certainty;
 use super::Dump;
+use super::describe::certainty;
 use crate::advice::{Waste, WasteFilter, ranking, reorder};
 use crate::model::{Decl, Model, RecordId};
 

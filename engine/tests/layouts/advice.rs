@@ -87,7 +87,7 @@ fn types_are_ranked_by_waste() {
     );
     let names = |filter| {
         let ranking = advice::ranking(&model, &layouts, &filter);
-        ranking.iter().map(|waste| model[waste.record].header.name.as_str()).collect::<Vec<_>>()
+        ranking.map(|waste| model[waste.record].header.name.as_str()).collect::<Vec<_>>()
     };
     assert_eq!(names(WasteFilter::default()), ["Holes", "Tail"]);
     assert_eq!(names(WasteFilter { only_fixable: true, ..WasteFilter::default() }), ["Holes"]);
