@@ -9,7 +9,14 @@ import { serveSite } from "../e2e/support/serve.ts";
 
 const rounds = 5;
 const searches = ["Module", "basic block", "smallvector", "getelemptr", "e"];
-const types = ["llvm::Module", "llvm::Value", "llvm::Function", "llvm::DataLayout", "llvm::APFloat", "llvm::Triple"];
+const types = [
+  "llvm::Module",
+  "llvm::Value",
+  "llvm::Function",
+  "llvm::DataLayout",
+  "llvm::APFloat",
+  "llvm::Triple",
+];
 
 /** What probe.js adds to the page. Times are in milliseconds. */
 interface Probe {
@@ -22,7 +29,7 @@ interface Probe {
 declare const probe: Probe;
 
 const dumpsDir = process.argv[2] ?? "";
-const dump = path.join(dumpsDir, "module.json");
+const dump = path.join(dumpsDir, "module14.json");
 const site = await serveSite();
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 const ms = (value: number): string => `${value.toFixed(0)} ms`;
@@ -57,7 +64,7 @@ async function parse(page: Page): Promise<number> {
 }
 
 const prefixes = searches.flatMap((text) => Array.from(text, (_, index) => text.slice(0, index + 1)));
-const saved = path.join(dumpsDir, "module.cxxray");
+const saved = path.join(dumpsDir, "module14.cxxray");
 const times = { dump: [] as number[], peer: [] as number[], saved: [] as number[], task: [] as number[] };
 const steps = new Map<string, number[]>();
 const record = (step: string, time: number): void => void steps.set(step, [...(steps.get(step) ?? []), time]);
@@ -91,20 +98,42 @@ function row(work: string, measured: string, bound: string, holds: boolean): voi
 }
 
 function slowest(kind: string, work: string): void {
-  const medians = [...steps].filter(([step]) => step.startsWith(kind)).map(([step, all]) => ({ step, time: median(all) }));
+  const medians = [...steps]
+    .filter(([step]) => step.startsWith(kind))
+    .map(([step, all]) => ({ step, time: median(all) }));
   const worst = medians.reduce((a, b) => (b.time > a.time ? b : a));
   const usual = median(medians.map(({ time }) => time));
   row(work, `${ms(usual)} as a rule, ${ms(worst.time)} at worst (${worst.step})`, "50 ms", worst.time <= 50);
 }
 
-const [ours, peer, again, task] = [median(times.dump), median(times.peer), median(times.saved), Math.max(...times.task)];
+const [ours, peer, again, task] = [
+  median(times.dump),
+  median(times.peer),
+  median(times.saved),
+  Math.max(...times.task),
+];
 const hugeBytes = statSync(hugeDump).size;
 console.log(`\nChromium, on a dump of ${megabytes(statSync(dump).size)}; medians of ${rounds} rounds\n`);
 console.log("| Work | Measured | Bound | |\n|---|---|---|---|");
-row("Drop to first search hit", `${ms(ours)}, ${(ours / peer).toFixed(2)} of JSON.parse's ${ms(peer)}`, "0.5", ours <= peer / 2);
+row(
+  "Drop to first search hit",
+  `${ms(ours)}, ${(ours / peer).toFixed(2)} of JSON.parse's ${ms(peer)}`,
+  "0.5",
+  ours <= peer / 2,
+);
 row("Longest main-thread task while loading", task > 0 ? ms(task) : "under 50 ms", "100 ms", task <= 100);
 slowest("typing", "A search keystroke");
 slowest("opening", "Opening a type");
-row(`The same as a .cxxray file of ${megabytes(statSync(saved).size)}`, `${ms(again)}, ${(ours / again).toFixed(1)} times as fast`, "10", ours >= again * 10);
-row(`A dump of ${megabytes(hugeBytes)}`, `opens in ${(hugeTime / 1000).toFixed(1)} s`, "over 4 GiB", hugeBytes > 2 ** 32);
+row(
+  `The same as a .cxxray file of ${megabytes(statSync(saved).size)}`,
+  `${ms(again)}, ${(ours / again).toFixed(1)} times as fast`,
+  "10",
+  ours >= again * 10,
+);
+row(
+  `A dump of ${megabytes(hugeBytes)}`,
+  `opens in ${(hugeTime / 1000).toFixed(1)} s`,
+  "over 4 GiB",
+  hugeBytes > 2 ** 32,
+);
 row("The site, gzipped, without samples", megabytes(siteBytes), "1.5 MB", siteBytes <= 1.5e6);

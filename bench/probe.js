@@ -98,8 +98,10 @@
     /** @type {(key: string) => Promise<number>} */
     async open(key) {
       const start = performance.now();
-      location.hash = `dump=module.json&type=${key}`;
-      await drawn(() => document.querySelector("h1")?.textContent === key && !!document.querySelector(".cell"));
+      location.hash = `dump=module14.json&type=${key}`;
+      await drawn(
+        () => document.querySelector("h1")?.textContent === key && !!document.querySelector(".cell"),
+      );
       return performance.now() - start;
     },
 

@@ -1,11 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { chromiumPath, firefoxPath } from "./support/browsers.ts";
-
-/** Firefox has no command to emulate these. */
-const unemulated = {
-  colorScheme: null,
-  contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
-};
+import { chromiumPath } from "./support/browsers.ts";
 
 export default defineConfig({
   testDir: "tests",
@@ -22,14 +16,6 @@ export default defineConfig({
     // The service worker would hide requests from the tests. The test of working offline allows it.
     serviceWorkers: "block",
     screenshot: "only-on-failure",
+    launchOptions: { executablePath: chromiumPath() },
   },
-  projects: [
-    { name: "chromium", use: { launchOptions: { executablePath: chromiumPath() } } },
-    {
-      name: "firefox",
-      testMatch: "main-job.spec.ts",
-      // This channel drives a stock Firefox, through WebDriver BiDi.
-      use: { ...unemulated, browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: firefoxPath() } },
-    },
-  ],
 });

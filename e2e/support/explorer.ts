@@ -113,14 +113,15 @@ export class Explorer {
 
 export const test = base.extend<{ explorer: Explorer; dir: string }>({
   explorer: async ({ page }, use) => {
-    const site = process.env.SITE_URL ?? "";
     const explorer = new Explorer(page);
     const strayRequests: string[] = [];
+    let site = "";
     page.on("request", (request) => {
-      const isOwn = request.url().replace(/^blob:/, "").startsWith(new URL(page.url() === "about:blank" ? site : page.url()).origin);
+      if (request.isNavigationRequest()) site = new URL(".", request.url()).href;
+      const isOwn = request.url().startsWith(site) || request.url().startsWith("blob:");
       if (request.method() !== "GET" || !isOwn) strayRequests.push(request.url());
     });
-    await page.goto(site);
+    await page.goto(process.env.SITE_URL ?? "");
     await use(explorer);
     expect(explorer.errors).toEqual([]);
     expect(strayRequests, "the page only fetches its own files").toEqual([]);

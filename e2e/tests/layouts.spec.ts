@@ -11,7 +11,10 @@ test("one type on two targets, each with its reasons", async ({ explorer, page, 
   const source = "struct barbase { int a; }; struct bar : barbase { virtual void foo(); double b; };";
   const dumpFor = (name: string, target: string, size: number): string =>
     dumpSource(dir, name, `${source} static_assert(sizeof(bar) == ${size});`, [`--target=${target}`]);
-  const [linux, windows] = [dumpFor("linux", "i386-linux-gnu", 16), dumpFor("windows", "i686-pc-windows-msvc", 24)];
+  const [linux, windows] = [
+    dumpFor("linux", "i386-linux-gnu", 16),
+    dumpFor("windows", "i686-pc-windows-msvc", 24),
+  ];
   const left = page.getByRole("region", { name: "linux.json on i386-linux-gnu" });
   const right = page.getByRole("region", { name: "on i686-pc-windows-msvc" });
 
@@ -62,7 +65,11 @@ test("a doubt says where it comes from, and a typed value removes it", async ({ 
   await expect(explorer.facts()).toContainText(/6 bytes.*computed/);
 });
 
-test("a dropped folder of headers removes a doubt, unless they have changed", async ({ explorer, page, dir }) => {
+test("a dropped folder of headers removes a doubt, unless they have changed", async ({
+  explorer,
+  page,
+  dir,
+}) => {
   const include = path.join(dir, "include");
   mkdirSync(path.join(include, "net"), { recursive: true });
   writeFileSync(path.join(include, "net/push.h"), "#pragma pack(push, 2)\n");
@@ -99,7 +106,9 @@ test("clang's layout text confirms, and a disagreement is loud", async ({ explor
   const source = `${packed} struct Wide { wchar_t w; }; struct Other {}; int size = sizeof(Wide);`;
   await explorer.open(dumpSource(dir, "doubt", source, ["-fshort-wchar"]));
   await explorer.show("Holder");
-  await page.getByLabel("Add clang's layout text").setInputFiles(dumpLayouts(dir, "doubt", ["-fshort-wchar"]));
+  await page
+    .getByLabel("Add clang's layout text")
+    .setInputFiles(dumpLayouts(dir, "doubt", ["-fshort-wchar"]));
   await expect(explorer.facts()).toContainText(/6 bytes.*confirmed/);
   await expect(page.getByRole("alert")).toContainText("Clang disagrees about 1 layout");
   await page.getByRole("link", { name: "Show them" }).click();

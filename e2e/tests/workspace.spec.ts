@@ -17,10 +17,20 @@ function twoDumps(dir: string): [string, string] {
   ];
 }
 
-test("dumps that are picked together merge, and their conflicts are shown", async ({ explorer, page, dir }) => {
+test("dumps that are picked together merge, and their conflicts are shown", async ({
+  explorer,
+  page,
+  dir,
+}) => {
   await explorer.pick(...twoDumps(dir));
   await expect(explorer.heading()).toHaveText("a.json + b.json");
-  await expect(explorer.types().locator(".label")).toContainText(["Clash", "Clash", "OnlyA", "OnlyB", "Shared"]);
+  await expect(explorer.types().locator(".label")).toContainText([
+    "Clash",
+    "Clash",
+    "OnlyA",
+    "OnlyB",
+    "Shared",
+  ]);
   await expect(explorer.types().filter({ hasText: "Shared" })).toHaveCount(1);
   await expect(page.getByRole("region", { name: "Conflicting definitions" })).toContainText(
     /Clash has two definitions, at a\.hpp:1 and b\.hpp:1.*extra/,
@@ -36,11 +46,18 @@ test("open dumps merge on request, unless their targets differ", async ({ explor
   await explorer.show("OnlyA");
   await explorer.show("OnlyB");
 
-  const dumpFor = (target: string): string => dumpSource(dir, target, shared, [`--target=${target}-linux-gnu`]);
+  const dumpFor = (target: string): string =>
+    dumpSource(dir, target, shared, [`--target=${target}-linux-gnu`]);
   await explorer.pick(dumpFor("aarch64"), dumpFor("i386"));
   await expect(page.getByRole("alert").first()).toContainText("cannot be merged");
   await page.getByRole("button", { name: "Open them apart" }).click();
-  await expect(explorer.dumps()).toHaveText(["a.json", "b.json", "a.json + b.json", "aarch64.json", "i386.json"]);
+  await expect(explorer.dumps()).toHaveText([
+    "a.json",
+    "b.json",
+    "a.json + b.json",
+    "aarch64.json",
+    "i386.json",
+  ]);
 });
 
 test("a newer dump of the same name can replace the earlier one", async ({ explorer, page, dir }) => {
@@ -117,7 +134,10 @@ test("two tabs do not overwrite each other", async ({ explorer, page, context })
   await expect(page.getByText("Another tab has stored its own rover.json")).toBeVisible();
   await explorer.stored();
 
-  for (const [tab, target] of [[explorer, "wasm32"], [second, "i386"]] as const) {
+  for (const [tab, target] of [
+    [explorer, "wasm32"],
+    [second, "i386"],
+  ] as const) {
     await tab.page.reload();
     await expect(tab.target()).toContainText(target);
     await expect(tab.dumps()).toHaveCount(2);
