@@ -42,7 +42,7 @@ async function inPage<T>(measure: (page: Page) => Promise<T>): Promise<T> {
     const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
     await page.addInitScript({ path: path.join(import.meta.dirname, "probe.js") });
     await page.goto(site.url);
-    await page.evaluate(async () => void (await navigator.serviceWorker.ready));
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
     // A user takes longer than this to find a file, and the browser is still starting.
     await page.waitForTimeout(2000);
     return await measure(page);

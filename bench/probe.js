@@ -9,7 +9,7 @@
     constructor(url) {
       super(url);
       this.addEventListener("message", ({ data }) => {
-        if (Object.hasOwn(Object(data), "Done")) unanswered--;
+        if (typeof data === "object" && "Done" in data) unanswered--;
       });
     }
 

@@ -113,7 +113,9 @@ test("loading shows progress, leaves the page usable and can be cancelled", asyn
   const [worker] = page.workers();
   await worker?.evaluate(() => {
     const read = Reflect.get(ReadableStreamBYOBReader.prototype, "read");
-    ReadableStreamBYOBReader.prototype.read = async function <T extends ArrayBufferView>(view: T) {
+    ReadableStreamBYOBReader.prototype.read = async function <T extends ArrayBufferView>(
+      view: T,
+    ): Promise<ReadableStreamReadResult<T>> {
       await new Promise((resolve) => setTimeout(resolve, 1000));
       return read.bind(this)(view);
     };

@@ -211,7 +211,7 @@ test.describe("with the service worker", () => {
     await page.reload();
     await check();
 
-    await page.evaluate(async () => void (await navigator.serviceWorker.ready));
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => undefined));
     site.stop();
     await page.context().setOffline(true);
     await page.reload();
