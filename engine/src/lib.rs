@@ -13,6 +13,7 @@ mod dump;
 pub mod editor;
 pub mod explorer;
 pub mod formats;
+pub mod generators;
 pub mod layout;
 mod load;
 mod merge;

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use clap::Args;
 use cxxray_engine::codegen::{Bundle, File, Options, describe_omission};
+use cxxray_engine::generators::Types;
 use cxxray_engine::reflect::{Schema, Selection};
 
 use crate::annotations::AnnotationFlag;
+use crate::generators::{Folders, GeneratorFlags};
 use crate::input::Inputs;
 use crate::{depfile, lookup};
 
@@ -34,6 +36,8 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
     #[command(flatten)]
+    generators: GeneratorFlags,
+    #[command(flatten)]
     annotations: AnnotationFlag,
     #[command(flatten)]
     inputs: Inputs,
@@ -43,6 +47,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut read = Vec::from_iter(arguments.annotations.path().map(Path::to_owned));
     let input = arguments.inputs.flags.load(&arguments.inputs.paths, &mut read)?;
     let side_file = arguments.annotations.side_file(&input)?;
+    let mut read = Vec::new();
+    let generators = arguments.generators.load(&input, &mut read)?;
     let layouts = Arc::new(lookup::lay_out(&input));
     let model = Arc::new(input.model);
     for name in &arguments.types {
@@ -55,7 +61,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         name: arguments.name.clone(),
         includes: arguments.includes.clone(),
     };
-    let bundle = Bundle::new(&model, &schema, &options)?.with_self_test(&model, &layouts, &schema)?;
+    let mut bundle = Bundle::new(&model, &schema, &options)?.with_self_test(&model, &layouts, &schema)?;
+    let folders = Folders { inputs: &arguments.inputs.paths, output: &arguments.output };
+    folders.generate(&generators, || Types::new(&model, &layouts, &schema), &model, &mut bundle, &mut read)?;
     for file in &bundle.files {
         let path = arguments.output.join(&file.path);
         write(&path, file).with_context(|| format!("cannot write {}", path.display()))?;

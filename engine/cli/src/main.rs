@@ -8,6 +8,7 @@ mod depfile;
 mod diff;
 mod dump;
 mod export;
+mod generators;
 mod input;
 mod layout;
 mod lookup;
@@ -53,6 +54,8 @@ enum Command {
     Completions { shell: Shell },
     /// Write registration code and a runtime, which give a program reflection and checkpoints.
     Export(export::Arguments),
+    /// List the generators that `export --generator` takes, or print one.
+    Generators(generators::Arguments),
     /// Restore a checkpoint without your program, and write it in any format.
     Preview(preview::Arguments),
 }
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
             output::print(|out| out.write_all(&script))
         }
         Command::Export(arguments) => export::run(&arguments),
+        Command::Generators(arguments) => generators::run(&arguments),
         Command::Preview(arguments) => preview::run(&arguments),
     };
     match result {

@@ -13,6 +13,7 @@ pub mod diagram;
 pub mod dump;
 pub mod export;
 pub mod family;
+pub mod generators;
 pub mod layout;
 pub mod list;
 pub mod live;
@@ -32,7 +33,7 @@ pub trait Question: Into<Request> + 'static {
 impl Request {
     /// Whether answering it may change the user's work, which the page then stores.
     pub fn is_change(&self) -> bool {
-        matches!(self, Self::Configure(_) | Self::Act(_) | Self::Annotate(_))
+        matches!(self, Self::Configure(_) | Self::Act(_) | Self::Annotate(_) | Self::ChangeGenerator(_))
     }
 }
 
@@ -107,6 +108,12 @@ questions! {
     compare::CompareType => [compare::Side; 2],
     settings::ShowSettings => settings::SettingsView,
     settings::Configure => (),
+    generators::ListGenerators => Vec<generators::GeneratorRow>,
+    generators::ReadGenerator => String,
+    generators::ChangeGenerator => String,
+    generators::RunGenerator => generators::Run,
+    generators::ListClasses => generators::ClassChoice,
+    generators::ListAttributes => Vec<(String, String)>,
     annotations::ShowAnnotations => annotations::AnnotationTable,
     annotations::Annotate => (),
     live::Act => Option<live::Refusal>,

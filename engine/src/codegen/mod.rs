@@ -7,7 +7,7 @@ mod runtime;
 mod self_test;
 mod special_members;
 mod tables;
-mod text;
+pub(crate) mod text;
 mod view;
 
 use std::io::{Cursor, Write};

@@ -9,7 +9,7 @@ use crate::model::{Decl, Model};
 use crate::reflect::is_cxx_keyword;
 
 /// A C++ string literal.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let mut literal = String::from('"');
     for character in text.chars() {
         if matches!(character, '"' | '\\') || (character == '?' && literal.ends_with('?')) {
@@ -28,7 +28,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 /// Text for a `//` comment, which must neither end it nor carry it on to the next line.
-pub(super) fn comment(text: &str) -> String {
+pub(crate) fn comment(text: &str) -> String {
     let safe = |character| if is_inert(character) && character != '\\' { character } else { ' ' };
     text.chars().map(safe).collect::<String>().replace("??", "? ?").replace("??", "? ?")
 }
@@ -53,7 +53,7 @@ fn is_inert(character: char) -> bool {
 }
 
 /// Any text as the tail of an identifier.
-pub(super) fn identifier(text: &str) -> String {
+pub(crate) fn identifier(text: &str) -> String {
     let words = text.split(|character: char| !character.is_ascii_alphanumeric());
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }

@@ -75,9 +75,10 @@ impl Dump {
             name: Some(choices.name.trim().to_owned()).filter(|name| !name.is_empty()),
             includes: includes.map(str::to_owned).collect(),
         };
-        let bundle = Bundle::new(&self.model, &schema, &options)
+        let mut bundle = Bundle::new(&self.model, &schema, &options)
             .and_then(|bundle| bundle.with_self_test(&self.model, &self.layouts, &schema))
             .map_err(|error| error.to_string())?;
+        self.add_generated(&schema, &mut bundle)?;
         Ok((schema, bundle))
     }
 

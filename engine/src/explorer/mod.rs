@@ -10,6 +10,7 @@ mod declarations;
 mod describe;
 mod export;
 mod family;
+mod generators;
 mod headers;
 mod hierarchy;
 mod list;
@@ -68,6 +69,7 @@ impl Workspace {
             originals: Rc::new(originals::NoOriginals),
             trees: ast::Trees::default(),
             editor: None,
+            bench: None,
             given,
             sections: Sections::new(),
             work_warnings: Vec::new(),
@@ -123,6 +125,12 @@ impl Workspace {
             Request::ShowLayout(it) => Reply::ShowLayout(dump.layout_view(&it)?.into()),
             Request::PreviewExport(it) => Reply::PreviewExport(dump.preview_export(&it).into()),
             Request::ZipExport(it) => Reply::ZipExport(dump.zip_export(&it.choices)?.into()),
+            Request::ListGenerators(_) => Reply::ListGenerators(dump.list_generators()?.into()),
+            Request::ReadGenerator(it) => Reply::ReadGenerator(dump.generator(&it.name)?.source.into()),
+            Request::ChangeGenerator(it) => Reply::ChangeGenerator(dump.change_generator(it)?.into()),
+            Request::RunGenerator(it) => Reply::RunGenerator(dump.run_generator(&it)?.into()),
+            Request::ListClasses(it) => Reply::ListClasses(dump.list_classes(&it)?.into()),
+            Request::ListAttributes(_) => Reply::ListAttributes(generators::attributes().into()),
             Request::ShowAnnotations(it) => Reply::ShowAnnotations(dump.annotations(&it.key)?.into()),
             Request::Annotate(it) => Reply::Annotate(dump.annotate(it)?.into()),
             Request::Act(it) => Reply::Act(dump.act(it).into()),
@@ -150,6 +158,7 @@ struct Dump {
     originals: Rc<dyn Originals>,
     trees: ast::Trees,
     editor: Option<Editor>,
+    bench: Option<Rc<generators::Bench>>,
     /// The settings that came with the model, before the user changed any.
     given: Settings,
     /// The user's work by name. Whatever a view puts here is stored, and saved in `.cxxray` files.

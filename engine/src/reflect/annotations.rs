@@ -133,6 +133,7 @@ impl Annotations {
         let mut text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let description = take_tag(&mut text, "Description");
         self.read_tags(&mut text);
+        take_generator_tags(&mut text);
         let units = take_keyword(&mut text, &["trick_units"]);
         let io = take_keyword(&mut text, &["trick_io", "io"]);
         let checkpoint_io = take_keyword(&mut text, &["trick_chkpnt_io", "cio"]);
@@ -232,6 +233,12 @@ fn take_keyword(text: &mut String, names: &[&str]) -> Option<String> {
     drop(matches);
     text.replace_range(range, "");
     Some(argument)
+}
+
+/// Cuts each `[Generate(a, b)]` out of the text, and returns the names in them.
+pub(crate) fn take_generator_tags(text: &mut String) -> Vec<String> {
+    let tags: Vec<String> = std::iter::from_fn(|| take_tag(text, "Generate")).collect();
+    tags.iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect()
 }
 
 /// Cuts `[Name]` or `[Name(argument)]` out of the text, and returns the argument.

@@ -19,6 +19,7 @@ pub(crate) mod units;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use annotations::take_generator_tags;
 pub use annotations::{Annotations, Io};
 pub(crate) use construction::is_templated;
 pub(crate) use kinds::named;

@@ -1,0 +1,55 @@
+//! The manual is run, and compared with what the engine offers.
+
+use std::path::Path;
+use std::process::Command;
+
+use cxxray_engine::generators::{BUILT_INS, Types};
+use cxxray_testkit::{Clang, run};
+
+const MANUAL: &str = include_str!("../../../../docs/generators.md");
+
+/// The text under a heading, up to the next of its level.
+fn section(marks: &str, title: &str) -> &'static str {
+    let (_, rest) = MANUAL.split_once(&format!("\n{marks} {title}\n")).expect(title);
+    rest.split(&format!("\n{marks} ")).next().unwrap_or(rest)
+}
+
+#[test]
+fn the_tutorial_prints_what_it_says() {
+    let scratch = Clang::default();
+    let programs = Path::new(env!("CARGO_BIN_EXE_cxxray")).parent().expect("a folder");
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").expect("a PATH"));
+    let mut last_output = String::new();
+    for block in section("##", "Tutorial").split("```").skip(1).step_by(2) {
+        let (heading, text) = block.split_once('\n').expect("a block of lines");
+        if let Some((_, name)) = heading.split_once(" file=") {
+            scratch.write(name, text);
+            continue;
+        }
+        for step in text.split("$ ").skip(1) {
+            let (command, expected) = step.split_once('\n').expect("a command");
+            let mut shell = Command::new("sh");
+            shell.arg("-c").arg(format!("exec 2>&1; {command}")).env("PATH", &path);
+            last_output = run(shell.current_dir(scratch.folder()));
+            assert_eq!(last_output, expected, "{command}");
+        }
+    }
+    assert!(last_output.contains("radius = "), "the tutorial ends with a call of the added member");
+}
+
+#[test]
+fn every_attribute_and_built_in_is_documented() {
+    let first_column = |text: &'static str| {
+        let cells = text.lines().filter_map(|line| line.strip_prefix("| ")?.split(" | ").next());
+        let mut names: Vec<&str> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+        names.sort_unstable();
+        names
+    };
+    for (kind, mut attributes) in Types::attribute_names() {
+        attributes.sort_unstable();
+        assert_eq!(first_column(section("###", kind)), attributes, "{kind}");
+    }
+    let mut built_ins = BUILT_INS.map(|built_in| built_in.name);
+    built_ins.sort_unstable();
+    assert_eq!(first_column(section("##", "Built-in generators")), built_ins);
+}
