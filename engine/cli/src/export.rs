@@ -47,7 +47,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut read = Vec::from_iter(arguments.annotations.path().map(Path::to_owned));
     let input = arguments.inputs.flags.load(&arguments.inputs.paths, &mut read)?;
     let side_file = arguments.annotations.side_file(&input)?;
-    let mut read = Vec::new();
     let generators = arguments.generators.load(&input, &mut read)?;
     let layouts = Arc::new(lookup::lay_out(&input));
     let model = Arc::new(input.model);
