@@ -5,6 +5,7 @@
 #include "cxxray/agent.hpp"
 #include "cxxray/dictionary.hpp"
 #include "cxxray/error.hpp"
+#include "cxxray/image.hpp"
 #include "cxxray/manager.hpp"
 #include "cxxray/ref.hpp"
 #include "cxxray/reflect.hpp"

@@ -29,6 +29,8 @@ public:
     static bool is_bytes(const Ref& value);
 
 private:
+    friend class ImageAgent;
+
     detail::Survey* survey_;
 };
 

@@ -97,6 +97,8 @@ public:
     void description(std::string_view description);
     /// It is a union that is trivially copyable and holds no pointer.
     void saved_as_bytes();
+    /// It has a field, or a base with state, that is not registered.
+    void omits_state();
     MemberTable field(std::string_view name, detail::TemplateArgument declared, std::size_t offset);
     MemberTable bit_field(std::string_view name, detail::TemplateArgument declared, unsigned width,
                           detail::BitAccess access);

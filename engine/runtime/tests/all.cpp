@@ -6,6 +6,7 @@
 #include "classes.cpp"
 #include "formats.cpp"
 #include "icg2.cpp"
+#include "images.cpp"
 #include "library.cpp"
 #include "manager.cpp"
 #include "pointers.cpp"

@@ -84,13 +84,20 @@ const std::array<cxxray::Agent*, 3>& agents() {
 
 void round_trip(const cxxray::Type& type, const std::function<void(void*)>& fill,
                 const std::function<void(void*)>& verify) {
-    for (cxxray::Agent* agent : agents()) {
+    cxxray::ImageAgent image_agent;
+    for (cxxray::Agent* agent : {agents()[0], agents()[1], agents()[2], static_cast<cxxray::Agent*>(&image_agent)}) {
         cxxray::Manager source;
         const cxxray::Allocation& filled = source.declare(type, "value");
         fill(filled.address);
         verify(filled.address);
         source.adopt_reachable(filled);
         const std::string as_local = written(source, agent);
+
+        if (agent == &image_agent) {
+            cxxray::Image image;
+            require(image.load(as_local));
+            verify(image.find("value").address());
+        }
 
         cxxray::Manager target;
         restore(target, as_local);

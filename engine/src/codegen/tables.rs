@@ -134,6 +134,7 @@ impl Builder<'_> {
             description: self.description(Decl::Record(info.id)),
             may_construct: self.special_members.may_construct(info),
             is_saved_as_bytes: info.unions.iter().any(|union| union.field_path.is_empty() && union.is_plain),
+            omits_state: omits_state(model, schema, info),
             secrets: Vec::new(),
             probe: None,
             bit_runs: Vec::new(),
@@ -242,6 +243,26 @@ impl Builder<'_> {
         }
         view.bit_runs.push(BitRun { next_field: index + 1, ..run });
     }
+}
+
+/// Whether an object holds something that only its constructor can make, since the tables do not know it.
+fn omits_state(model: &Model, schema: &Schema, info: &RecordInfo) -> bool {
+    let is_registered = |base: RecordId| {
+        info.bases.iter().any(|it| schema[it.record].id == base)
+            || info.members.iter().any(|it| matches!(it.storage, Storage::Base(id, _) if id == base))
+    };
+    let fields = info.members.iter().filter(|member| !member.field_path.is_empty()).count();
+    fields < named_fields(model, info.id)
+        || model.bases(info.id).any(|(base, _)| !model.traits(base).is_empty && !is_registered(base))
+}
+
+/// How many fields have names, those of anonymous structs and unions included.
+fn named_fields(model: &Model, id: RecordId) -> usize {
+    let count = |field: &Field| match model.as_record(field.ty) {
+        Some(anonymous) if field.name.is_empty() => named_fields(model, anonymous),
+        _ => usize::from(!field.name.is_empty()),
+    };
+    model.fields(id).iter().map(count).sum()
 }
 
 /// The type of an unnamed bit-field, which `decltype` cannot ask for.

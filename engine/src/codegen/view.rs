@@ -54,6 +54,7 @@ pub(super) struct RecordView {
     pub(super) description: String,
     pub(super) may_construct: bool,
     pub(super) is_saved_as_bytes: bool,
+    pub(super) omits_state: bool,
     pub(super) bases: Vec<BaseView>,
     pub(super) secrets: Vec<Secret>,
     pub(super) probe: Option<Probe>,

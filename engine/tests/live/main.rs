@@ -5,6 +5,7 @@ mod differential;
 mod editing;
 mod files;
 mod foreign_files;
+mod images;
 mod pointers;
 mod preview;
 mod saved;

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use cxxray_engine::editor::Editor;
 use cxxray_engine::formats::{self, Format};
-use cxxray_engine::layout::{Layouts, Settings};
+use cxxray_engine::layout::{Layouts, Settings, Target};
 use cxxray_engine::model::{Decl, Model};
 use cxxray_engine::objects::{Dictionary, Objects};
 use cxxray_engine::reflect::SideFile;
@@ -28,6 +28,12 @@ impl Types {
     pub(crate) fn from_dump(dump: &[u8]) -> Self {
         let model = Arc::new(Model::from_dump(dump).unwrap());
         Self { layouts: Arc::new(Layouts::new(&model, Settings::default())), model }
+    }
+
+    /// The same types, with their target chosen and not inferred.
+    pub(crate) fn on(self, target: &'static Target) -> Self {
+        let settings = Settings { target: Some(target), ..Settings::default() };
+        Self { layouts: Arc::new(Layouts::new(&self.model, settings)), ..self }
     }
 
     pub(crate) fn objects(&self) -> Objects {

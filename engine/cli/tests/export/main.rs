@@ -1,6 +1,7 @@
 //! Exports are tested by compiling and running them.
 
 mod bundle;
+mod images;
 mod libraries;
 mod runtime;
 

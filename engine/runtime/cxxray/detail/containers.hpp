@@ -149,6 +149,13 @@ struct Describe<std::vector<T, Allocator>> {
             operations.data = data_of<Vector>;
             allow_iterators<Vector>(operations, IteratorFamily::vector);
         }
+        if constexpr (std::is_same_v<Allocator, std::allocator<T>> && !std::is_trivially_destructible_v<T>) {
+            operations.abandon = [](void* address) {
+                if (auto& vector = object_at<Vector>(address); vector.capacity() > 0) {
+                    Allocator().deallocate(vector.data(), vector.capacity());
+                }
+            };
+        }
         if constexpr (has_default_constructor<T> && std::is_nothrow_move_constructible_v<T>) {
             operations.resize = plain_resize<Vector>;
         } else {

@@ -132,11 +132,27 @@ void set_lifecycle(Type& type) {
 template <class T>
 using WeakFromThis = decltype(std::declval<T&>().weak_from_this());
 
+/// The weak pointer is the base's only member, and nothing else can reset it.
+template <class T>
+void forget_owner(std::enable_shared_from_this<T>* base) {
+    static_assert(sizeof(*base) == sizeof(std::weak_ptr<T>));
+    object_at<std::weak_ptr<T>>(base).reset();
+}
+
+template <class T>
+using ForgetOwner = decltype(forget_owner(std::declval<T*>()));
+
 template <class T>
 void allow_sharing(Type& type) {
     if constexpr (compiles<WeakFromThis, T> && compiles<PlainDelete, T>) {
         type.internals.class_operations.share = [](void* object) -> std::shared_ptr<void> {
             return std::shared_ptr<T>(static_cast<T*>(object));
+        };
+    }
+    if constexpr (compiles<ForgetOwner, T>) {
+        type.internals.class_operations.forget_owner = [](void* object) { forget_owner(static_cast<T*>(object)); };
+        type.internals.class_operations.borrow = [](void* object) -> std::shared_ptr<void> {
+            return std::shared_ptr<T>(static_cast<T*>(object), [](T* /*object*/) {});
         };
     }
 }

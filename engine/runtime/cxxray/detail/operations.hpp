@@ -54,6 +54,8 @@ struct ContainerOperations {
     void (*retain)(void* container, const std::vector<void*>& elements) = nullptr;
     /// The bytes of each iterator, from `begin()` to `end()`.
     void (*iterators)(void* container, std::vector<std::string>& iterators) = nullptr;
+    /// Frees a vector's memory and ends its life, without destroying its elements.
+    void (*abandon)(void* container) = nullptr;
     IteratorFamily family = IteratorFamily::none;
     std::size_t capacity = SIZE_MAX;
     /// Whether `resize` works even if the runtime cannot make an element.
@@ -86,6 +88,10 @@ struct ClassOperations {
     const char* wrapped_name = nullptr;
     /// Takes ownership in the way that `std::enable_shared_from_this` needs.
     std::shared_ptr<void> (*share)(void* object) = nullptr;
+    /// The same, but nothing is deleted.
+    std::shared_ptr<void> (*borrow)(void* object) = nullptr;
+    /// Lets go of what `borrow` left in an object that will never be destroyed.
+    void (*forget_owner)(void* object) = nullptr;
     bool is_final = false;
 };
 
@@ -139,6 +145,8 @@ struct Internals {
     bool points_to_const = false;
     bool is_trivially_copyable = false;
     bool is_saved_as_bytes = false;
+    /// Whether the export left out a field, or a base that has state.
+    bool has_omitted_state = false;
     /// These two look through saved members and elements, so that walks can pass over plain data.
     bool holds_pointers = false;
     bool holds_containers = false;

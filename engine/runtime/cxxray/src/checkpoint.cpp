@@ -1,4 +1,6 @@
 // Writing and restoring: streams, files and the agent.
+#include "../image.hpp"
+#include "image_file.hpp"
 #include "plan.hpp"
 #include "scanner.hpp"
 #include "survey.hpp"
@@ -59,7 +61,9 @@ void search_from(Survey& survey, const Allocations& allocations, const std::vect
 void read_any_format(std::string_view text, Changes& changes) {
     Scanner start(text);
     start.skip_byte_order_mark();
-    if (start.peek() == '{') {
+    if (starts_with(text, image::magic)) {
+        ImageAgent().read(text, changes);
+    } else if (start.peek() == '{') {
         JsonAgent().read(text, changes);
     } else if (starts_with(start.rest(), "cxxray graph")) {
         GraphAgent().read(text, changes);

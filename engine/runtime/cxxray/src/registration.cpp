@@ -183,6 +183,8 @@ void RecordTable::description(std::string_view description) { type_->description
 
 void RecordTable::saved_as_bytes() { type_->internals.is_saved_as_bytes = true; }
 
+void RecordTable::omits_state() { type_->internals.has_omitted_state = true; }
+
 void RecordTable::methods(std::initializer_list<Method> methods) { type_->methods = methods; }
 
 void RecordTable::add_base(const Base& base) { type_->bases.push_back(base); }

@@ -25,6 +25,7 @@ public:
     std::vector<std::string> assumed_single();
 
     std::string pointer_text(const Ref& link);
+    std::optional<Location> locate_target(const Ref& link) { return map_.locate_target(link, nullptr); }
     /// The path of any managed value, with the names that a search gave.
     std::optional<std::string> path_of(const Query& query);
 

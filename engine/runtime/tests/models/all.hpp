@@ -1,5 +1,6 @@
 // The classes that the runtime's tests export.
 #include "classes.hpp"
+#include "images.hpp"
 #include "legacy.hpp"
 #include "library.hpp"
 #include "pointers.hpp"
