@@ -62,7 +62,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     };
     let mut bundle = Bundle::new(&model, &schema, &options)?.with_self_test(&model, &layouts, &schema)?;
     let folders = Folders { inputs: &arguments.inputs.paths, output: &arguments.output };
-    folders.generate(&generators, || Types::new(&model, &layouts, &schema), &model, &mut bundle, &mut read)?;
+    folders.generate(
+        &generators,
+        || Types::new(&model, &layouts, &schema),
+        &model,
+        &mut bundle,
+        &mut read,
+    )?;
     for file in &bundle.files {
         let path = arguments.output.join(&file.path);
         write(&path, file).with_context(|| format!("cannot write {}", path.display()))?;

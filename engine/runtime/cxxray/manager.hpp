@@ -100,8 +100,8 @@ public:
         return adopt_reachable(is_root ? *allocation : add({}, *root));
     }
 
-    /// Changes the length of a local array, which moves. Pointers into it are not updated.
-    const Allocation& resize(const Allocation& allocation, std::size_t length);
+    /// Changes the length of a local array, which gets a new address. Pointers into it are not updated.
+    void resize(const Allocation& allocation, std::size_t length);
     /// Zeroes the saved members and empties the containers. Const members and references stay.
     void clear(const Allocation& allocation);
     /// Clears each local and extern.

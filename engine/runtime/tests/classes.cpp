@@ -87,7 +87,7 @@ TEST(statics_are_saved_and_constants_are_not) {
 TEST(const_members_and_references) {
     for (cxxray::Agent* agent : agents()) {
         int outside = 5;
-        Fixed source(9, &outside);
+        Fixed source(9, outside);
         cxxray::Manager writer;
         writer.add("outside", outside);
         writer.add("fixed", source);
@@ -116,6 +116,13 @@ TEST(templates_with_any_arguments) {
         });
     round_trip<Readings<Readings<std::string, 1>, 2, Unit::foot>>(
         [](auto& it) { it.values[0].values[0] = "a"; }, [](auto& it) { CHECK(it.values[0].values[0] == "a"); });
+}
+
+TEST(statics_of_a_template) {
+    cxxray::Manager manager;
+    manager.create<Templates>("t");
+    restore(manager, "t.wrapped.made = 2 ;\nt.wrapped.freed = 1 ;");
+    CHECK(Wrapper<std::vector, int>::made == 2 && Wrapper<std::vector, int>::freed == 1);
 }
 
 TEST(a_container_as_a_base) {

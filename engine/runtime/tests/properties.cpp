@@ -79,6 +79,39 @@ TEST(random_numbers_come_back_exactly) {
     }
 }
 
+template <class Number, class Make>
+void check_run(Make make) {
+    std::vector<Number> numbers(rounds(300));
+    std::generate(numbers.begin(), numbers.end(), make);
+    cxxray::Manager manager;
+    manager.create<std::vector<Number>>("numbers") = numbers;
+    std::stringstream stream;
+    CHECK(manager.write(stream) && manager.restore(stream));
+    CHECK(named<std::vector<Number>>(manager, "numbers") == numbers);
+}
+
+TEST(random_runs_of_numbers_come_back_exactly) {
+    Random random(3);
+    const auto ordinary = [&] {
+        return std::ldexp(static_cast<double>(random.bits()), -static_cast<int>(random.below(80)));
+    };
+    check_run<double>([&] { return random.below(2) == 0 ? -ordinary() : random.real<double>(); });
+    check_run<float>([&] { return random.below(2) == 0 ? static_cast<float>(ordinary()) : random.real<float>(); });
+    check_run<std::uint64_t>([&] { return random.bits() >> random.below(3); });
+    check_run<short>([&] { return static_cast<short>(random.bits()); });
+}
+
+TEST(a_run_of_numbers_is_checked_like_any_statement) {
+    cxxray::Manager manager;
+    const auto& bytes = manager.create<std::uint8_t[4]>("b");
+    const std::string start = "b[0] = 1 ;\nb[1] = 2 ;\nb[2] = 3 ;\n";
+    CHECK_HAS(refusal(manager, start + "b[3] = 256 ;\n"), "line 4, column 8: b[3]: '256' is out of range");
+    CHECK_HAS(refusal(manager, start + "b[3] = -1 ;\n"), "out of range");
+    CHECK_HAS(refusal(manager, start + "b[9] = 1 ;\n"), "line 4, column 8: b[9]: b will have 4 elements");
+    restore(manager, start + "b[3] = 0x10 ;\n");
+    CHECK(bytes[2] == 3 && bytes[3] == 16);
+}
+
 /// Makes vertices that are all listed in the edges of one named `root`.
 const Vertex& make_graph(cxxray::Manager& manager, Random& random) {
     auto& root = manager.create<Vertex>("root");

@@ -70,7 +70,15 @@ impl Resolver<'_> {
             let outside = out_of_line.get(&member.id).copied();
             match member.kind {
                 Kind::Field => definition.fields.push(self.field(index, access)),
-                Kind::Variable => definition.statics.push(self.static_member(index, access, outside)),
+                Kind::Variable => {
+                    let mut member = self.static_member(index, access, outside);
+                    // A template's definition serves each instantiation. A constant's may not compile for them all.
+                    let is_defined =
+                        |it: NodeIndex| tree[it].has(Flags::INLINE) || out_of_line.contains_key(&tree[it].id);
+                    member.is_defined |= !self.model.qualifiers(member.ty).is_const
+                        && self.patterns.of(tree, index).is_some_and(is_defined);
+                    definition.statics.push(member);
+                }
                 Kind::Method | Kind::Constructor | Kind::Destructor if !member.has(Flags::IMPLICIT) => {
                     let method = self.method(index, access, outside, definition.traits.is_polymorphic);
                     if method.kind == MethodKind::Constructor && method.signature.starts_with("void ()") {

@@ -1,5 +1,6 @@
 //! The answers that the page draws, on dumps from a real clang.
 
+mod export;
 mod generators;
 mod layouts;
 mod lists;

@@ -47,10 +47,11 @@ fn awkward_names_and_special_members_compile_and_link() {
         r#"#include "cxxray.hpp"
         struct Declined;
         template <> inline constexpr bool cxxray::may_construct<Declined> = false;
+        cxxray::Manager early;
         #include "io_model.hpp"
         #include <cassert>
         int main() {
-            const cxxray::Dictionary& types = cxxray::Dictionary::exported();
+            const cxxray::Dictionary& types = early.dictionary();
             assert(types.find("stat")->can_create() && types.find("NoAddress")->can_create());
             assert(!types.find("Immortal")->can_create() && !types.find("Declined")->can_create());
             assert(types.find("Renamed")->members.at(0).name == "speed");

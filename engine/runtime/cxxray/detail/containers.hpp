@@ -173,6 +173,19 @@ struct Describe<std::vector<T, Allocator>> {
     }
 };
 
+template <class Char>
+inline constexpr std::string_view string_name{};
+template <>
+inline constexpr std::string_view string_name<wchar_t> = "std::wstring";
+template <>
+inline constexpr std::string_view string_name<char16_t> = "std::u16string";
+template <>
+inline constexpr std::string_view string_name<char32_t> = "std::u32string";
+#if defined(__cpp_char8_t)
+template <>
+inline constexpr std::string_view string_name<char8_t> = "std::u8string";
+#endif
+
 /// Strings other than `std::string` are sequences of numbers.
 template <class Char, class Traits, class Allocator>
 struct Describe<std::basic_string<Char, Traits, Allocator>> {
@@ -180,12 +193,8 @@ struct Describe<std::basic_string<Char, Traits, Allocator>> {
 
     static const Type& make() {
         Type& type = start_container<String, std::basic_string<Char>, Allocator>(Kind::sequence, "std::basic_string");
-        const std::string_view usual_name = std::is_same_v<String, std::wstring>     ? "std::wstring"
-                                            : std::is_same_v<String, std::u16string> ? "std::u16string"
-                                            : std::is_same_v<String, std::u32string> ? "std::u32string"
-                                                                                     : "";
-        if (!usual_name.empty()) {
-            type.internals.spelling = {usual_name, {}, {}};
+        if constexpr (std::is_same_v<String, std::basic_string<Char>> && !string_name<Char>.empty()) {
+            type.internals.spelling = {string_name<Char>, {}, {}};
         }
         ContainerOperations& operations = type.internals.container;
         operations.size = size_of<String>;
@@ -301,12 +310,22 @@ using KeyCompare = typename Container::key_compare;
 template <class Container>
 inline constexpr bool is_map = !std::is_same_v<typename Container::key_type, typename Container::value_type>;
 
+/// The standard library declares `<` for its pairs, tuples and vectors whether or not their parts have it.
+template <class T>
+inline constexpr bool has_order = compiles<LessThan, T>;
+template <class First, class Second>
+inline constexpr bool has_order<std::pair<First, Second>> = has_order<First> && has_order<Second>;
+template <class... Parts>
+inline constexpr bool has_order<std::tuple<Parts...>> = (has_order<Parts> && ...);
+template <class T, class Allocator>
+inline constexpr bool has_order<std::vector<T, Allocator>> = has_order<T>;
+
 /// A class may hold a set whose keys have no order, as long as nothing is ever inserted.
 template <class Container>
 constexpr bool can_insert() {
     using Key = typename Container::key_type;
     if constexpr (compiles<KeyCompare, Container>) {
-        if (std::is_same_v<KeyCompare<Container>, std::less<Key>> && !compiles<LessThan, Key>) {
+        if (std::is_same_v<KeyCompare<Container>, std::less<Key>> && !has_order<Key>) {
             return false;
         }
     }

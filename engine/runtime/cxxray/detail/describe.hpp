@@ -60,10 +60,8 @@ Type& start_type(Kind kind, std::string_view stem) {
 
 template <class T>
 const Type& make_number(std::string_view name) {
-    const Kind kind = std::is_same_v<T, bool>       ? Kind::boolean
-                      : std::is_floating_point_v<T> ? Kind::floating
-                                                    : Kind::integer;
-    Type& type = start_type<T>(kind, name);
+    constexpr Kind whole_kind = std::is_same_v<T, bool> ? Kind::boolean : Kind::integer;
+    Type& type = start_type<T>(std::is_floating_point_v<T> ? Kind::floating : whole_kind, name);
     type.is_signed = static_cast<T>(-1) < static_cast<T>(1) && !std::is_same_v<T, bool>;
     return type;
 }
@@ -86,9 +84,9 @@ const Type& make_number(std::string_view name) {
     DO(char)                                                                                                           \
     DO(signed char)                                                                                                    \
     DO(unsigned char)                                                                                                  \
-    DO(wchar_t) DO(char16_t) DO(char32_t) DO(short) DO(unsigned short) DO(int) DO(unsigned int) DO(long)               \
-        DO(unsigned long) DO(long long) DO(unsigned long long) DO(float) DO(double) DO(long double)                    \
-            CXXRAY_FOR_WIDE_INTEGERS(DO)
+    DO(wchar_t)                                                                                                        \
+    DO(char16_t) DO(char32_t) DO(short) DO(unsigned short) DO(int) DO(unsigned int) DO(long) DO(unsigned long)         \
+        DO(long long) DO(unsigned long long) DO(float) DO(double) DO(long double) CXXRAY_FOR_WIDE_INTEGERS(DO)
 
 CXXRAY_FOR_NUMBERS(CXXRAY_BUILT_IN)
 CXXRAY_BUILT_IN(void)

@@ -142,7 +142,8 @@ Place Changes::declare(const Type& type, std::string_view name) {
     if (existing != nullptr && plan_->existing_.count(existing) != 0) {
         throw Error(detail::excerpt(name) + " is declared after it has been used");
     }
-    if (type.size == 0 && !(is_heap && type.kind == Kind::array && type.element->size != 0)) {
+    const bool may_be_empty = is_heap && type.kind == Kind::array && type.element->size != 0;
+    if (type.size == 0 && !may_be_empty) {
         throw Error("a value of type " + type.name() + " cannot be created");
     }
     plan_->spend(1, type.size);

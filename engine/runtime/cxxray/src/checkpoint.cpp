@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <fstream>
 #include <random>
+#include <sstream>
 
 namespace cxxray {
 namespace detail {
@@ -41,6 +42,22 @@ std::string read_stream(std::istream& stream, std::size_t limit) {
     }
     return text;
 }
+
+/// What a string stream has yet to give. It is taken where it lies, which saves a copy.
+struct StringBuffer : std::stringbuf {
+    static std::optional<std::string_view> take_rest([[maybe_unused]] std::istream& stream) {
+#if defined(__cpp_rtti)
+        auto* buffer = dynamic_cast<std::stringbuf*>(stream.rdbuf());
+        if (buffer != nullptr && buffer->sgetc() != traits_type::eof()) {
+            const char* first = (buffer->*&StringBuffer::gptr)();
+            // Seeking brings the end of what can be read up to date with what was written.
+            buffer->pubseekoff(0, std::ios::end, std::ios::in);
+            return std::string_view(first, static_cast<std::size_t>((buffer->*&StringBuffer::gptr)() - first));
+        }
+#endif
+        return std::nullopt;
+    }
+};
 
 void search_from(Survey& survey, const Allocations& allocations, const std::vector<std::string>& names) {
     if (names.empty()) {
@@ -110,6 +127,9 @@ Result Manager::write_file(const std::string& path, const std::vector<std::strin
 Result Manager::restore(std::istream& stream, const RestoreOptions& options) {
     if (!stream) {
         return {Error("the stream is not open for reading"), {}};
+    }
+    if (const auto text = detail::StringBuffer::take_rest(stream)) {
+        return restore_text(*text, options);
     }
     const std::string text = detail::read_stream(stream, detail::max_file_bytes(options));
     if (stream.bad()) {

@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t max_declarator_parts = 32;
 constexpr std::ptrdiff_t max_template_lists = 256;
 
+Dictionary* exported_dictionary = nullptr;
+
 /// Passes over the words that may surround a type, and returns whether `const` was one.
 bool skip_qualifiers(Scanner& scanner) {
     for (bool is_const = false;;) {
@@ -115,6 +117,12 @@ const Type* find_library_type(const std::string& name) {
 
 } // namespace
 
+void update_exported_dictionary() {
+    if (exported_dictionary != nullptr) {
+        exported_dictionary->add_exports();
+    }
+}
+
 BaseType read_base_type(Scanner& scanner, const Dictionary& dictionary) {
     const bool is_const = skip_qualifiers(scanner);
     std::string name = read_built_in(scanner);
@@ -175,9 +183,9 @@ CXXRAY_QUIET_END
 
 const Dictionary& Dictionary::exported() {
     static const Dictionary* const dictionary = [] {
-        auto* filled = new Dictionary;
-        filled->add_exports();
-        return filled;
+        detail::exported_dictionary = new Dictionary;
+        detail::exported_dictionary->add_exports();
+        return detail::exported_dictionary;
     }();
     return *dictionary;
 }

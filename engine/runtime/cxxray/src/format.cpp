@@ -55,6 +55,14 @@ bool append_sign(std::string& text, Float value) {
     return !std::isinf(value);
 }
 
+/// Writes a value whose shortest fixed form is its spelling, as most values' is. Gives null for any other.
+template <class Float>
+char* put_fixed(char* out, Float value) {
+    constexpr auto limit = static_cast<Float>(std::uint64_t{1} << unsigned{std::numeric_limits<Float>::digits});
+    const bool is_ordinary = value == 0 || (std::abs(value) >= 0.001 && std::abs(value) < limit);
+    return is_ordinary ? std::to_chars(out, out + longest_plain_number, value, std::chars_format::fixed).ptr : nullptr;
+}
+
 template <class Float>
 void append_decimal(std::string& text, Float value) {
     if (!append_sign(text, value)) {
@@ -165,8 +173,26 @@ long double to_long_double(const Type& type, const Scalar& scalar) {
     return is_long_double(type) ? scalar.as<long double>() : scalar.as<double>();
 }
 
+char* put_plain_number(char* out, const Type& type, const Scalar& scalar) {
+    if (type.kind == Kind::floating && type.size == sizeof(float)) {
+        return put_fixed(out, scalar.as<float>());
+    }
+    if (type.kind == Kind::floating) {
+        return is_long_double(type) ? nullptr : put_fixed(out, scalar.as<double>());
+    }
+    if (type.kind != Kind::integer || type.size > sizeof(std::uint64_t)) {
+        return nullptr;
+    }
+    const auto value = static_cast<std::uint64_t>(to_wide(type, scalar));
+    return type.is_signed ? std::to_chars(out, out + longest_plain_number, static_cast<std::int64_t>(value)).ptr
+                          : std::to_chars(out, out + longest_plain_number, value).ptr;
+}
+
 void append_number(std::string& text, const Type& type, const Scalar& scalar) {
-    if (type.kind == Kind::boolean) {
+    std::array<char, longest_plain_number> buffer{};
+    if (const char* end = put_plain_number(buffer.data(), type, scalar)) {
+        text.append(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
+    } else if (type.kind == Kind::boolean) {
         text += to_wide(type, scalar) != 0 ? "true" : "false";
     } else if (type.kind != Kind::floating) {
         append_integer(text, type, to_wide(type, scalar));

@@ -86,7 +86,7 @@ std::size_t Manager::adopt_reachable(const Allocation& root) {
     return objects.size();
 }
 
-const Allocation& Manager::resize(const Allocation& allocation, std::size_t length) {
+void Manager::resize(const Allocation& allocation, std::size_t length) {
     detail::require_managed(*allocations_, allocation);
     const Type& old_type = *allocation.type;
     if (allocation.storage != Storage::local || !detail::is_c_array(old_type) || length == 0) {
@@ -101,7 +101,6 @@ const Allocation& Manager::resize(const Allocation& allocation, std::size_t leng
     }
     allocations_->move(allocation, type, to);
     detail::destroy_local(old_type, from);
-    return allocation;
 }
 
 void Manager::clear(const Allocation& allocation) {

@@ -129,6 +129,13 @@ Float narrow(long double value, std::string_view text, const NumberSlot& slot) {
     return static_cast<Float>(value);
 }
 
+template <class Number>
+bool take_decimal(std::string_view& text, Number& number) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    return error == std::errc();
+}
+
 template <class Float>
 Float call_strtod(const std::string& text) {
     if constexpr (std::is_same_v<Float, float>) {
@@ -145,12 +152,9 @@ Float parse_magnitude(std::string_view digits, std::string_view text, const Numb
 #if defined(__cpp_lib_to_chars)
     if constexpr (!std::is_same_v<Float, long double>) {
         Float value = 0;
-        const char* last = digits.data() + digits.size();
-        if (!digits.empty() && is_digit(digits.front())) {
-            if (const auto [end, error] = std::from_chars(digits.data(), last, value);
-                end == last && error == std::errc()) {
-                return value;
-            }
+        std::string_view rest = digits;
+        if (!rest.empty() && is_digit(rest.front()) && take_decimal(rest, value) && rest.empty()) {
+            return value;
         }
     }
 #endif
@@ -229,7 +233,41 @@ ParsedNumber parse_converted(std::string_view text, std::string_view units, cons
     return {is_long_double(*slot.type) ? Scalar::of<long double>(value) : Scalar::of(value)};
 }
 
+template <class Float>
+bool take_plain_float(std::string_view& text, Scalar& value) {
+#if defined(__cpp_lib_to_chars)
+    Float number = 0;
+    const bool is_read = take_decimal(text, number);
+#else
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.e+-"));
+    const auto plain = without_point(digits.substr(digits.front() == '-' ? 1 : 0));
+    const Float number = plain ? std::copysign(call_strtod<Float>(*plain), digits.front() == '-' ? -1.0F : 1.0F) : 0;
+    const bool is_read = plain && std::isfinite(number);
+    text.remove_prefix(digits.size());
+#endif
+    value = Scalar::of(number);
+    return is_read;
+}
+
 } // namespace
+
+bool take_plain_number(std::string_view& text, const Type& type, Scalar& value) {
+    const std::string_view digits = text.substr(starts_with(text, "-") ? 1 : 0);
+    // A leading zero may mean octal.
+    if (digits.size() < 2 || !is_digit(digits[0]) || (digits[0] == '0' && is_digit(digits[1]))) {
+        return false;
+    }
+    if (type.kind == Kind::floating) {
+        return type.size == sizeof(float) ? take_plain_float<float>(text, value)
+                                          : !is_long_double(type) && take_plain_float<double>(text, value);
+    }
+    std::int64_t number = 0;
+    if (!take_decimal(text, number) || (number < 0 && !type.is_signed)) {
+        return false;
+    }
+    value = from_wide(type, static_cast<Wide>(number));
+    return to_wide(type, value) == static_cast<Wide>(number);
+}
 
 ParsedNumber parse_number(std::string_view text, std::string_view units, const NumberSlot& slot) {
     const Type& type = *slot.type;

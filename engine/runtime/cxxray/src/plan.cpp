@@ -269,6 +269,7 @@ void Plan::add_cleared_roots() {
             root_of(*member);
         }
     };
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
     for (std::size_t index = 0, count = roots_.size(); index < count; ++index) {
         clear_statics(*roots_[index].allocation.type);
     }

@@ -98,8 +98,12 @@ private:
             return;
         }
         const Children children(value);
+        const std::size_t stride = is_number_run(*edit.type) ? edit.type->element->size : 0;
+        char* const first = stride > 0 && children.size() > 0 ? static_cast<char*>(children[0].address()) : nullptr;
         for (const Assignment& assignment : edit.assignments) {
-            if (const Ref target = child_at(children, value, assignment.index)) {
+            if (first != nullptr && assignment.index < children.size() && assignment.form == Assignment::Form::number) {
+                update_bytes(first + (assignment.index * stride), assignment.value.bytes.data(), stride);
+            } else if (const Ref target = child_at(children, value, assignment.index)) {
                 assign(assignment, target);
             }
         }
@@ -159,6 +163,7 @@ private:
             operations.resize(value.address(), 0);
         }
         std::vector<void*> elements;
+        elements.reserve(edit.final_shape);
         for (std::size_t index = 0; index < edit.final_shape; ++index) {
             elements.push_back(insert(type, value, key_edit(edit, index)));
         }

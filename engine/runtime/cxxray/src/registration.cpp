@@ -144,11 +144,11 @@ namespace registration {
 
 Export::Export(std::string_view id, void (*tables)()) {
     detail::Exports& list = detail::exports();
-    const std::lock_guard lock(list.mutex);
-    if (list.ids.insert(id).second) {
+    if (const std::lock_guard lock(list.mutex); list.ids.insert(id).second) {
         list.waiting.push_back(tables);
         list.is_loaded = false;
     }
+    detail::update_exported_dictionary();
 }
 
 void alias(std::string_view name, const Type& type) { detail::exports().names.emplace_back(name, &type); }

@@ -41,6 +41,9 @@ inline bool is_negative(const Type& type, Wide value) {
 }
 long double to_long_double(const Type& type, const Scalar& scalar);
 
+inline constexpr std::size_t longest_plain_number = 32;
+/// Writes an integer or an ordinary `float` or `double`, and returns its end. Gives null for any other number.
+char* put_plain_number(char* out, const Type& type, const Scalar& scalar);
 void append_number(std::string& text, const Type& type, const Scalar& scalar);
 void append_index(std::string& path, std::size_t index);
 void append_quoted(std::string& text, std::string_view value);
@@ -67,6 +70,8 @@ struct ParsedNumber {
 
 /// Throws Error if the text is no such number, or the number does not fit.
 ParsedNumber parse_number(std::string_view text, std::string_view units, const NumberSlot& slot);
+/// A quicker way for the decimal spellings that the writer gives. It returns false for any other.
+bool take_plain_number(std::string_view& text, const Type& type, Scalar& value);
 /// The bytes that pairs of hex digits spell.
 std::string parse_bytes(std::string_view digits);
 

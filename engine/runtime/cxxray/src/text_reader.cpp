@@ -2,6 +2,8 @@
 #include "plan.hpp"
 #include "scanner.hpp"
 
+#include <charconv>
+
 namespace cxxray {
 namespace detail {
 namespace {
@@ -106,8 +108,12 @@ private:
         const std::size_t start = scanner_.position();
         changes_->seek(start);
         if (shares_last_parent()) {
-            read_assignment();
-        } else if (scanner_.take_word("RESIZE_STL")) {
+            const Place place = read_assignment();
+            end_statement();
+            read_more_elements(place);
+            return;
+        }
+        if (scanner_.take_word("RESIZE_STL")) {
             const Place container = read_path();
             changes_->resize(container, read_count());
         } else if (scanner_.take_word("SELECT_STL")) {
@@ -221,11 +227,49 @@ private:
         return count;
     }
 
-    void read_assignment() {
+    Place read_assignment() {
         const Place place = read_path();
         units_ = scanner_.take('{') ? scanner_.until('}') : std::string_view();
         scanner_.expect('=');
         read_value(place, false);
+        return place;
+    }
+
+    /// Most of a large checkpoint is numbers in arrays, spaced as the writer spaces them. This takes those that
+    /// follow `last` in one loop. It leaves any other line, and every error, to `read_statement`.
+    void read_more_elements(const Place& last) {
+        const Spot spot = Plan::spot_of(last);
+        const Type& list = last_step_.parent.type();
+        const bool is_plain = last.type().kind == Kind::floating || last.type().kind == Kind::integer;
+        if (!is_plain || (list.kind != Kind::array && list.kind != Kind::sequence) || parent_text_.empty()) {
+            return;
+        }
+        std::vector<Assignment>& assignments = spot.edit->assignments;
+        if (spot.index <= 1) {
+            assignments.reserve(std::min(list.length, scanner_.rest().size() / parent_text_.size()));
+        }
+        for (std::string_view rest = scanner_.rest();; scanner_.move_to(text_.size() - rest.size())) {
+            const auto take = [&](std::string_view wanted) {
+                const bool is_next = starts_with(rest, wanted);
+                rest.remove_prefix(is_next ? wanted.size() : 0);
+                return is_next;
+            };
+            if (!(take("\n") || take("\r\n")) || !take(parent_text_) || !take("[")) {
+                return;
+            }
+            std::uint32_t index = itself;
+            const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), index).ptr;
+            rest.remove_prefix(static_cast<std::size_t>(end - rest.data()));
+            if (index == itself || !take("] = ")) {
+                return;
+            }
+            const auto position = static_cast<std::uint32_t>(text_.size() - rest.size());
+            Scalar value;
+            if (!take_plain_number(rest, last.type(), value) || !take(" ;")) {
+                return;
+            }
+            assignments.push_back({index, position, Assignment::Form::number, value});
+        }
     }
 
     void read_value(const Place& place, bool is_in_list) {

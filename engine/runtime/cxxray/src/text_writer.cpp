@@ -1,6 +1,8 @@
 // Writes the checkpoint text: one statement for each value.
 #include "writer.hpp"
 
+#include <charconv>
+
 namespace cxxray {
 namespace detail {
 namespace {
@@ -55,12 +57,34 @@ private:
             text_ += std::to_string(is_variant ? type.internals.variant.index(value.address()) : children.size());
             end_statement();
         }
+        if (is_number_run(type) && children.size() > 0 && !is_output_only) {
+            write_numbers(*type.element, static_cast<const char*>(children[0].address()), children.size());
+            return;
+        }
         const std::size_t length = path_.size();
         for (std::size_t index = 0; index < children.size(); ++index) {
             if (const Ref child = children[index]) {
                 children.append_step(path_, index);
                 write_value(child, is_output_only);
                 path_.erase(length);
+            }
+        }
+    }
+
+    /// These are most of a large checkpoint, so each line is put together over the one before.
+    void write_numbers(const Type& type, const char* first, std::size_t count) {
+        line_.assign(path_).append("[").append(2 * longest_plain_number, ' ');
+        char* const index_start = &line_[path_.size() + 1];
+        for (std::size_t index = 0; index < count; ++index) {
+            Scalar scalar;
+            std::memcpy(scalar.bytes.data(), first + (index * type.size), type.size);
+            char* const value_start = std::copy_n("] = ", 4, std::to_chars(index_start, index_start + 20, index).ptr);
+            if (char* end = put_plain_number(value_start, type, scalar)) {
+                text_.append(line_.data(), static_cast<std::size_t>(std::copy_n(" ;\n", 3, end) - line_.data()));
+                flush_if_full();
+            } else {
+                append_number(text_.append(line_.data(), value_start), type, scalar);
+                end_statement();
             }
         }
     }
@@ -76,6 +100,8 @@ private:
         text_ += " ;\n";
         flush_if_full();
     }
+
+    std::string line_;
 };
 
 } // namespace

@@ -129,7 +129,7 @@ void TreeReader::read_members(const Place& record) {
     });
 }
 
-Storage TreeReader::storage_named(std::string_view word) const {
+Storage TreeReader::storage_named(std::string_view word) {
     const auto* found = std::find(storage_words.data(), storage_words.data() + storage_words.size(), word);
     const auto index = static_cast<std::size_t>(found - storage_words.data());
     if (index == storage_words.size()) {
@@ -138,7 +138,7 @@ Storage TreeReader::storage_named(std::string_view word) const {
     return static_cast<Storage>(index);
 }
 
-void TreeReader::require_version(std::size_t version) const {
+void TreeReader::require_version(std::size_t version) {
     if (version != 1) {
         throw Error("this runtime reads version 1 of the format, not " + std::to_string(version));
     }

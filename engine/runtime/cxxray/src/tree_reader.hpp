@@ -36,8 +36,8 @@ protected:
     virtual std::string read_label() = 0;
 
     void read_value(const Place& place);
-    Storage storage_named(std::string_view word) const;
-    void require_version(std::size_t version) const;
+    static Storage storage_named(std::string_view word);
+    static void require_version(std::size_t version);
     /// Passes over a string, or over brackets and all that is in them.
     void skip_balanced();
 

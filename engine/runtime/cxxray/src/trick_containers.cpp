@@ -60,6 +60,7 @@ public:
     explicit TrickContainers(Plan& plan) : plan_(&plan), changes_(plan) {}
 
     void run() {
+        // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
         for (std::size_t index = 0, count = plan_->roots_.size(); index < count; ++index) {
             const Root& array = plan_->roots_[index];
             if (array.is_declared && !array.is_consumed && is_c_array(*array.edit.type)) {

@@ -254,7 +254,9 @@ std::string Type::declaration(std::string_view variable) const {
     for (; type->element != nullptr && type->internals.spelling.stem.empty(); type = type->element) {
         if (type->kind == Kind::pointer) {
             declarator.insert(0, type->pointer_kind == PointerKind::reference ? "&" : "*");
-            declarator = detail::is_c_array(*type->element) ? "(" + declarator + ")" : declarator;
+            if (detail::is_c_array(*type->element)) {
+                declarator.insert(0, 1, '(').push_back(')');
+            }
         } else if (type->kind == Kind::array) {
             declarator += "[" + std::to_string(type->length) + "]";
         } else {

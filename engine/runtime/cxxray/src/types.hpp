@@ -25,6 +25,11 @@ inline bool is_composite(const Type& type) {
     return type.kind == Kind::record || type.kind == Kind::array || type.kind == Kind::variant || is_container(type);
 }
 
+/// Whether it is numbers that lie side by side, which the busiest loops handle without a Ref for each.
+inline bool is_number_run(const Type& type) {
+    return (type.kind == Kind::array || type.internals.container.data != nullptr) && is_number(*type.element);
+}
+
 inline bool is_link(const Type& type) { return type.kind == Kind::pointer || type.kind == Kind::iterator; }
 
 inline bool is_smart_pointer(const Type& type) { return type.internals.smart_pointer.get != nullptr; }
@@ -75,6 +80,8 @@ void sort_stably(std::vector<T>& items, IsBefore is_before) {
 std::vector<const Type*> finished_types();
 /// The names that exports have given to types.
 std::vector<std::pair<std::string_view, const Type*>> exported_names();
+/// A global manager may have asked for `Dictionary::exported` before an export was listed.
+void update_exported_dictionary();
 /// The static members of all exported classes, without the constant ones.
 std::vector<const Member*> exported_statics();
 /// The class with this `std::type_info`, or null.

@@ -34,8 +34,16 @@ struct RefAccess {
 
 /// Writes only what differs, since a pointer to const may lead to a constant in read-only memory.
 inline void update_bytes(void* place, const void* bytes, std::size_t size) {
-    if (std::memcmp(place, bytes, size) != 0) {
-        std::memcpy(place, bytes, size);
+    const auto update = [&](std::size_t count) {
+        if (std::memcmp(place, bytes, count) != 0) {
+            std::memcpy(place, bytes, count);
+        }
+    };
+    // With a constant size, the compiler needs no calls.
+    if (size == sizeof(double)) {
+        update(sizeof(double));
+    } else {
+        update(size);
     }
 }
 

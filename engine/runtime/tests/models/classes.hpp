@@ -127,8 +127,8 @@ private:
 };
 
 struct Fixed {
-    explicit Fixed(int number = 0, int* target = nullptr)
-        : serial(number), bound(target == nullptr ? first : *target) {}
+    Fixed() : serial(0), bound(first) {}
+    Fixed(int number, int& target) : serial(number), bound(target) {}
 
     const int serial;
     int first = 0;
@@ -146,7 +146,12 @@ struct Readings {
 template <template <class...> class Container, class... Parts>
 struct Wrapper {
     Container<Parts...> inside;
+    static inline int made = 0;
+    static int freed;
 };
+
+template <template <class...> class Container, class... Parts>
+int Wrapper<Container, Parts...>::freed = 0;
 
 struct Templates {
     Readings<float, 2> near;

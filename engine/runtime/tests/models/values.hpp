@@ -29,8 +29,8 @@ struct Numbers {
     long double extended;
 };
 
-enum Colour : std::int8_t { red, green = 5, blue = -3 };
-enum class Mask : std::uint64_t { none, top = 1ULL << 63U };
+enum Colour : std::int8_t { red = 0, green = 5, blue = -3 };
+enum class Mask : std::uint64_t { none = 0, top = 1ULL << 63U };
 
 struct Plain {
     Colour colour;
