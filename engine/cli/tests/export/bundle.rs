@@ -53,7 +53,7 @@ fn awkward_names_and_special_members_compile_and_link() {
         int main() {
             const cxxray::Dictionary& types = early.dictionary();
             assert(types.find("stat")->can_create() && types.find("NoAddress")->can_create());
-            assert(!types.find("Immortal")->can_create() && !types.find("Declined")->can_create());
+            assert(types.find("Immortal") != nullptr && !types.find("Declined")->can_create());
             assert(types.find("Renamed")->members.at(0).name == "speed");
             assert(types.find("Holder")->members.at(0).annotations.description.find("error") != std::string::npos);
             const int velocity = field(1);

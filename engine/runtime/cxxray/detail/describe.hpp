@@ -85,8 +85,9 @@ const Type& make_number(std::string_view name) {
     DO(signed char)                                                                                                    \
     DO(unsigned char)                                                                                                  \
     DO(wchar_t)                                                                                                        \
-    DO(char16_t) DO(char32_t) DO(short) DO(unsigned short) DO(int) DO(unsigned int) DO(long) DO(unsigned long)         \
-        DO(long long) DO(unsigned long long) DO(float) DO(double) DO(long double) CXXRAY_FOR_WIDE_INTEGERS(DO)
+    DO(char16_t)                                                                                                       \
+    DO(char32_t) DO(short) DO(unsigned short) DO(int) DO(unsigned int) DO(long) DO(unsigned long) DO(long long)        \
+        DO(unsigned long long) DO(float) DO(double) DO(long double) CXXRAY_FOR_WIDE_INTEGERS(DO)
 
 CXXRAY_FOR_NUMBERS(CXXRAY_BUILT_IN)
 CXXRAY_BUILT_IN(void)
@@ -114,6 +115,11 @@ template <class T>
 struct Describe<T*, std::enable_if_t<!std::is_function_v<T>>> {
     static const Type& make() { return pointer_to(descriptor<T>(), std::is_const_v<T>); }
 };
+
+#if defined(__GNUC__)
+template <class T>
+struct Describe<T* __restrict> : Describe<T*> {};
+#endif
 
 template <class T>
 struct Describe<T, std::enable_if_t<std::is_reference_v<T>>> {
