@@ -1,6 +1,7 @@
 //! The Annotations tab: the units, description and rules of each member, and the side file that sets them.
 
 use cxxray_protocol::annotations::{Annotate, AnnotationTable, MemberAnnotations, Notes, ShowAnnotations};
+use futures::channel::oneshot;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -17,6 +18,8 @@ struct Form {
     table: Watched<AnnotationTable>,
     /// The member that was refused, or none for the side file, and why.
     refused: RwSignal<Option<(Option<String>, String)>>,
+    /// Ends when the last change has been answered.
+    last_change: StoredValue<Option<oneshot::Receiver<()>>>,
 }
 
 impl Form {
@@ -33,7 +36,13 @@ impl Form {
     /// Changes a member's notes as they stand once any earlier change has been answered.
     fn change(self, member: String, change: impl FnOnce(&mut Notes) + 'static) {
         let key = self.key.get_value();
+        let (done, ended) = oneshot::channel();
+        let earlier = self.last_change.write_value().replace(ended);
         spawn_local(async move {
+            let _done = done;
+            if let Some(earlier) = earlier {
+                _ = earlier.await;
+            }
             let Ok(table) = self.dump.ask(ShowAnnotations { key: key.clone() }).await else { return };
             let mut notes = table.members.into_iter().find(|it| it.name == member).map(|it| it.notes);
             notes.as_mut().map(change);
@@ -51,7 +60,7 @@ impl Form {
 pub(super) fn AnnotationsTab(key: String) -> impl IntoView {
     let (dump, key) = (Dump::current(), StoredValue::new(key));
     let table = dump.watch(move || ShowAnnotations { key: key.get_value() });
-    let form = Form { dump, key, table, refused: RwSignal::new(None) };
+    let form = Form { dump, key, table, refused: RwSignal::new(None), last_change: StoredValue::new(None) };
     let count = Memo::new(move |_| table.get().map_or(0, |table| table.members.len()));
     view! {
         <p class="muted">

@@ -17,6 +17,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, FileList};
 
 use crate::dump::{Dump, Watched};
+use crate::workspace::Workspace;
 use details::DetailsCard;
 use preview::PreviewPane;
 use values::ValueTree;
@@ -109,12 +110,18 @@ pub(super) fn LiveTab(key: String) -> impl IntoView {
         window_event_listener(ev::paste, move |event| open_pasted(live, event.unchecked_ref())),
     ];
     on_cleanup(|| listeners.into_iter().for_each(WindowListenerHandle::remove));
+    let workspace = Workspace::current();
     let on_drop = move |event: DragEvent| {
         let files = event.data_transfer().and_then(|transfer| transfer.files());
-        if files.as_ref().is_some_and(|files| files.length() > 0) {
-            event.prevent_default();
-            live.open_file(files);
-        }
+        let Some(files) = files.filter(|files| files.length() == 1) else { return };
+        event.prevent_default();
+        spawn_local(async move {
+            if is_for_workspace(&files).await {
+                workspace.open_list(Some(files))
+            } else {
+                live.open_file(Some(files))
+            }
+        });
     };
     view! {
         <div class="live" on:drop=on_drop>
@@ -197,6 +204,13 @@ fn explanation(refusal: Refusal) -> impl IntoView {
             {refusal.line.map(|line| view! { <code class="quote">{line}</code> })}
         </p>
     }
+}
+
+/// Whether a dropped file holds types and not objects. A dump names its kind in its first lines.
+async fn is_for_workspace(files: &FileList) -> bool {
+    let Some(file) = files.get(0).map(gloo::file::File::from) else { return false };
+    let start = gloo::file::futures::read_as_text(&file.slice(0, 1000)).await.unwrap_or_default();
+    start.contains("TranslationUnitDecl") || [".cxxray", ".gz"].iter().any(|it| file.name().ends_with(it))
 }
 
 /// Whether an event is meant for one of `fields`, or for another view that covers the tab.

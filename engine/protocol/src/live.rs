@@ -12,11 +12,13 @@ pub enum Format {
     Graph,
     /// JSON.
     Json,
+    /// The load-in-place image.
+    Image,
 }
 
 impl Format {
     /// Every format, in the order that the page offers them.
-    pub const ALL: &[Self] = &[Self::Checkpoint, Self::Graph, Self::Json];
+    pub const ALL: &[Self] = &[Self::Checkpoint, Self::Graph, Self::Json, Self::Image];
 }
 
 /// Something that the user does to the objects. It is answered with why it was refused, if it was.
@@ -232,6 +234,10 @@ pub enum Ink {
     Member(u8),
     /// Bytes that the compiler or the format keeps for itself.
     Hidden,
+    /// Bytes that an image's loader patches.
+    Fixup,
+    /// What the bytes at the run's offset are.
+    Label,
     /// Padding.
     Padding,
 }

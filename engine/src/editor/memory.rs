@@ -7,7 +7,7 @@ use cxxray_protocol::live::{Ink, Line, Run};
 use crate::objects::{Node, Objects, Place, Value};
 use crate::reflect::Kind;
 
-pub(super) const BYTES_PER_LINE: u64 = 16;
+const BYTES_PER_LINE: u64 = 16;
 const MEMORY_LINES: u64 = 3;
 const COLOURS: u64 = 7;
 
@@ -26,42 +26,36 @@ pub(super) fn ink_of(place: &Place) -> Ink {
     Ink::Member((place.steps.iter().fold(0, |sum, step| sum + step % COLOURS) % COLOURS) as u8)
 }
 
-/// The lines of a hex view of `bytes`, which start at an offset. A later cell covers an earlier one.
-pub(super) fn hex_lines(start: u64, bytes: &[u8], cells: &[Cell]) -> Vec<Line> {
-    let digits = (start + bytes.len() as u64).max(100).ilog10() as usize + 1;
-    let lines = (start..).step_by(BYTES_PER_LINE as usize).zip(bytes.chunks(BYTES_PER_LINE as usize));
-    let line = |(first, bytes): (u64, &[u8])| {
-        let margin = Run {
-            text: format!("{first:>digits$} "),
-            offset: first as usize,
-            ink: Ink::Muted,
-            is_marked: false,
-            title: String::new(),
-        };
-        let owner = |offset: u64| cells.iter().rposition(|cell| cell.bytes.contains(&offset));
-        let owned: Vec<_> =
-            (first..).zip(bytes).map(|(offset, byte)| (owner(offset), offset, *byte)).collect();
-        let runs = owned.chunk_by(|left, right| left.0 == right.0).map(|group| {
-            let (cell, offset) = (group[0].0.map(|index| &cells[index]), group[0].1);
-            let width = group.len() * 3 - 1;
-            let text = match cell.map(|cell| (cell.bytes.start == offset, &cell.caption)) {
-                None => vec!["··"; group.len()].join(" "),
-                Some((is_first, Some(caption))) => {
-                    format!("{:width$.width$}", if is_first { caption } else { "" })
-                }
-                Some(_) => group.iter().map(|it| format!("{:02x}", it.2)).collect::<Vec<_>>().join(" "),
-            };
-            Run {
-                text,
-                offset: offset as usize,
-                ink: cell.map_or(Ink::Padding, |cell| cell.ink),
-                is_marked: cell.is_some_and(|cell| cell.is_marked),
-                title: cell.map_or("padding", |cell| &cell.title).to_owned(),
-            }
-        });
-        std::iter::once(margin).chain(runs).collect()
+/// A line of a hex view: an offset of so many digits, and the bytes from there on. A later cell covers an earlier one.
+pub(super) fn hex_line(start: u64, digits: usize, bytes: &[u8], cells: &[Cell]) -> Line {
+    let margin = Run {
+        text: format!("{start:>digits$} "),
+        offset: start as usize,
+        ink: Ink::Muted,
+        is_marked: false,
+        title: String::new(),
     };
-    lines.map(line).collect()
+    let owner = |offset: u64| cells.iter().rposition(|cell| cell.bytes.contains(&offset));
+    let owned: Vec<_> = (start..).zip(bytes).map(|(offset, byte)| (owner(offset), offset, *byte)).collect();
+    let runs = owned.chunk_by(|left, right| left.0 == right.0).map(|group| {
+        let (cell, offset) = (group[0].0.map(|index| &cells[index]), group[0].1);
+        let width = group.len() * 3 - 1;
+        let text = match cell.map(|cell| (cell.bytes.start == offset, &cell.caption)) {
+            None => vec!["··"; group.len()].join(" "),
+            Some((is_first, Some(caption))) => {
+                format!("{:width$.width$}", if is_first { caption } else { "" })
+            }
+            Some(_) => group.iter().map(|it| format!("{:02x}", it.2)).collect::<Vec<_>>().join(" "),
+        };
+        Run {
+            text,
+            offset: offset as usize,
+            ink: cell.map_or(Ink::Padding, |cell| cell.ink),
+            is_marked: cell.is_some_and(|cell| cell.is_marked),
+            title: cell.map_or("padding", |cell| &cell.title).to_owned(),
+        }
+    });
+    std::iter::once(margin).chain(runs).collect()
 }
 
 /// A few lines of the object or element that a value lies in.
@@ -81,7 +75,9 @@ pub(super) fn around(objects: &Objects, selected: &Place) -> Option<Vec<Line>> {
     };
     memory.add(&mut block, root, 0);
     memory.cells.sort_by_key(|cell| cell.is_marked);
-    Some(hex_lines(start, &memory.bytes, &memory.cells))
+    let digits = memory.window.end.max(100).to_string().len();
+    let lines = (start..).step_by(BYTES_PER_LINE as usize).zip(memory.bytes.chunks(BYTES_PER_LINE as usize));
+    Some(lines.map(|(start, bytes)| hex_line(start, digits, bytes, &memory.cells)).collect())
 }
 
 struct Memory<'a> {

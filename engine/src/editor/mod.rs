@@ -3,6 +3,7 @@
 mod annotations;
 mod details;
 mod history;
+mod image;
 mod memory;
 mod menus;
 mod outline;

@@ -33,16 +33,20 @@ impl From<live::Format> for Format {
             live::Format::Checkpoint => Self::Checkpoint,
             live::Format::Graph => Self::Graph,
             live::Format::Json => Self::Json,
+            live::Format::Image => Self::Image,
         }
     }
 }
 
 impl Editor {
     /// The lines of the preview whose indices lie in a range.
-    pub fn preview(&mut self, format: live::Format, range: Range<usize>) -> Result<Preview, WriteError> {
+    pub fn preview(&mut self, format: live::Format, range: Range<usize>) -> Result<Preview, String> {
+        if format == live::Format::Image {
+            return self.image_preview(range);
+        }
         let rendering = match self.preview.take().filter(|it| it.format == format.into()) {
             Some(rendering) => rendering,
-            None => self.render(format.into())?,
+            None => self.render(format.into()).map_err(|error| error.to_string())?,
         };
         let rendering = self.preview.insert(rendering);
         let total = rendering.line_starts.len();
@@ -63,6 +67,7 @@ impl Editor {
             live::Format::Checkpoint => "chkpnt",
             live::Format::Graph => "graph",
             live::Format::Json => "json",
+            live::Format::Image => "image",
         };
         let stem = self.objects.roster().entries.first().map_or("objects", |entry| &entry.1);
         Ok(ObjectsFile {
@@ -98,14 +103,18 @@ impl Editor {
         }
         let line_starts =
             line_starts(&bytes, if format == Format::Checkpoint { STATEMENT_COLUMNS } else { COLUMNS });
-        let size = |other: live::Format| match Format::from(other) {
-            same if same == format => Some(bytes.len()),
-            _ if bytes.len() > MAX_COMPARED_BYTES => None,
+        let sizes = if is_whole { self.sizes(format, bytes.len()) } else { Vec::new() };
+        Ok(Rendering { format, bytes, line_starts, mark, sizes, is_whole })
+    }
+
+    /// The size of each format that is quick to tell, given that of one.
+    pub(super) fn sizes(&self, known: Format, known_size: usize) -> Vec<(live::Format, usize)> {
+        let size = |format: live::Format| match Format::from(format) {
+            same if same == known => Some(known_size),
+            _ if known_size > MAX_COMPARED_BYTES => None,
             other => formats::write(&self.objects, other).ok().map(|file| file.len()),
         };
-        let sizes =
-            live::Format::ALL.iter().filter(|_| is_whole).filter_map(|&it| Some((it, size(it)?))).collect();
-        Ok(Rendering { format, bytes, line_starts, mark, sizes, is_whole })
+        live::Format::ALL.iter().filter_map(|&format| Some((format, size(format)?))).collect()
     }
 
     pub(super) fn pick(&mut self, format: live::Format, offset: usize) {

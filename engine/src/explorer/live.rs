@@ -32,7 +32,7 @@ impl Dump {
     }
 
     pub(super) fn preview(&mut self, question: ShowPreview) -> Result<Preview, String> {
-        self.editor().preview(question.format, question.range).map_err(|error| error.to_string())
+        self.editor().preview(question.format, question.range)
     }
 
     pub(super) fn objects_file(&mut self, format: Format) -> Result<ObjectsFile, String> {

@@ -1,6 +1,6 @@
 //! The preview beside the editor.
 
-use cxxray_protocol::live::{Act, Format, Run};
+use cxxray_protocol::live::{Act, Format, Ink, Run};
 
 use crate::support::{CHECKPOINT, KINDS, Page, page_with};
 
@@ -58,4 +58,28 @@ fn the_memory_of_a_value_shows_its_bytes() {
     assert_eq!(titled("circle.radius").text, "00 00 00 00 00 00 e8 3f");
     assert!(titled("circle.radius").is_marked);
     assert_eq!((titled("vtable pointer").offset, titled("padding").offset), (0, 12));
+}
+
+#[test]
+fn the_image_is_a_labelled_hex_view_whose_bytes_pick_values() {
+    let mut page = page_with(&["plant::Circle circle", "plant::Links links"]);
+    page.enter("links.shape", "&circle");
+    page.enter("circle.radius", "0.75");
+    let radius = marked(&mut page, Format::Image).swap_remove(0);
+    assert_eq!(radius.text, "00 00 00 00 00 00 e8 3f");
+
+    let runs = page.editor.preview(Format::Image, 0..usize::MAX).unwrap().lines.concat();
+    let bytes = runs
+        .iter()
+        .filter(|run| !matches!(run.ink, Ink::Muted | Ink::Label))
+        .flat_map(|run| run.text.split(' '));
+    let bytes: Vec<u8> = bytes.map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect();
+    assert_eq!(bytes, page.editor.file(Format::Image).unwrap().bytes);
+    for label in ["padding", "vtable pointer", "circle.radius", "links.shape"] {
+        assert!(runs.iter().any(|run| run.ink == Ink::Label && run.text.contains(label)), "{label}");
+    }
+
+    page.row("links");
+    page.act(Act::Pick(Format::Image, radius.offset + 7));
+    assert_eq!(page.rows().details.unwrap().path, "circle.radius");
 }

@@ -27,6 +27,7 @@ fn title(format: Format) -> &'static str {
         Format::Checkpoint => "Checkpoint",
         Format::Graph => "Object graph",
         Format::Json => "JSON",
+        Format::Image => "Load-in-place",
     }
 }
 
@@ -47,7 +48,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
                 aria-pressed=move || (format.get() == offered && mode.get() != Mode::Picture).to_string()
                 on:click=move |_| {
                     format.set(offered);
-                    if mode.get() == Mode::Picture {
+                    if mode.get() == Mode::Picture || offered == Format::Image {
                         mode.set(Mode::Reading);
                     }
                 }
@@ -74,13 +75,17 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
     };
     let save =
         move |_| spawn_local(async move { _ = write().await.map(|file| download(&file.name, &file.bytes)) });
-    let text = move || async move { String::from_utf8(write().await?.bytes).ok() };
-    let hint = move || match mode.get() {
-        Mode::Typing => "Type here or on the left: both stay in step.",
-        _ if preview.get().is_some_and(|preview| !preview.is_whole) => {
-            "Long lists are cut here, but not in the file."
+    let text = move || async move {
+        let bytes = write().await?.bytes;
+        match format.try_get_untracked()? {
+            Format::Image => Some(as_initializer(&bytes)),
+            _ => String::from_utf8(bytes).ok(),
         }
-        _ => "Your compiled program writes the same bytes.",
+    };
+    let hint = move || match mode.get() {
+        Mode::Typing => "Type here or on the left.",
+        _ if preview.get().is_some_and(|preview| !preview.is_whole) => "Only the preview cuts long lists.",
+        _ => "Your program writes the same bytes.",
     };
     view! {
         <div class="pane">
@@ -96,7 +101,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
             }}
             <div class="toolbar" hidden=move || mode.get() == Mode::Picture>
                 <span class="muted spacer hint">{hint}</span>
-                {mode_button("Edit text", Mode::Typing)}
+                <Show when=move || format.get() != Format::Image>{mode_button("Edit text", Mode::Typing)}</Show>
                 {copy_button("Copy", text)}
                 <button type="button" on:click=save>"Download"</button>
             </div>
@@ -161,6 +166,13 @@ fn Lines(
     }
 }
 
+/// Bytes as the items of a C array, since a clipboard holds only text.
+fn as_initializer(bytes: &[u8]) -> String {
+    let line =
+        |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:#04x},")).collect::<Vec<_>>().join(" ") + "\n";
+    bytes.chunks(16).map(line).collect()
+}
+
 fn is_bytes(run: &Run) -> bool {
     !matches!(run.ink, Ink::Text | Ink::Muted)
 }
@@ -188,6 +200,8 @@ pub(super) fn run(run: &Run) -> AnyView {
         Ink::Muted => "muted".to_owned(),
         Ink::Member(colour) => format!("bytes paint-{colour}"),
         Ink::Hidden => "bytes paint-hidden".to_owned(),
+        Ink::Fixup => "bytes fixup".to_owned(),
+        Ink::Label => "label muted".to_owned(),
         Ink::Padding => "bytes waste".to_owned(),
     };
     let (text, title) = (run.text.clone(), Some(run.title.clone()).filter(|title| !title.is_empty()));

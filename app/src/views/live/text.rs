@@ -18,7 +18,8 @@ pub(super) fn ObjectText(live: Live, format: RwSignal<Format>) -> impl IntoView 
         count.unwrap_or(&0) + u64::from(*live.acted.read() != Source::Text)
     });
     let file = live.dump.watch(move || {
-        other_acts.track();
+        // A memo that is only tracked never runs.
+        other_acts.get();
         WriteObjects { format: format.get() }
     });
     let is_too_long = move || file.get().is_some_and(|file| file.bytes.len() > MAX_BYTES);

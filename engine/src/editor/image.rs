@@ -1,0 +1,82 @@
+//! The preview of an image: its bytes, coloured by member, with what each line holds.
+
+use std::ops::Range;
+
+use cxxray_protocol::live::{Format, Ink, Preview, Run};
+
+use super::Editor;
+use super::memory::{Cell, hex_line, ink_of};
+use crate::formats::image::{self, Role, Span};
+
+/// A pointer's worth, which leaves room for the labels.
+const BYTES_PER_LINE: usize = 8;
+/// An image cannot be abridged, and one with more values takes too long to write on each keystroke.
+const MAX_VALUES: u64 = 1_000_000;
+
+impl Editor {
+    pub(super) fn image_preview(&self, lines: Range<usize>) -> Result<Preview, String> {
+        if self.objects.count(MAX_VALUES) > MAX_VALUES {
+            return Err("This image has too many values to show. It can still be downloaded.".to_owned());
+        }
+        let window = lines.start.saturating_mul(BYTES_PER_LINE)..lines.end.saturating_mul(BYTES_PER_LINE);
+        let selected = self.selected_place();
+        let (mut cells, mut mark) = (Vec::new(), None);
+        let bytes = image::write(&self.objects, &mut |span| {
+            // The members of a union have no bytes but those of the whole.
+            let is_marked = span.place.zip(selected.as_ref()).is_some_and(|(place, selected)| {
+                selected.contains(place) || (span.role == Role::Value && place.contains(selected))
+            });
+            if is_marked && span.role != Role::Header {
+                mark = Some(span.range.start.min(mark.unwrap_or(usize::MAX)));
+            }
+            if span.role != Role::Whole && span.range.start < window.end && window.start < span.range.end {
+                cells.push(Cell { is_marked, ..self.cell(&span) });
+            }
+        });
+        let bytes = bytes.map_err(|error| error.to_string())?;
+        cells.sort_by_key(|cell| (cell.is_marked, cell.bytes.start));
+        let digits = bytes.len().to_string().len();
+        let line = |(index, bytes): (usize, &[u8])| {
+            let (start, end) = ((index * BYTES_PER_LINE) as u64, ((index + 1) * BYTES_PER_LINE) as u64);
+            let mut runs = hex_line(start, digits, bytes, &cells);
+            let mut starting: Vec<&Cell> =
+                cells.iter().filter(|it| (start..end).contains(&it.bytes.start)).collect();
+            starting.sort_by_key(|cell| cell.bytes.start);
+            runs.extend(starting.into_iter().map(|cell| Run {
+                text: cell.title.clone(),
+                offset: cell.bytes.start as usize,
+                ink: Ink::Label,
+                is_marked: false,
+                title: cell.title.clone(),
+            }));
+            runs
+        };
+        let all = bytes.chunks(BYTES_PER_LINE).enumerate();
+        Ok(Preview {
+            total: all.len(),
+            start: lines.start,
+            lines: all.skip(lines.start).take(lines.len()).map(line).collect(),
+            marked: mark.map(|start| start / BYTES_PER_LINE),
+            sizes: self.sizes(Format::Image.into(), bytes.len()),
+            is_whole: true,
+        })
+    }
+
+    fn cell(&self, span: &Span) -> Cell {
+        let path = span.place.map(|place| self.objects.path(place));
+        let words: Vec<&str> =
+            path.as_deref().into_iter().chain([span.label]).filter(|it| !it.is_empty()).collect();
+        Cell {
+            bytes: span.range.start as u64..span.range.end as u64,
+            ink: match (span.role, span.place) {
+                (Role::Padding, _) => Ink::Padding,
+                (Role::Fixup, _) => Ink::Fixup,
+                (Role::Value, Some(place)) => ink_of(place),
+                _ => Ink::Hidden,
+            },
+            title: words.join(": "),
+            is_marked: false,
+            caption: None,
+        }
+    }
+}
