@@ -3,9 +3,10 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { test as base, expect, type Locator, type Page } from "@playwright/test";
+import { test as base, expect as baseExpect, type Locator, type Page } from "@playwright/test";
 
-export { expect };
+/** The limit catches hangs and says nothing of speed. It is set here so that the tools have it too. */
+export const expect = baseExpect.configure({ timeout: 30_000 });
 
 export class Explorer {
   readonly page: Page;
