@@ -9,7 +9,7 @@ WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
 CXX_FOLDERS := engine/runtime bench/runtime bench/image
 CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/runtime/main.cpp bench/image/main.cpp
 
-.PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers bench bench-browser bench-runtime bench-image sample screenshot setup-build setup-test setup-bench
+.PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers bench bench-live bench-browser bench-runtime bench-image sample screenshot setup-build setup-test setup-bench
 .PHONY: package test-install accuracy bench-native
 .NOTPARALLEL:
 
@@ -68,7 +68,7 @@ accuracy: setup-build setup-test
 	cargo bench --locked --profile dev -p cxxray-engine --bench accuracy -- $(ROWS)
 
 # See docs/benchmarks.md.
-bench: bench-native bench-browser bench-runtime bench-image
+bench: bench-live bench-native bench-browser bench-runtime bench-image
 
 bench-runtime: cli setup-test
 	target/release/cxxray export bench/runtime/model.hpp -o target/bench-runtime
@@ -84,6 +84,9 @@ bench-image: cli setup-test
 	clang++-19 -std=c++17 -O2 -I target/bench-image -I bench/image -include io_model.hpp -c bench/image/main.cpp -o target/bench-image/main.o
 	clang++-19 -std=c++17 -O2 target/bench-image/main.o target/bench-image/cxxray.cpp -o target/bench-image/bench
 	target/bench-image/bench target/bench-image
+
+bench-live: site setup-test
+	npm --prefix e2e run bench-live
 
 bench-browser: site setup-bench
 	npm --prefix e2e run bench -- "$(abspath $(DUMPS))"

@@ -105,6 +105,16 @@
       return performance.now() - start;
     },
 
+    /** @type {(label: string, text: string) => Promise<number>} */
+    async edit(label, text) {
+      const field = /** @type {HTMLInputElement} */ (document.querySelector(`input[aria-label="${label}"]`));
+      const start = performance.now();
+      field.value = text;
+      field.dispatchEvent(new InputEvent("input", { bubbles: true }));
+      await drawn(() => !!document.querySelector("#preview mark")?.textContent.includes(text));
+      return performance.now() - start;
+    },
+
     /** @type {() => Promise<number>} */
     async parse() {
       const input = Object.assign(document.createElement("input"), { id: "peer", type: "file" });
