@@ -7,7 +7,7 @@ export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
 
 WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
 CXX_FOLDERS := engine/runtime bench/runtime bench/image
-CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/runtime/main.cpp bench/image/main.cpp
+CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/image/main.cpp
 
 .PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers bench bench-live bench-browser bench-runtime bench-image sample screenshot setup-build setup-test setup-bench
 .PHONY: package test-install accuracy bench-native
@@ -42,6 +42,8 @@ lint: setup-build setup-test
 	npm --prefix e2e run lint
 	clang-format-19 --dry-run --Werror --style=file:engine/runtime/.clang-format $$(find $(CXX_FOLDERS) -name '*.?pp')
 	clang-tidy-19 --quiet --config-file=engine/runtime/.clang-tidy $(CXX_UNITS) -- -std=c++17 -I engine/runtime
+# A template in Debian's RapidJSON, which cereal includes, does not parse under clang 19.
+	clang-tidy-19 --quiet --config-file=engine/runtime/.clang-tidy bench/runtime/main.cpp -- -std=c++17 -I engine/runtime -fdelayed-template-parsing
 
 test-rust: setup-build setup-test
 	cargo test --locked

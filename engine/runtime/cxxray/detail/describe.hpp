@@ -79,15 +79,12 @@ const Type& make_number(std::string_view name) {
 #define CXXRAY_FOR_WIDE_INTEGERS(DO)
 #endif
 
+// clang-format off
 #define CXXRAY_FOR_NUMBERS(DO)                                                                                         \
-    DO(bool)                                                                                                           \
-    DO(char)                                                                                                           \
-    DO(signed char)                                                                                                    \
-    DO(unsigned char)                                                                                                  \
-    DO(wchar_t)                                                                                                        \
-    DO(char16_t)                                                                                                       \
-    DO(char32_t) DO(short) DO(unsigned short) DO(int) DO(unsigned int) DO(long) DO(unsigned long) DO(long long)        \
-        DO(unsigned long long) DO(float) DO(double) DO(long double) CXXRAY_FOR_WIDE_INTEGERS(DO)
+    DO(bool) DO(char) DO(signed char) DO(unsigned char) DO(wchar_t) DO(char16_t) DO(char32_t)                          \
+    DO(short) DO(unsigned short) DO(int) DO(unsigned int) DO(long) DO(unsigned long)                                   \
+    DO(long long) DO(unsigned long long) DO(float) DO(double) DO(long double) CXXRAY_FOR_WIDE_INTEGERS(DO)
+// clang-format on
 
 CXXRAY_FOR_NUMBERS(CXXRAY_BUILT_IN)
 CXXRAY_BUILT_IN(void)
