@@ -139,6 +139,14 @@ impl<'a> Blueprint<'a> {
                 "whether `packed` reaches members that are not PODs, which it does before clang 16; it is assumed not to",
             ));
         }
+        let is_very_oversized = |plan: &FieldPlan| {
+            plan.field.bit_width.is_some_and(|width| width >= 128 && width > plan.measure.room.size * 8)
+        };
+        if self.target.may_pad_bit_fields_to_128 && self.fields.iter().any(is_very_oversized) {
+            measurer.doubt(DoubtCause::Unsaid(
+                "the alignment of a bit-field that is padded to 128 bits or more, which varies with clang's version; 8 is assumed",
+            ));
+        }
         if self.target.abi == Abi::Microsoft {
             microsoft::add_doubts(self, &layout, measurer);
         }

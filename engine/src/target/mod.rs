@@ -69,6 +69,8 @@ pub struct Target {
     pub(crate) max_atomic_bytes: u64,
     /// Whether a bit-field without a name raises the alignment of its record.
     pub(crate) aligns_unnamed_bit_fields: bool,
+    /// Whether newer clangs align a bit-field that is wider than its type like `__int128`.
+    pub(crate) may_pad_bit_fields_to_128: bool,
     /// Whether every record is laid out as if it had `ms_struct`.
     pub(crate) has_ms_bit_fields: bool,
     /// Whether tail padding is kept by C++11's PODs, and not by C++03's.

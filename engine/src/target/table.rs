@@ -18,6 +18,7 @@ pub(super) const X86_64_LINUX: Target = Target {
     max_vector_align: u64::MAX,
     max_atomic_bytes: 16,
     aligns_unnamed_bit_fields: false,
+    may_pad_bit_fields_to_128: false,
     has_ms_bit_fields: false,
     has_cxx11_pods: false,
     packs_every_member: false,
@@ -46,6 +47,7 @@ pub(super) const AARCH64_LINUX: Target = Target {
     wchar_type: Builtin::UnsignedInt,
     max_vector_align: 16,
     aligns_unnamed_bit_fields: true,
+    may_pad_bit_fields_to_128: true,
     ..X86_64_LINUX
 };
 
@@ -73,6 +75,7 @@ pub(super) const ARM64_MACOS: Target = Target {
     long_double: LongDouble::Binary64,
     long_double_room: SizeAlign::natural(8),
     max_vector_align: 16,
+    may_pad_bit_fields_to_128: true,
     has_cxx11_pods: true,
     packs_every_member: true,
     ..X86_64_LINUX

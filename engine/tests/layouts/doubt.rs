@@ -138,3 +138,10 @@ fn a_failed_compile_puts_everything_in_doubt() {
     assert_eq!(layouts.certainty(record(&model, "S")), Certainty::Assumed);
     assert_eq!(layouts.certainty(record(&model, "Broken")), Certainty::Unknown);
 }
+
+#[test]
+fn what_varies_with_clangs_version_is_in_doubt() {
+    let clang = Clang::version(22).flags("--target=aarch64-linux-gnu");
+    let verdict = judge_source(&clang, "struct S { char c; int padded : 130; };", &Given::default());
+    assert_eq!((verdict.doubted.len(), verdict.wrong.len()), (1, 0));
+}

@@ -69,6 +69,8 @@ pub(crate) struct Generator {
     random: Rng,
     /// Whether a bit-field may be wider than its type.
     allows_oversized: bool,
+    /// On 32-bit Windows the size of a class need not be a multiple of its alignment, which an array forbids.
+    allows_arrays_of_classes: bool,
     classes: Vec<Class>,
     names: usize,
 }
@@ -82,8 +84,14 @@ pub(crate) fn clang_for(version: u32, target: &Target) -> Clang {
 impl Generator {
     pub(crate) fn header(seed: u64, target: &Target, classes: usize) -> String {
         let allows_oversized = target.abi == Abi::Itanium && !target.name.contains("mingw");
-        let mut generator =
-            Self { random: Rng::with_seed(seed), allows_oversized, classes: Vec::new(), names: 0 };
+        let allows_arrays_of_classes = target.name != "i686-pc-windows-msvc";
+        let mut generator = Self {
+            random: Rng::with_seed(seed),
+            allows_oversized,
+            allows_arrays_of_classes,
+            classes: Vec::new(),
+            names: 0,
+        };
         (0..classes).fold(PRELUDE.to_owned(), |header, _| header + &generator.class())
     }
 
@@ -199,7 +207,10 @@ impl Generator {
             (0..25, Some(held)) => {
                 class.weight += held.weight;
                 class.has_destructor |= held.has_destructor;
-                let bounds = self.sometimes(if held.has_virtual_base { 0 } else { 20 }, "[2]");
+                let bounds = self.sometimes(
+                    if self.allows_arrays_of_classes && !held.has_virtual_base { 20 } else { 0 },
+                    "[2]",
+                );
                 format!("{}::{} {name}{bounds}{attributes}; ", self.sometimes(35, "OVERLAPS "), held.name)
             }
             (25..28, Some(held)) => format!("int ::{}::*{name}; ", held.name),
