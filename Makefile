@@ -9,7 +9,7 @@ WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
 CXX_FOLDERS := engine/runtime bench/runtime bench/image
 CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/image/main.cpp
 
-.PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers bench bench-live bench-browser bench-runtime bench-image sample screenshot setup-build setup-test setup-bench
+.PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers test-large bench bench-live bench-browser bench-runtime bench-image sample screenshot setup-build setup-test setup-bench
 .PHONY: package test-install accuracy bench-native
 .NOTPARALLEL:
 
@@ -55,6 +55,11 @@ test-differential: setup-build setup-test
 test-browser: site setup-test
 	cargo build --locked -p cxxray
 	npm --prefix e2e test
+
+# The graph, the AST view and the census on a dump of 720 MB. `make test` does so on a small one.
+test-large: site setup-bench
+	cargo build --locked -p cxxray
+	CXXRAY_DUMPS="$(abspath $(DUMPS))" npm --prefix e2e test -- --grep @large
 
 # The exports on more compilers, standards and libraries than `make test` has time for.
 test-compilers: setup-build setup-test

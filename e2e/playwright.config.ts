@@ -9,6 +9,8 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   workers: 2,
   forbidOnly: true,
+  // `make test-large` makes the dumps that these need.
+  grepInvert: process.env.CXXRAY_DUMPS ? undefined : /@large/,
   reporter: "list",
   use: {
     viewport: { width: 1360, height: 860 },

@@ -1,5 +1,7 @@
 //! The address of each view. It lives in the URL's fragment, which no server ever sees.
 
+use std::collections::BTreeMap;
+
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
@@ -18,6 +20,8 @@ pub(crate) struct Route {
     pub(crate) other_type: Option<String>,
     /// Whether the export panel covers the rest.
     pub(crate) export: bool,
+    /// What the views of one type add, such as the node that is picked.
+    pub(crate) details: BTreeMap<String, String>,
 }
 
 /// A view of one type.
@@ -31,6 +35,7 @@ pub(crate) enum Tab {
     Declarations,
     Uses,
     Compare,
+    Ast,
 }
 
 impl Tab {
@@ -43,6 +48,7 @@ impl Tab {
         (Self::Declarations, "declarations", "Declarations"),
         (Self::Uses, "uses", "Used by"),
         (Self::Compare, "compare", "Compare"),
+        (Self::Ast, "ast", "AST"),
     ];
 }
 
@@ -54,7 +60,21 @@ impl Route {
 
     /// The same tab of another type.
     pub(crate) fn with_type(&self, key: &str) -> Self {
-        Self { type_key: Some(key.to_owned()), other_type: None, export: false, ..self.clone() }
+        let (type_key, details) = (Some(key.to_owned()), BTreeMap::new());
+        Self { type_key, other_type: None, export: false, details, ..self.clone() }
+    }
+
+    /// One of the details, or nothing.
+    pub(crate) fn detail(&self, name: &str) -> &str {
+        self.details.get(name).map_or("", String::as_str)
+    }
+
+    /// The same view with one detail changed. An empty value removes it.
+    pub(crate) fn with_detail(&self, name: &str, value: &str) -> Self {
+        let mut route = self.clone();
+        route.details.insert(name.to_owned(), value.to_owned());
+        route.details.retain(|_, value| !value.is_empty());
+        route
     }
 
     pub(crate) fn href(&self) -> String {
@@ -69,6 +89,7 @@ impl Route {
             ("panel", self.export.then_some("export")),
         ];
         let pairs = pairs.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let pairs = pairs.chain(self.details.iter().map(|(name, value)| (name.as_str(), value.as_str())));
         let fragment = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         format!("#{}", fragment.replace("%3A", ":"))
     }
@@ -88,7 +109,7 @@ impl Route {
                 "on" => route.other_target = Some(value.into_owned()),
                 "as" => route.other_type = Some(value.into_owned()),
                 "panel" => route.export = value == "export",
-                _ => {}
+                _ => route = route.with_detail(&name, &value),
             }
         }
         route

@@ -1,12 +1,14 @@
 //! The views, each named for what it shows.
 
 mod annotations;
+mod ast;
 mod better_order;
 mod byte_map;
 mod compare;
 mod conflicts;
 mod doubts;
 mod export;
+mod family;
 mod footer;
 mod layout;
 mod live;

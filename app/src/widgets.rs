@@ -2,8 +2,10 @@
 
 mod code;
 mod controls;
+mod diagram;
 mod virtual_list;
 
 pub(crate) use code::{CertaintyBadge, command_line, link, spelling};
 pub(crate) use controls::{Choice, CopyButton, Toggles, copy_button, download, tree_level, twisty};
+pub(crate) use diagram::{DiagramView, saver};
 pub(crate) use virtual_list::{VirtualList, step};

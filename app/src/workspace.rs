@@ -12,6 +12,7 @@ use std::rc::Rc;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::layout::USUAL_CACHE_LINE_BYTES;
 use cxxray_wire::{CallId, Sources};
+pub(crate) use intake::SAMPLE_NAME;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 pub(crate) use storing::Storage;
@@ -178,8 +179,7 @@ impl Workspace {
             // Where the browser refuses, the page works as before while there is a network.
             spawn_local(async move { _ = registering.await });
         }
-        if self.router.get_untracked().dump.as_deref() == Some(intake::SAMPLE_NAME) && self.shown().is_none()
-        {
+        if self.router.get_untracked().dump.as_deref() == Some(SAMPLE_NAME) && self.shown().is_none() {
             self.open_sample();
         }
     }

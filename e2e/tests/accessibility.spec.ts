@@ -26,6 +26,20 @@ for (const colorScheme of ["light", "dark"] as const) {
       await expect(page.getByRole("tabpanel")).toContainText(/\d|sim::|\(\)/);
       await check(await tab.innerText());
     }
+    await explorer.tab("AST");
+    for (const [mode, sign] of [
+      ["Graph", "Save DOT"],
+      ["Search", "rover.hpp:"],
+      ["Census", "FieldDecl"],
+    ] as const) {
+      await page.getByRole("button", { name: mode, exact: true }).click();
+      await expect(page.locator(".ast > .pane").first()).toContainText(sign);
+      await check(`AST ${mode}`);
+    }
+    await page.getByRole("link", { name: "In the whole dump" }).click();
+    await expect(page.getByRole("region", { name: "Node" })).toContainText("TranslationUnitDecl");
+    await check("AST of the dump");
+
     await page.getByRole("link", { name: "rover.json" }).click();
     await expect(page.getByRole("table")).toBeVisible();
     await check("overview");

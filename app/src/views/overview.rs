@@ -5,6 +5,7 @@ use cxxray_protocol::list::{RankWaste, WasteRanking, WasteRow};
 use cxxray_protocol::types::Certainty;
 use leptos::prelude::*;
 
+use super::ast::whole_dump;
 use super::conflicts::conflict;
 use super::relations::{left_off, section};
 use crate::dump::{Dump, Watched};
@@ -17,11 +18,15 @@ const FIRST_ROWS: usize = 25;
 
 #[component]
 pub(super) fn Overview(summary: Watched<Summary>) -> impl IntoView {
-    let name = Router::current().select(|route| route.dump.clone());
+    let router = Router::current();
+    let name = router.select(|route| route.dump.clone());
     view! {
         <div class="type-heading">
             <h1>{name}</h1>
-            <p class="facts muted">{summary.view(census)}</p>
+            <p class="facts muted">
+                <span>{summary.view(census)}</span>
+                <a href=move || whole_dump(&router.get(), 0).href()>"Browse the AST"</a>
+            </p>
         </div>
         <div class="overview">{summary.view(findings)} <Ranking /></div>
     }

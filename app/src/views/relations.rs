@@ -3,12 +3,17 @@
 use cxxray_protocol::types::{Entry, FindUses, ListDeclarations, Relative, Section, ShowHierarchy};
 use leptos::prelude::*;
 
+use super::family::{CastExplorer, FamilyGraph};
 use crate::dump::Dump;
 use crate::format::grouped;
 use crate::widgets::{spelling, tree_level};
 
 #[component]
 pub(super) fn HierarchyTab(key: String) -> impl IntoView {
+    view! { <FamilyGraph key=key.clone() /> <CastExplorer key=key.clone() /> {relatives(key)} }
+}
+
+fn relatives(key: String) -> impl IntoView {
     Dump::current().watch(move || ShowHierarchy { key: key.clone() }).view(|hierarchy| {
         view! {
             <div class="columns">

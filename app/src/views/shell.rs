@@ -4,6 +4,7 @@ use cxxray_protocol::dump::{DumpId, Summarize, Summary};
 use leptos::ev::{self, DragEvent};
 use leptos::prelude::*;
 
+use super::ast::AstPage;
 use super::export::ExportPanel;
 use super::footer::Footer;
 use super::notices::Notices;
@@ -14,7 +15,7 @@ use super::type_page::TypePage;
 use super::welcome::Welcome;
 use crate::dump::Dump;
 use crate::format::counted;
-use crate::route::{Route, Router};
+use crate::route::{Route, Router, Tab};
 use crate::workspace::Workspace;
 
 #[component]
@@ -51,6 +52,7 @@ fn DumpView(id: DumpId) -> impl IntoView {
     let router = Router::current();
     let summary = Dump::current().watch(|| Summarize);
     let type_key = router.select(|route| route.type_key.clone());
+    let is_ast = router.select(|route| route.tab == Tab::Ast);
     let is_exporting = router.select(|route| route.export);
     // The panel is built on first use and then only hidden, so that its choices last.
     let has_exported = Memo::new(move |before: Option<&bool>| before == Some(&true) || is_exporting.get());
@@ -62,8 +64,11 @@ fn DumpView(id: DumpId) -> impl IntoView {
             <TypeList />
             <main>
                 <For each=move || type_key.get() key=String::clone children=|key| view! { <TypePage key=key /> } />
-                <Show when=move || type_key.read().is_none()>
+                <Show when=move || !has_type.get() && !is_ast.get()>
                     <Overview summary=summary />
+                </Show>
+                <Show when=move || !has_type.get() && is_ast.get()>
+                    <AstPage />
                 </Show>
             </main>
         </div>

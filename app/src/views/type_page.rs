@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::annotations::AnnotationsTab;
+use super::ast::AstTab;
 use super::compare::CompareTab;
 use super::conflicts::conflict;
 use super::doubts::doubts;
@@ -44,6 +45,7 @@ fn tab_view(tab: Tab, key: &str, shape: &Shape) -> Option<Box<dyn FnOnce() -> An
         (Tab::Annotations, Some(key)) => Box::new(|| view! { <AnnotationsTab key=key /> }.into_any()),
         (Tab::Declarations, Some(key)) => Box::new(|| view! { <DeclarationsTab key=key /> }.into_any()),
         (Tab::Compare, Some(key)) => Box::new(|| view! { <CompareTab key=key /> }.into_any()),
+        (Tab::Ast, _) => Box::new(|| view! { <AstTab key=key /> }.into_any()),
         (Tab::Uses, _) => Box::new(|| view! { <UsesTab key=key /> }.into_any()),
         (Tab::Layout, None) => match shape {
             Shape::Enum { enumerators, .. } => Box::new(|| enumerator_table(enumerators)),

@@ -11,7 +11,7 @@ use super::loading::joint_name;
 use super::{Entry, Notice, Workspace, folders};
 use crate::format::counted;
 
-pub(super) const SAMPLE_NAME: &str = "rover.json";
+pub(crate) const SAMPLE_NAME: &str = "rover.json";
 const SAMPLE_TYPE: &str = "sim::Rover";
 
 const SOURCE_ENDINGS: [&str; 17] = [
