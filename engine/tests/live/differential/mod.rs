@@ -21,8 +21,12 @@ use cxxray_testkit::{Clang, Compiler, run};
 use crate::support::Types;
 
 const CLASSES_PER_ROUND: usize = 40;
-const FORMATS: [(Format, &str); 3] =
-    [(Format::Checkpoint, "chkpnt"), (Format::Graph, "graph"), (Format::Json, "json")];
+const FORMATS: [(Format, &str); 4] = [
+    (Format::Checkpoint, "chkpnt"),
+    (Format::Graph, "graph"),
+    (Format::Json, "json"),
+    (Format::Image, "image"),
+];
 
 #[test]
 fn the_engine_and_a_program_write_equal_bytes_and_read_each_others() {

@@ -143,11 +143,14 @@ inline int run(int count, char** arguments) {
 
     cxxray::GraphAgent graph;
     cxxray::JsonAgent json;
+    cxxray::ImageAgent image;
     expect_success(objects.write_file("program.chkpnt"));
     objects.set_agent(&graph);
     expect_success(objects.write_file("program.graph"));
     objects.set_agent(&json);
     expect_success(objects.write_file("program.json"));
+    objects.set_agent(&image);
+    expect_success(objects.write_file("program.image"));
     // Random shared pointers form cycles, which no destructor frees.
     std::_Exit(0);
 }
