@@ -20,8 +20,9 @@ int main() {
 
     const rttr::property mode = rover_type.get_property("mode");
     mode.set_value(rover, mode.get_enumeration().name_to_value("drive"));
-    std::cout << ' ' << mode.get_value(rover).to_int() << ' ' << rover_type.get_property("name").get_value(rover).to_string();
+    std::cout << ' ' << mode.get_value(rover).to_int();
+    std::cout << ' ' << rover_type.get_property("name").get_value(rover).get_value<std::string>();
 
     const rttr::property radius = rttr::type::get_by_name("fleet::Wheel").get_property("radius");
-    std::cout << ' ' << radius.get_metadata("units").to_string() << '\n';
+    std::cout << ' ' << radius.get_metadata("units").get_value<std::string>() << '\n';
 }
