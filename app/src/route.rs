@@ -18,6 +18,8 @@ pub(crate) struct Route {
     pub(crate) other_target: Option<String>,
     /// The type on the other side, if it has another key.
     pub(crate) other_type: Option<String>,
+    /// The generator whose editor covers the types.
+    pub(crate) generator: Option<String>,
     /// Whether the export panel covers the rest.
     pub(crate) export: bool,
     /// What the views of one type add, such as the node that is picked.
@@ -86,6 +88,7 @@ impl Route {
             ("with", self.other_dump.as_deref()),
             ("on", self.other_target.as_deref()),
             ("as", self.other_type.as_deref()),
+            ("generator", self.generator.as_deref()),
             ("panel", self.export.then_some("export")),
         ];
         let pairs = pairs.into_iter().filter_map(|(name, value)| Some((name, value?)));
@@ -108,6 +111,7 @@ impl Route {
                 "with" => route.other_dump = Some(value.into_owned()),
                 "on" => route.other_target = Some(value.into_owned()),
                 "as" => route.other_type = Some(value.into_owned()),
+                "generator" => route.generator = Some(value.into_owned()),
                 "panel" => route.export = value == "export",
                 _ => route = route.with_detail(&name, &value),
             }

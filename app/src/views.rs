@@ -10,6 +10,7 @@ mod doubts;
 mod export;
 mod family;
 mod footer;
+mod generators;
 mod layout;
 mod live;
 mod member_table;

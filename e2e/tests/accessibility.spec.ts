@@ -44,6 +44,17 @@ for (const colorScheme of ["light", "dark"] as const) {
     await expect(page.getByRole("table")).toBeVisible();
     await check("overview");
 
+    await page.getByRole("button", { name: "Generators" }).click();
+    await page.getByRole("link", { name: "nlohmann-json" }).click();
+    await expect(page.getByRole("list", { name: "Problems" })).toContainText("Warning");
+    await check("a built-in generator");
+    await page.getByRole("button", { name: "New generator" }).click();
+    await expect(page.getByRole("region", { name: "Output" })).toContainText("float mass (kg)");
+    await page.getByRole("textbox", { name: "Template" }).fill("{# a #}{% if true %}{{ oops }}{% endif %}");
+    await page.getByText("What a template can use").click();
+    await expect(page.getByRole("button", { name: "Line 1" })).toBeVisible();
+    await check("a generator with an error");
+
     await page.getByRole("button", { name: "Export C++" }).click();
     await expect(page.getByRole("region", { name: "Generated code" })).toBeVisible();
     await check("export");

@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 use crate::dump::{Dump, Watched};
 use crate::format::counted;
 use crate::route::{Route, Router};
-use crate::widgets::{CopyButton, Toggles, VirtualList, download, tree_level, twisty};
+use crate::widgets::{CodeListing, Toggles, VirtualList, download, tree_level, twisty};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
@@ -197,37 +197,17 @@ fn Naming(panel: Panel) -> impl IntoView {
 #[component]
 fn GeneratedCode(panel: Panel) -> impl IntoView {
     let text = Memo::new(move |_| panel.read_bundle(|bundle| bundle.text.clone()).unwrap_or_default());
-    let lines = Memo::new(move |_| text.read().lines().map(str::to_owned).collect::<Vec<_>>());
     let options = move |bundle: &BundlePreview| {
         let option =
             |path: &String| view! { <option prop:selected={*path == bundle.file}>{path.clone()}</option> };
         bundle.files.iter().map(option).collect_view()
     };
-    let line = move |index: usize| {
-        let text = lines.read().get(index)?.clone();
-        let is_comment = text.trim_start().starts_with("//");
-        Some(
-            view! { <div class="code-line" class:muted=is_comment data-line={index + 1}>{text}</div> }
-                .into_any(),
-        )
-    };
     view! {
-        <div class="toolbar">
-            <h2>"Generated code"</h2>
+        <CodeListing id="generated" label="Generated code" text=text>
             <select aria-label="File" on:change:target=move |event| panel.file.set(Some(event.target().value()))>
                 {move || panel.read_bundle(options)}
             </select>
-            <span class="spacer"></span>
-            <CopyButton text=text />
-        </div>
-        <VirtualList
-            id="generated"
-            count=Memo::new(move |_| lines.read().len())
-            row_height=19
-            row=line
-            attr:role="region"
-            attr:aria-label="Generated code"
-        />
+        </CodeListing>
     }
 }
 

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::ast::AstPage;
 use super::export::ExportPanel;
 use super::footer::Footer;
+use super::generators::GeneratorPanel;
 use super::notices::Notices;
 use super::overview::Overview;
 use super::top_bar::TopBar;
@@ -54,13 +55,14 @@ fn DumpView(id: DumpId) -> impl IntoView {
     let type_key = router.select(|route| route.type_key.clone());
     let is_ast = router.select(|route| route.tab == Tab::Ast);
     let is_exporting = router.select(|route| route.export);
+    let is_generating = router.select(|route| route.generator.is_some() && !route.export);
     // The panel is built on first use and then only hidden, so that its choices last.
     let has_exported = Memo::new(move |before: Option<&bool>| before == Some(&true) || is_exporting.get());
     let has_type = Memo::new(move |_| type_key.read().is_some());
 
     view! {
         {summary.view(move |summary| warnings(summary, has_type))}
-        <div class="explorer" hidden=is_exporting>
+        <div class="explorer" hidden=move || is_exporting.get() || is_generating.get()>
             <TypeList />
             <main>
                 <For each=move || type_key.get() key=String::clone children=|key| view! { <TypePage key=key /> } />
@@ -72,6 +74,9 @@ fn DumpView(id: DumpId) -> impl IntoView {
                 </Show>
             </main>
         </div>
+        <Show when=move || is_generating.get()>
+            <GeneratorPanel />
+        </Show>
         <Show when=move || has_exported.get()>
             <ExportPanel is_shown=is_exporting />
         </Show>

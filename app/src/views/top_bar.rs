@@ -6,6 +6,7 @@ use leptos::attr::custom::custom_attribute;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::generators::FIRST_GENERATOR;
 use super::target_picker::TargetPicker;
 use crate::route::{Route, Router};
 use crate::widgets::download;
@@ -16,7 +17,12 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
     let workspace = Workspace::current();
     let router = Router::current();
     let is_exporting = router.select(|route| route.export);
-    let export = move |_| router.go(Route { export: true, ..router.get_untracked() });
+    let export = move |_| router.go(Route { export: true, generator: None, ..router.get_untracked() });
+    let generate = move |_| {
+        let route = router.get_untracked();
+        let generator = route.generator.clone().or_else(|| Some(FIRST_GENERATOR.to_owned()));
+        router.go(Route { generator, export: false, ..route });
+    };
     let save = move |_| {
         let Some((id, name)) = dump.get().zip(router.get().dump) else { return };
         spawn_local(async move {
@@ -46,6 +52,7 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
                 <span class="spacer"></span>
                 <For each=move || dump.get() key=|id| *id children=|id| view! { <TargetPicker id=id /> } />
                 <button type="button" title="Save the types, settings and objects as a .cxxray file" on:click=save>"Save"</button>
+                <button type="button" title="Write code from your classes with templates" on:click=generate>"Generators"</button>
                 <button type="button" class="primary" hidden=is_exporting on:click=export>"Export C++"</button>
             </Show>
         </header>
