@@ -72,6 +72,16 @@ TEST(the_root_of_an_image_is_what_nothing_points_to) {
     CHECK(image.root<Node>() == image.find<Node>("b") && image.root<Node>()->next == image.find<Node>("a"));
 }
 
+TEST(the_end_of_an_array_is_not_the_start_of_its_neighbour) {
+    cxxray::Manager source;
+    cxxray::ImageAgent agent;
+    source.create<double*>("end") = source.create_array<double>(2, "first") + 2;
+    source.create_array<double>(2, "second");
+    cxxray::Manager target;
+    restore(target, written(source, &agent));
+    CHECK(named<double*>(target, "end") == &named<double>(target, "first[1]") + 1);
+}
+
 TEST(padding_does_not_reach_an_image) {
     std::array<std::string, 2> files;
     for (const std::size_t index : {0U, 1U}) {

@@ -69,6 +69,20 @@ std::vector<Allocation> objects_of(const Block& block) {
     return objects;
 }
 
+/// By its address alone, such a pointer would be taken to lead to the next object in the block.
+std::string past_end_statement(Survey& survey, const Ref& pointer) {
+    const Type& element = unwrap(*pointer.type().element);
+    const auto path = survey.path_of({pointer.address(), &pointer.type()});
+    const auto last = survey.path_of({static_cast<char*>(pointer_value(pointer)) - element.size, &element});
+    if (!path || !last || last->back() != ']') {
+        throw Error("it leads past the end of an array that nothing else leads to", path.value_or(""));
+    }
+    const std::size_t bracket = last->rfind('[');
+    std::string statement = *path + " = &" + last->substr(0, bracket);
+    append_index(statement, std::stoul(last->substr(bracket + 1)) + 1);
+    return statement + " ;\n";
+}
+
 /// The image's copies of statics stand in as externs of the same names, which a checkpoint spells alike.
 std::string checkpoint_of(const Block& block) {
     Allocations allocations;
@@ -83,6 +97,9 @@ std::string checkpoint_of(const Block& block) {
     survey.search(roots, Survey::Reach::heap_only);
     std::ostringstream text;
     TextAgent().write(Snapshot(survey), text);
+    for (const Ref& pointer : block.past_ends) {
+        text << past_end_statement(survey, pointer);
+    }
     return text.str();
 }
 

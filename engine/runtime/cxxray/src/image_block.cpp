@@ -45,7 +45,7 @@ Block::Block(std::string_view start, std::uint64_t size) {
     if (start.size() < sizeof header) {
         throw Error("the image ends within its header; copy it again");
     }
-    header = read_at<Header>(start.data());
+    start.copy(reinterpret_cast<char*>(&header), sizeof header);
     check_header(header, size);
     memory_ = allocate(header.size, header.alignment);
 }

@@ -54,6 +54,8 @@ public:
     std::vector<Run> runs;
     /// Keeps alive the objects that only weak pointers lead to.
     std::vector<std::shared_ptr<void>> owners;
+    /// The pointers that lead past the end of an array, which is often the start of the next object too.
+    std::vector<Ref> past_ends;
 
 private:
     void read_runs();

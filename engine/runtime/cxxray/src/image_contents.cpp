@@ -50,12 +50,14 @@ void make(const Form& form, char* value) {
         return;
     }
     if (!form.is_raw) {
-        return construct(type, std::memset(value, 0, type.size));
+        construct(type, std::memset(value, 0, type.size));
+        return;
     }
     if (form.is_constructed) {
         const std::string stored(value, type.size);
         construct(type, std::memset(value, 0, type.size));
-        return copy_saved(form, stored.data(), value);
+        copy_saved(form, stored.data(), value);
+        return;
     }
     for (std::size_t offset = 0; form.element != nullptr && offset < type.size; offset += form.element->stride()) {
         make(*form.element, value + offset);

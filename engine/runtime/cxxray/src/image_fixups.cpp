@@ -5,8 +5,16 @@ namespace cxxray::detail::image {
 namespace {
 
 /// So many bytes of objects stay in the first-level cache while all their members are fixed.
-constexpr std::size_t tile_bytes = 16384;
+constexpr std::size_t tile_bytes = 8192;
 constexpr unsigned word_bits = sizeof(std::uintptr_t) * 8;
+
+/// Asks for the same place in the next tile, so that waiting for memory overlaps the work on this one.
+inline void prefetch_next_tile([[maybe_unused]] const char* address) {
+#if defined(__GNUC__)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the block, where no pointer can be formed.
+    __builtin_prefetch(reinterpret_cast<const void*>(number_of(address) + tile_bytes), 1);
+#endif
+}
 
 } // namespace
 
@@ -114,6 +122,7 @@ void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
     const std::uintptr_t null_lands = type.pointer_kind == PointerKind::raw ? 1 : 0;
     char* pointer = column.first;
     for (std::size_t index = 0; index < column.count; ++index) {
+        prefetch_next_tile(pointer + (index * column.stride));
         // Whether a pointer is null is hard to predict, so it takes no branch.
         const auto offset = read_at<std::uintptr_t>(pointer + (index * column.stride));
         const auto is_null = static_cast<std::uintptr_t>(offset == 0);
@@ -128,12 +137,13 @@ void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
 void Fixups::fix_pointers(const Type& type, Column column) {
     if (is_trusting_) {
         const std::uintptr_t contents = block_->header.contents;
-        return fix_pointers(type, column, [contents](std::uintptr_t offset) { return offset < contents; });
+        fix_pointers(type, column, [contents](std::uintptr_t offset) { return offset < contents; });
+        return;
     }
     const std::vector<Landing>& landings = landings_for(unwrap(*type.element));
     if (landings.size() == 1) {
-        return fix_pointers(type, column,
-                            [only = landings.front()](std::uintptr_t offset) { return only.has(offset); });
+        fix_pointers(type, column, [only = landings.front()](std::uintptr_t offset) { return only.has(offset); });
+        return;
     }
     fix_pointers(type, column, [first = landings.data(), size = landings.size()](std::uintptr_t offset) {
         const Landing* landing = first;

@@ -121,6 +121,18 @@ void inherit(Form& form, const Form& part, const std::string& path) {
     }
 }
 
+/// Without a constructor, the members of a C-like class that are not saved stay zero.
+void check_constructor(Form& form) {
+    const Type& type = *form.type;
+    if (form.is_constructed && !type.can_create()) {
+        form.is_constructed = false;
+        const auto is_unmade = [](const Part& part) { return !part.form->is_raw && !part.form->type->can_create(); };
+        if (!type.internals.is_trivially_copyable || std::any_of(form.parts.begin(), form.parts.end(), is_unmade)) {
+            add_problem(form, "a constructor has to make what an image does not hold, but " + why_not_creatable(type));
+        }
+    }
+}
+
 void require_emplaceable(const Type& type) {
     if (!type.can_create() || !type.internals.lifecycle.can_emplace) {
         throw Error(why_not_creatable(type));
@@ -244,7 +256,8 @@ void Forms::fill_class(Form& form) {
             is_tagged = true;
             const Member& tag = *type.fields[tagged.tag_field].member;
             if (!is_restored(&tag) || !is_number(unwrap(*tag.type))) {
-                return add_problem(form, "its tag is not a saved integer or enum member", path);
+                add_problem(form, "its tag is not a saved integer or enum member", path);
+                return;
             }
             Part part = whole;
             if (tagged.inner_field) {
@@ -261,14 +274,7 @@ void Forms::fill_class(Form& form) {
             add_part(form, whole, path);
         }
     }
-    // Without a constructor, the members of a C-like class that are not saved stay zero.
-    if (form.is_constructed && !type.can_create()) {
-        form.is_constructed = false;
-        const auto is_unmade = [](const Part& part) { return !part.form->is_raw && !part.form->type->can_create(); };
-        if (!type.internals.is_trivially_copyable || std::any_of(form.parts.begin(), form.parts.end(), is_unmade)) {
-            add_problem(form, "a constructor has to make what an image does not hold, but " + why_not_creatable(type));
-        }
-    }
+    check_constructor(form);
     form.holds_constructed = form.holds_constructed || form.is_constructed;
 }
 

@@ -29,7 +29,8 @@ std::vector<const Type*> library_parts(const Type& type) {
 std::string signature(const Type& wrapped) {
     const Type& type = unwrap(wrapped);
     if (type.kind == Kind::integer || type.kind == Kind::floating) {
-        return (type.kind == Kind::floating ? "f" : type.is_signed ? "i" : "u") + std::to_string(type.size);
+        const char* sign = type.is_signed ? "i" : "u";
+        return (type.kind == Kind::floating ? "f" : sign) + std::to_string(type.size);
     }
     if (type.kind == Kind::array) {
         return "[" + std::to_string(type.length) + "]" + signature(*type.element);

@@ -52,10 +52,11 @@ bool Fixups::follow(const Link& link) {
     const auto found = find_inside(Ref(*item->form->type, element), {target, &pointee}, nullptr);
     if (offset != link.stored) {
         if (!found || type.pointer_kind != PointerKind::raw ||
-            !(found->is_last || target + pointee.size == item->end)) {
+            (!found->is_last && target + pointee.size != item->end)) {
             return false;
         }
         target += pointee.size;
+        block_->past_ends.emplace_back(type, link.address);
     } else if (!found && !may_alias(pointee)) {
         return false;
     }
@@ -117,7 +118,9 @@ void Fixups::require(const Link& link) {
 }
 
 void Fixups::finish_key(const Mark& mark) {
+    const std::size_t past_ends = block_->past_ends.size();
     std::for_each(links_.data() + mark.links, links_.data() + links_.size(), [&](const Link& link) { require(link); });
+    block_->past_ends.resize(past_ends);
     links_.resize(mark.links);
     counted_.resize(mark.counted);
 }

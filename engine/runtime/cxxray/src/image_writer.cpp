@@ -213,7 +213,8 @@ private:
         items_.push_back({number_of(value), &form, object_, end(), 1});
         if (type.kind == Kind::string) {
             word(object_at<std::string>(value).size());
-            return append(object_at<std::string>(value));
+            append(object_at<std::string>(value));
+            return;
         }
         if (is_link(type)) {
             links_.push_back({Ref(type, value), object_, extend(type.kind == Kind::iterator ? 8 : 4)});
@@ -296,7 +297,8 @@ private:
             // The survey has refused any other pointer that leads outside the objects.
             const auto* text = static_cast<const char*>(pointer_value(value));
             patch(link.offset, end());
-            return append({text, std::strlen(text) + 1});
+            append({text, std::strlen(text) + 1});
+            return;
         }
         if (&location->object->allocation != link.object) {
             targets_.insert(&location->object->allocation);
@@ -305,7 +307,8 @@ private:
         if (value.type().kind == Kind::iterator) {
             const std::string path = survey_->pointer_text(value);
             patch(link.offset, offset_of(*location));
-            return patch(link.offset + 4, std::stoul(path.substr(path.rfind('[') + 1)));
+            patch(link.offset + 4, std::stoul(path.substr(path.rfind('[') + 1)));
+            return;
         }
         // A container that is a base is an item of its own.
         if (const Type& pointee = *value.type().element; is_container(pointee) && is_class(found.type())) {
