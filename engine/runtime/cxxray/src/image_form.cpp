@@ -47,9 +47,10 @@ Memory specimen_of(const Form& form, bool is_filled) {
 
 /// The compiler's place for a bit-field shows only in what its setter changes.
 Position probe_bit_field(const Form& form, const Member& member, std::size_t owner_offset) {
-    const std::array<Memory, 2> specimens = {specimen_of(form, true), specimen_of(form, true)};
-    char* const zero = specimens[0].get();
-    char* const one = specimens[1].get();
+    const Memory with_zero = specimen_of(form, true);
+    const Memory with_one = specimen_of(form, true);
+    char* const zero = with_zero.get();
+    char* const one = with_one.get();
     member.placement.bits.set(zero + owner_offset, member.placement.bit_offset, member.bit_width, 0);
     member.placement.bits.set(one + owner_offset, member.placement.bit_offset, member.bit_width, 1);
     Position position;
@@ -109,6 +110,18 @@ void find_hidden(Form& form) {
 void add_problem(Form& form, std::string cause, std::string path = {}) {
     if (!form.problem) {
         form.problem.emplace(std::move(cause), std::move(path));
+    }
+}
+
+void find_prototype(Form& form) {
+    const Type& type = *form.type;
+    if (is_dynamic(type) && type.can_create()) {
+        form.prototype = prototype_of(type);
+    } else if (is_dynamic(type)) {
+        add_problem(form, "vtable pointers are copied from a prototype, but " + why_not_creatable(type));
+        if (has_virtual_bases(type)) {
+            throw Error(form.problem->cause());
+        }
     }
 }
 
@@ -219,14 +232,7 @@ void Forms::fill_array(Form& form) {
 
 void Forms::fill_class(Form& form) {
     const Type& type = *form.type;
-    if (is_dynamic(type) && type.can_create()) {
-        form.prototype = prototype_of(type);
-    } else if (is_dynamic(type)) {
-        add_problem(form, "vtable pointers are copied from a prototype, but " + why_not_creatable(type));
-        if (has_virtual_bases(type)) {
-            throw Error(form.problem->cause());
-        }
-    }
+    find_prototype(form);
     measure(form);
     if (form.prototype != nullptr) {
         find_hidden(form);
