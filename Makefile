@@ -33,7 +33,10 @@ site: setup-build
 package: build
 	@scripts/package
 
-test: lint test-rust test-browser
+# Linting and building the site each keep about one core busy, so they run side by side.
+test: setup-build setup-test
+	$(MAKE) site & $(MAKE) lint; linted=$$?; wait $$! && exit $$linted
+	$(MAKE) test-rust test-browser
 
 lint: setup-build setup-test
 	cargo fmt --all --check

@@ -185,7 +185,9 @@ fn bad_input_is_refused_with_its_cause() {
     assert!(matches!(refusal(b""), Error::Dump(LoadError::Empty)));
     assert!(matches!(refusal(br#"{"name": "package"}"#), Error::Dump(LoadError::OtherJson)));
     assert!(matches!(refusal(&gzipped(&dump)[..900]), Error::Dump(LoadError::Gzip(_))));
-    let sorted = serde_json::to_vec(&serde_json::from_slice::<Value>(&dump).expect("JSON")).expect("JSON");
+    let mut sorted: Value = serde_json::from_slice(&dump).expect("JSON");
+    sorted.sort_all_objects();
+    let sorted = serde_json::to_vec(&sorted).expect("JSON");
     assert!(matches!(refusal(&sorted), Error::Dump(LoadError::ReorderedKeys { .. })));
     let model = Model::from_dump(&dump).expect("a model");
     assert!(matches!(

@@ -1,6 +1,6 @@
 //! The `.cxxray` file.
 
-use cxxray_engine::layout::{Override, Settings, Supplied, Target};
+use cxxray_engine::layout::{Certainty, Layouts, Override, Settings, Supplied, Target};
 use cxxray_engine::model::Model;
 use cxxray_engine::{Archive, LoadError, Sections};
 
@@ -53,4 +53,16 @@ fn a_later_version_asks_for_an_upgrade() {
     let (.., mut bytes) = saved();
     bytes[8] = 99;
     assert_eq!(Model::from_dump(&bytes).unwrap_err(), LoadError::ArchiveVersion(99));
+}
+
+/// The file is never made again. If this fails, the model has changed, and needs a new version and a migration.
+#[test]
+fn the_stored_sample_of_version_1_opens() {
+    let Archive { model, settings, .. } =
+        open_in_chunks(include_bytes!("samples/version-1.cxxray"), 100).unwrap();
+    let sample = model.as_record(model.header(model.find("kept::Sample")[0]).ty).unwrap();
+    let layouts = Layouts::new(&model, settings);
+    assert_eq!((layouts.certainty(sample), layouts.record(sample).unwrap().size), (Certainty::Computed, 64));
+    assert_eq!(model.fields(sample)[0].comment.as_ref().unwrap().text.trim(), "What it does.");
+    assert_eq!(model.virtual_functions(sample)[0].overridden_by, [sample]);
 }
