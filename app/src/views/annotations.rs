@@ -104,11 +104,13 @@ fn member_row(form: Form, index: usize) -> impl IntoView {
         }
     };
     let flag = move |label: &'static str, part: fn(&mut Notes) -> &mut bool| {
+        // The answer to another change must not undo a tick that is still on its way.
+        let current = Memo::new(move |_| *part(&mut member.get().notes));
         view! {
             <input
                 type="checkbox"
                 aria-label=move || format!("{} is {label}", name())
-                prop:checked=move || *part(&mut member.get().notes)
+                prop:checked=current
                 on:change:target=move |event| {
                     let is_on = event.target().checked();
                     form.change(name(), move |notes| *part(notes) = is_on);
