@@ -116,10 +116,11 @@ export const test = base.extend<{ explorer: Explorer; dir: string }>({
   explorer: async ({ page }, use) => {
     const explorer = new Explorer(page);
     const strayRequests: string[] = [];
-    let site = "";
+    // A page that is being left may still be fetching its files.
+    const sites = ["blob:"];
     page.on("request", (request) => {
-      if (request.isNavigationRequest()) site = new URL(".", request.url()).href;
-      const isOwn = request.url().startsWith(site) || request.url().startsWith("blob:");
+      if (request.isNavigationRequest()) sites.push(new URL(".", request.url()).href);
+      const isOwn = sites.some((site) => request.url().startsWith(site));
       if (request.method() !== "GET" || !isOwn) strayRequests.push(request.url());
     });
     await page.goto(process.env.SITE_URL ?? "");
