@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::formats::{self, Format};
 use crate::layout::{Certainty, Layouts};
-use crate::model::Model;
+use crate::model::{Model, RecordKind};
 use crate::objects::{Command, Dictionary, Objects};
 use crate::reflect::{Construction, Member, RecordInfo, Schema, Storage};
 
@@ -40,7 +40,8 @@ impl Expectations {
     pub(super) fn of(model: &Arc<Model>, layouts: &Arc<Layouts>, schema: &Schema) -> Self {
         let records = || schema.records().map(|(_, info)| info);
         let mut objects = Objects::new(Dictionary::of(model.clone(), layouts.clone(), schema.clone()));
-        let candidates = records().filter(|info| {
+        // A union on its own has no holder whose tag could say which member is in use.
+        let candidates = records().filter(|info| model[info.id].kind != RecordKind::Union).filter(|info| {
             let has_state = info.members.iter().any(|member| !member.is_static());
             has_state && info.cpp.is_accessible && info.construction == Construction::Available
         });
