@@ -158,9 +158,11 @@ test("the tree works by keyboard, follows references and shows the source", asyn
   await expect(row(page, "CompoundAssignOperator")).toBeVisible();
   await page.keyboard.press("ArrowLeft");
   await expect(row(page, "CompoundAssignOperator")).toBeHidden();
-  for (const key of ["ArrowRight", "ArrowRight", "ArrowDown", "ArrowDown", "ArrowDown"]) {
-    await page.keyboard.press(key, { delay: 100 });
-  }
+  await page.keyboard.press("ArrowRight");
+  await expect(row(page, "CompoundAssignOperator")).toBeVisible();
+  await page.keyboard.press("ArrowRight");
+  await expect(picked(page)).toContainText("ParmVarDecl");
+  for (let step = 0; step < 3; step++) await page.keyboard.press("ArrowDown");
   await expect(picked(page)).toContainText("MemberExpr battery");
   await expect(page.getByRole("region", { name: "Source" }).locator("mark")).toHaveText("battery");
 

@@ -25,12 +25,18 @@ pub(super) fn NodeTree(view: View, folds: RwSignal<Folds>) -> impl IntoView {
 
     // The address and the cursor follow each other. This is the address that they last agreed on.
     let agreed = StoredValue::new(None::<String>);
+    // A cursor that follows the address must not write it again: Back may have changed it since.
+    let revealed = StoredValue::new(None::<usize>);
     let reveal = move |address: String| {
-        let question = RevealNode { scope: view.scope(), folds: folds.get_untracked(), address };
+        let question =
+            RevealNode { scope: view.scope(), folds: folds.get_untracked(), address: address.clone() };
         spawn_local(async move {
-            if let Ok((revealing, row)) = dump.ask(question).await {
-                folds.try_set(revealing);
-                cursor.try_set(row);
+            let answer = dump.ask(question).await.ok();
+            if let Some((revealing, row)) = answer.filter(|_| view.node.try_get_untracked() == Some(address))
+            {
+                revealed.set_value(row);
+                folds.set(revealing);
+                cursor.set(row);
             }
         });
     };
@@ -40,6 +46,8 @@ pub(super) fn NodeTree(view: View, folds: RwSignal<Folds>) -> impl IntoView {
             if address.is_empty() { cursor.set(None) } else { reveal(address) }
         }
     });
+    let pick =
+        move |address: &str| view.router.replace(view.router.get_untracked().with_detail("node", address));
     let with_picked = move |action: Box<dyn FnOnce(NodeRow)>| {
         let Some(index) = cursor.get_untracked() else { return };
         let question = untrack(|| question(index..index + 1));
@@ -49,11 +57,12 @@ pub(super) fn NodeTree(view: View, folds: RwSignal<Folds>) -> impl IntoView {
         });
     };
     Effect::new(move |_| {
-        cursor.track();
-        with_picked(Box::new(move |row| {
-            agreed.set_value(Some(row.address.clone()));
-            view.router.replace(view.router.get_untracked().with_detail("node", &row.address));
-        }));
+        if cursor.get() != revealed.write_value().take() {
+            with_picked(Box::new(move |row| {
+                agreed.set_value(Some(row.address.clone()));
+                pick(&row.address);
+            }));
+        }
     });
     let on_key = move |event: KeyboardEvent| {
         let key = event.key();
@@ -63,7 +72,7 @@ pub(super) fn NodeTree(view: View, folds: RwSignal<Folds>) -> impl IntoView {
         event.prevent_default();
         with_picked(Box::new(move |row| match (key.as_str(), row.open) {
             ("ArrowRight", Some(true)) => cursor.update(|cursor| *cursor = cursor.map(|index| index + 1)),
-            ("ArrowLeft", None | Some(false)) => _ = row.parent.map(reveal),
+            ("ArrowLeft", None | Some(false)) => _ = row.parent.as_deref().map(pick),
             (_, Some(open)) => folds.write().choices.push((row.address, !open)),
             (_, None) => {}
         }));
