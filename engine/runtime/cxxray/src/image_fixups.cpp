@@ -8,14 +8,6 @@ namespace {
 constexpr std::size_t tile_bytes = 8192;
 constexpr unsigned word_bits = sizeof(std::uintptr_t) * 8;
 
-/// Asks for the same place in the next tile, so that waiting for memory overlaps the work on this one.
-inline void prefetch_next_tile([[maybe_unused]] const char* address) {
-#if defined(__GNUC__)
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the block, where no pointer can be formed.
-    __builtin_prefetch(reinterpret_cast<const void*>(number_of(address) + tile_bytes), 1);
-#endif
-}
-
 } // namespace
 
 Fixups::Landing::Landing(std::size_t first_offset, std::size_t offset_count, std::size_t stride)
@@ -122,7 +114,6 @@ void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
     const std::uintptr_t null_lands = type.pointer_kind == PointerKind::raw ? 1 : 0;
     char* pointer = column.first;
     for (std::size_t index = 0; index < column.count; ++index) {
-        prefetch_next_tile(pointer + (index * column.stride));
         // Whether a pointer is null is hard to predict, so it takes no branch.
         const auto offset = read_at<std::uintptr_t>(pointer + (index * column.stride));
         const auto is_null = static_cast<std::uintptr_t>(offset == 0);
@@ -143,6 +134,12 @@ void Fixups::fix_pointers(const Type& type, Column column) {
     const std::vector<Landing>& landings = landings_for(unwrap(*type.element));
     if (landings.size() == 1) {
         fix_pointers(type, column, [only = landings.front()](std::uintptr_t offset) { return only.has(offset); });
+        return;
+    }
+    if (landings.size() == 2) {
+        fix_pointers(type, column, [first = landings.front(), last = landings.back()](std::uintptr_t offset) {
+            return static_cast<unsigned>(first.has(offset)) | static_cast<unsigned>(last.has(offset));
+        });
         return;
     }
     fix_pointers(type, column, [first = landings.data(), size = landings.size()](std::uintptr_t offset) {
