@@ -72,7 +72,9 @@ impl Editor {
 
     /// Does what the user asked. `type_of` finds the type that has a key.
     pub fn act(&mut self, act: Act, type_of: impl Fn(&str) -> Result<TypeId, String>) -> Result<(), Refusal> {
-        self.preview = None;
+        let typed_in = if let Act::Enter { row, .. } = &act { self.objects.locate(row).ok() } else { None };
+        let typed_in = typed_in.filter(|place| self.objects.is_plain(place));
+        self.preview = self.preview.take().zip(typed_in).and_then(|(it, place)| it.outdated_at(&place));
         match act {
             Act::New(key) => {
                 let ty = self.objects.dictionary.include(type_of(&key).map_err(refusal)?).map_err(refusal)?;

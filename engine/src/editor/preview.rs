@@ -23,6 +23,10 @@ pub(super) struct Rendering {
     bytes: Vec<u8>,
     line_starts: Vec<usize>,
     mark: Range<usize>,
+    /// The value that the mark is all the text of.
+    marked: Option<Place>,
+    /// Whether that value has been set since. Nothing else has changed.
+    is_mark_outdated: bool,
     sizes: Vec<(live::Format, usize)>,
     is_whole: bool,
 }
@@ -45,9 +49,11 @@ impl Editor {
             return self.image_preview(range);
         }
         let rendering = match self.preview.take().filter(|it| it.format == format.into()) {
-            Some(rendering) => rendering,
-            None => self.render(format.into()).map_err(|error| error.to_string())?,
+            Some(rendering) if rendering.is_mark_outdated => self.update(rendering),
+            Some(rendering) => Ok(rendering),
+            None => self.render(format.into()),
         };
+        let rendering = rendering.map_err(|error| error.to_string())?;
         let rendering = self.preview.insert(rendering);
         let total = rendering.line_starts.len();
         let marked = rendering.line_starts.partition_point(|&start| start <= rendering.mark.start);
@@ -76,35 +82,58 @@ impl Editor {
         })
     }
 
-    /// Also says whether all was written.
-    fn write(
-        &self,
-        format: Format,
-        spans: &mut dyn FnMut(Range<usize>, &Place),
-    ) -> Result<(Vec<u8>, bool), WriteError> {
-        let (selected, is_whole) =
-            (self.selected_place(), self.objects.count(MAX_WHOLE_VALUES) <= MAX_WHOLE_VALUES);
-        let extent = if is_whole { Extent::Whole } else { Extent::Abridged(selected.as_ref()) };
-        Ok((formats::write_with_spans(&self.objects, format, extent, spans)?, is_whole))
+    fn is_shown_whole(&self) -> bool {
+        self.objects.count(MAX_WHOLE_VALUES) <= MAX_WHOLE_VALUES
     }
 
     fn render(&self, format: Format) -> Result<Rendering, WriteError> {
-        let selected = self.selected_place();
+        let (selected, is_whole) = (self.selected_place(), self.is_shown_whole());
+        let (bytes, mark, marked) = self.write_marked(format, extent(is_whole, selected.as_ref()))?;
+        let (line_starts, sizes) = (Vec::new(), Vec::new());
+        let rendering =
+            Rendering { format, bytes, line_starts, mark, marked, is_mark_outdated: false, sizes, is_whole };
+        Ok(self.measured(rendering))
+    }
+
+    /// Writes only the marked value again, so that a keystroke costs little however many there are.
+    fn update(&self, mut rendering: Rendering) -> Result<Rendering, WriteError> {
+        let Some(place) = &rendering.marked else { return self.render(rendering.format) };
+        let (near, mark, marked) = self.write_marked(rendering.format, Extent::Near(place))?;
+        if marked != rendering.marked {
+            return self.render(rendering.format);
+        }
+        rendering.bytes.splice(rendering.mark.clone(), near[mark.clone()].iter().copied());
+        rendering.mark.end = rendering.mark.start + mark.len();
+        Ok(self.measured(Rendering { is_mark_outdated: false, ..rendering }))
+    }
+
+    fn measured(&self, rendering: Rendering) -> Rendering {
+        let columns = if rendering.format == Format::Checkpoint { STATEMENT_COLUMNS } else { COLUMNS };
+        let sizes = rendering.is_whole.then(|| self.sizes(rendering.format, rendering.bytes.len()));
+        Rendering {
+            line_starts: line_starts(&rendering.bytes, columns),
+            sizes: sizes.unwrap_or_default(),
+            ..rendering
+        }
+    }
+
+    /// The text, the part of it that shows the selected value, and that value if the part shows no other.
+    fn write_marked(
+        &self,
+        format: Format,
+        extent: Extent,
+    ) -> Result<(Vec<u8>, Range<usize>, Option<Place>), WriteError> {
+        let is_saved = |place: &Place| self.objects.node(place).is_some_and(|node| node.rules.is_saved);
+        let selected = self.selected_place().filter(is_saved);
         let (mut mark, mut depth) = (0..0, None);
-        let (bytes, is_whole) = self.write(format, &mut |span, place| {
+        let bytes = formats::write_with_spans(&self.objects, format, extent, &mut |span, place| {
             // A part of a union has no text but that of the whole. An object is marked where it is declared.
             let is_around = selected.as_ref().is_some_and(|selected| place.contains(selected));
             if is_around && !span.is_empty() && Some(place.steps.len()) > depth {
                 (mark, depth) = (span, Some(place.steps.len()));
             }
         })?;
-        if selected.and_then(|place| self.objects.node(&place)).is_none_or(|node| !node.rules.is_saved) {
-            mark = 0..0;
-        }
-        let line_starts =
-            line_starts(&bytes, if format == Format::Checkpoint { STATEMENT_COLUMNS } else { COLUMNS });
-        let sizes = if is_whole { self.sizes(format, bytes.len()) } else { Vec::new() };
-        Ok(Rendering { format, bytes, line_starts, mark, sizes, is_whole })
+        Ok((bytes, mark, selected.filter(|place| depth == Some(place.steps.len()) && depth > Some(0))))
     }
 
     /// The size of each format that is quick to tell, given that of one.
@@ -118,8 +147,9 @@ impl Editor {
     }
 
     pub(super) fn pick(&mut self, format: live::Format, offset: usize) {
-        let mut picked = None;
-        let written = self.write(format.into(), &mut |span, place| {
+        let (selected, mut picked) = (self.selected_place(), None);
+        let extent = extent(self.is_shown_whole(), selected.as_ref());
+        let written = formats::write_with_spans(&self.objects, format.into(), extent, &mut |span, place| {
             if picked.is_none() && span.contains(&offset) {
                 picked = Some(place.clone());
             }
@@ -130,7 +160,16 @@ impl Editor {
     }
 }
 
+fn extent(is_whole: bool, selected: Option<&Place>) -> Extent<'_> {
+    if is_whole { Extent::Whole } else { Extent::Abridged(selected) }
+}
+
 impl Rendering {
+    /// What is still of use once the value at `place` has been set.
+    pub(super) fn outdated_at(self, place: &Place) -> Option<Self> {
+        (self.marked.as_ref() == Some(place)).then_some(Self { is_mark_outdated: true, ..self })
+    }
+
     fn line(&self, index: usize) -> Line {
         let start = self.line_starts[index];
         let end = self.line_starts.get(index + 1).copied().unwrap_or(self.bytes.len());

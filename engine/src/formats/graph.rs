@@ -14,7 +14,7 @@ const VERSION: u64 = 1;
 
 pub(super) fn write(out: &mut Output) -> Written {
     out.push(&format!("{MAGIC}{VERSION}\n"));
-    for (id, name) in &out.objects.roster().entries {
+    for (id, name) in out.entries() {
         out.object(*id, |out, node| {
             number(out, *id);
             let storage = tree::storage_word(out, *id);

@@ -15,7 +15,7 @@ use crate::reflect::{Kind, named};
 const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
 
 pub(super) fn write(out: &mut Output) -> Written {
-    let entries = &out.objects.roster().entries;
+    let entries = out.entries();
     out.push("{\n  \"cxxray\": 1,\n  \"objects\": [");
     for (index, (id, name)) in entries.iter().enumerate() {
         Json::separate(out, index == 0, Some(2));

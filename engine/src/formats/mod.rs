@@ -48,11 +48,14 @@ impl Format {
 
 /// How much of the objects to write.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Extent<'a> {
     /// All of them.
     Whole,
     /// For people only: of each long list just the start, and the elements near this place.
     Abridged(Option<&'a Place>),
+    /// As abridged, and with no object but the one at this place.
+    Near(&'a Place),
 }
 
 /// Why objects cannot be written.

@@ -1,6 +1,7 @@
 //! The text that a writer adds to, and the place of the value that it is at.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::{Extent, MAX_VALUES, WriteError};
 use crate::objects::{Address, Node, ObjectId, Objects, Place, Problem, Target, Value, strings};
@@ -37,6 +38,15 @@ impl<'a, 's> Output<'a, 's> {
             extent,
             values_left,
             spans,
+        }
+    }
+
+    /// The objects to write, with their names.
+    pub(super) fn entries(&self) -> &'a [(ObjectId, Rc<str>)] {
+        let roster = self.objects.roster();
+        match self.extent {
+            Extent::Near(place) => roster.rank(place.object).map_or(&[], |rank| &roster.entries[rank..=rank]),
+            _ => &roster.entries,
         }
     }
 
@@ -79,11 +89,11 @@ impl<'a, 's> Output<'a, 's> {
     /// The runs of a list's elements to write, each with the number left out after it.
     pub(super) fn runs(&self, length: u64) -> Vec<(Range<u64>, u64)> {
         let focus = match self.extent {
-            Extent::Abridged(focus) if length > SHORT_LIST => {
-                focus.filter(|focus| self.place.contains(focus))
-            }
+            Extent::Abridged(focus) if length > SHORT_LIST => focus,
+            Extent::Near(focus) if length > SHORT_LIST => Some(focus),
             _ => return vec![(0..length, 0)],
         };
+        let focus = focus.filter(|focus| self.place.contains(focus));
         let index = focus.and_then(|focus| focus.steps.get(self.place.steps.len()).copied()).unwrap_or(0);
         let (start, end) =
             (index.saturating_sub(SHOWN_ELEMENTS), index.saturating_add(SHOWN_ELEMENTS).min(length));

@@ -52,8 +52,7 @@ impl Objects {
             let is_text = matches!(node.kind(), Kind::String | Kind::Pointer(_)) || node.len().is_some();
             let value =
                 if is_text { node.parse_text(text.as_bytes()) } else { node.parse_scalar(text.trim()) }?;
-            // Most keystrokes move no object and no element, so there is nothing to put in order.
-            if (is_text && *node.kind() != Kind::String) || self.affects_order(&place) {
+            if !self.is_plain(&place) {
                 return self.transaction(|objects| {
                     objects.store(&place, value);
                     Ok(())
@@ -94,6 +93,12 @@ impl Objects {
             Command::Set { .. } | Command::Rename { .. } => {}
         }
         Ok(())
+    }
+
+    /// Whether setting a value moves no object and no element, so that there is nothing to put in order.
+    pub(crate) fn is_plain(&self, place: &Place) -> bool {
+        self.node(place).is_some_and(|node| node.is_scalar() || *node.kind() == Kind::String)
+            && !self.affects_order(place)
     }
 
     /// Whether a value is, or is part of, a key or a union's tag.

@@ -83,3 +83,23 @@ fn the_image_is_a_labelled_hex_view_whose_bytes_pick_values() {
     page.act(Act::Pick(Format::Image, radius.offset + 7));
     assert_eq!(page.rows().details.unwrap().path, "circle.radius");
 }
+
+#[test]
+fn a_preview_that_follows_keystrokes_equals_one_made_afresh() {
+    let mut page = KINDS.page();
+    page.open(CHECKPOINT);
+    let paths = CHECKPOINT.lines().filter_map(|line| Some(line.split_once(" = ")?.0));
+    for path in paths.filter(|path| !path.contains(' ')) {
+        for format in [Format::Checkpoint, Format::Graph, Format::Json] {
+            page.act(Act::Select(path.to_owned()));
+            for text in ["1", "12", "12 \"x"] {
+                _ = page.editor.preview(format, 0..0);
+                _ = page.try_act(Act::Enter { row: path.to_owned(), text: text.to_owned(), continues: true });
+                let followed = page.editor.preview(format, 0..usize::MAX);
+                page.act(Act::Select(path.to_owned()));
+                assert_eq!(followed, page.editor.preview(format, 0..usize::MAX), "{path} = {text}");
+            }
+            page.open(CHECKPOINT);
+        }
+    }
+}

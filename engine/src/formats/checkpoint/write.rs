@@ -6,7 +6,7 @@ use crate::objects::{Node, Storage, Value};
 
 pub(in crate::formats) fn write(out: &mut Output) -> Written {
     let objects = out.objects;
-    let entries = &objects.roster().entries;
+    let entries = out.entries();
     out.push("// Variable Declarations.\n");
     for (id, name) in entries {
         if objects
