@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::layout::{Certainty, Layouts, Member, PartKind};
 use crate::model::{Decl, Model, RecordId, Scope};
+use crate::sorting::Sort;
 
 /// One side of a comparison.
 #[derive(Clone, Copy)]
@@ -101,7 +102,7 @@ pub fn pair_members(old: Side, old_id: RecordId, new: Side, new_id: RecordId) ->
     };
     let mut pairs: Vec<MemberPair> = members(new, new_id).map(pair).collect();
     let mut removed: Vec<Member> = unmatched.into_values().flatten().collect();
-    removed.sort_by_key(|member| member.part.bit_offset);
+    removed.order_by_key(|member| member.part.bit_offset);
     for member in removed {
         let is_earlier = |pair: &MemberPair| {
             pair.old.as_ref().is_some_and(|it| it.part.bit_offset <= member.part.bit_offset)
@@ -154,8 +155,8 @@ pub fn diff(old: Side, new: Side, is_wanted: impl Fn(&Model, Decl) -> bool) -> V
             continue;
         }
         // Types in different inline namespaces share a qualified name.
-        olds.sort_by_cached_key(|&decl| old.model.key(decl));
-        news.sort_by_cached_key(|&decl| new.model.key(decl));
+        olds.order_by_key(|&decl| old.model.key(decl));
+        news.order_by_key(|&decl| new.model.key(decl));
         let pairs =
             (0..olds.len().max(news.len())).map(|index| (olds.get(index).copied(), news.get(index).copied()));
         diffs.extend(pairs.map(|pair| diff_type(name, (old, pair.0), (new, pair.1))));

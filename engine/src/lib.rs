@@ -23,8 +23,10 @@ mod order;
 mod paths;
 pub mod reflect;
 mod resolve;
+mod sorting;
 mod target;
 pub mod tree;
+mod utf16;
 
 pub use archive::{ANNOTATIONS_SECTION, Archive, Sections};
 pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};

@@ -1,6 +1,7 @@
 //! The paths in a dump: their normal form, and which of them belong to the system.
 
 use crate::model::{Arena, FileId, SourceFile};
+use crate::sorting::Sort;
 
 /// Folders of the compiler, the C++ standard libraries and the platforms' SDKs, in lower case.
 const SYSTEM_FOLDERS: &[&str] = &[
@@ -76,7 +77,7 @@ fn is_c_library_entry(entry: &str) -> bool {
 pub(crate) fn mark_system_files(files: &mut Arena<FileId, SourceFile>) {
     let mut roots: Vec<String> = files.iter().filter_map(|(_, file)| c_library_root(&file.path)).collect();
     roots.push("/usr/include/".to_owned());
-    roots.sort();
+    roots.order();
     roots.dedup();
     let is_system = files.map(|file| is_system_path(&file.path, &roots));
     for id in files.ids() {

@@ -9,6 +9,7 @@ pub use uses::{Use, UseKind, used_by};
 
 use crate::layout::{Layouts, Member};
 use crate::model::{Decl, Model, RecordId};
+use crate::sorting::Sort;
 
 /// The size of a cache line on most processors.
 pub const CACHE_LINE_BYTES: u64 = 64;
@@ -54,7 +55,7 @@ pub fn ranking(model: &Model, layouts: &Layouts, filter: &WasteFilter) -> impl I
         Some(Waste { record: id, size, padding_bits, saved: 0 })
     };
     let mut ranking: Vec<Waste> = model.records.ids().filter_map(waste).collect();
-    ranking.sort_by_key(|waste| {
+    ranking.order_by_key(|waste| {
         (std::cmp::Reverse(waste.padding_bits), &model[waste.record].header.qualified_name)
     });
     ranking.into_iter().filter_map(|waste| {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::declarations;
 use crate::layout::{Certainty, Layouts};
 use crate::model::{Constant, Field, Model, RecordId, RecordKind, Type};
+use crate::sorting::Sort;
 
 /// Up to so many groups, single moves are tried as well as the sorted orders.
 const MAX_GROUPS_TO_MOVE: usize = 24;
@@ -82,9 +83,9 @@ fn groups(model: &Model, layouts: &Layouts, id: RecordId, count: usize) -> Optio
 /// The smallest order found. Of equal ones it prefers the simplest: by falling alignment.
 fn search(original: Vec<Group>, start: u64, size_of: impl Fn(&[Group]) -> u64) -> Vec<Group> {
     let mut falling = original.clone();
-    falling.sort_by_key(|group| Reverse(group.align));
+    falling.order_by_key(|group| Reverse(group.align));
     let mut rising = original;
-    rising.sort_by_key(|group| group.align);
+    rising.order_by_key(|group| group.align);
     // The first field may stand behind a hole, which smaller ones could fill.
     let filled = (start.saturating_sub(15)..=start).map(|start| fill_holes(falling.clone(), start));
     let candidates = [falling.clone()].into_iter().chain(filled).chain([rising]);

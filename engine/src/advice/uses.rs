@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::model::{Argument, Decl, Model, RecordId, Type, TypeId};
+use crate::sorting::Sort;
 
 /// One place where a record uses a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +63,7 @@ pub fn used_by(model: &Model, decl: Decl) -> Vec<Use> {
             }));
         }
     }
-    uses.sort_by_key(|found| {
+    uses.order_by_key(|found| {
         (!model.is_mine(Decl::Record(found.record)), found.kind, &model[found.record].header.qualified_name)
     });
     uses

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::{ExportError, Options};
 use crate::model::{Decl, FileId, Model};
 use crate::reflect::{Schema, is_source_file};
+use crate::sorting::Sort;
 
 /// Folders that compilers search unasked.
 const SEARCHED_FOLDERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
@@ -99,7 +100,7 @@ impl<'a> Files<'a> {
             }
         }
         let mut outermost: Vec<FileId> = outermost.into_iter().collect();
-        outermost.sort_by_key(|file| starts.get(file).copied());
+        outermost.order_by_key(|file| starts.get(file).copied());
         Self { model, outermost, main: main.map(|(id, _)| id), declaring, starts }
     }
 
@@ -127,7 +128,7 @@ impl<'a> Files<'a> {
                 // A file of the user's own may be the main one, which has to come before what it includes.
                 let mut files = self.outermost.clone();
                 files.retain(|&file| !self.model[file].is_system);
-                files.sort_by_key(|&file| is_installed(&self.model[file].path));
+                files.order_by_key(|&file| is_installed(&self.model[file].path));
                 let include = |file: FileId| {
                     if is_installed(&self.model[file].path) { plain(file) } else { self.listing(file) }
                 };
@@ -151,7 +152,7 @@ impl<'a> Files<'a> {
                 && (file.included_from == Some(includer) || may_be_included)
         });
         let mut files: Vec<FileId> = files.map(|(id, _)| id).collect();
-        files.sort_by_key(|file| self.starts.get(file).copied());
+        files.order_by_key(|file| self.starts.get(file).copied());
         files
     }
 

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use encoding_rs::{Encoding, UTF_8};
 use flate2::write::MultiGzDecoder;
 
-use super::{LoadError, Reader, Tree};
+use super::{LoadError, PIECE_BYTES, Reader, Tree};
+use crate::utf16::Utf16;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Enough of the start to see a magic number or a byte order mark.
@@ -61,7 +61,7 @@ fn from_gzip(error: io::Error) -> LoadError {
 pub(crate) struct Transcoder {
     /// The first bytes, until there are enough to tell the encoding.
     start: Option<Vec<u8>>,
-    utf16: Option<encoding_rs::Decoder>,
+    utf16: Option<Utf16>,
     reader: Reader,
 }
 
@@ -72,26 +72,20 @@ impl Default for Transcoder {
 }
 
 impl Transcoder {
-    fn push(&mut self, mut bytes: &[u8]) -> Result<(), LoadError> {
+    fn push(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
         if let Some(start) = &mut self.start {
             start.extend_from_slice(bytes);
             return if start.len() < SIGNATURE_BYTES { Ok(()) } else { self.begin() };
         }
         let Some(utf16) = &mut self.utf16 else { return self.reader.push(bytes) };
-        let mut text = [0; 16 * 1024];
-        while !bytes.is_empty() {
-            let (_, read, written, _) = utf16.decode_to_utf8(bytes, &mut text, false);
-            self.reader.push(&text[..written])?;
-            bytes = &bytes[read..];
-        }
-        Ok(())
+        bytes.chunks(PIECE_BYTES).try_for_each(|piece| self.reader.push(&utf16.decode(piece)))
     }
 
     fn begin(&mut self) -> Result<(), LoadError> {
         let Some(start) = self.start.take() else { return Ok(()) };
-        let (encoding, mark_length) = Encoding::for_bom(&start).unwrap_or((UTF_8, 0));
-        self.utf16 = (encoding != UTF_8).then(|| encoding.new_decoder_without_bom_handling());
-        self.push(&start[mark_length..])
+        let (utf16, text) = Utf16::after_mark(&start);
+        self.utf16 = utf16;
+        self.push(text)
     }
 
     fn finish(mut self) -> Result<Vec<Tree>, LoadError> {

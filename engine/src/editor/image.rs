@@ -7,6 +7,7 @@ use cxxray_protocol::live::{Format, Ink, Preview, Run};
 use super::Editor;
 use super::memory::{Cell, hex_line, ink_of};
 use crate::formats::image::{self, Role, Span};
+use crate::sorting::Sort;
 
 /// A pointer's worth, which leaves room for the labels.
 const BYTES_PER_LINE: usize = 8;
@@ -34,14 +35,14 @@ impl Editor {
             }
         });
         let bytes = bytes.map_err(|error| error.to_string())?;
-        cells.sort_by_key(|cell| (cell.is_marked, cell.bytes.start));
+        cells.order_by_key(|cell| (cell.is_marked, cell.bytes.start));
         let digits = bytes.len().to_string().len();
         let line = |(index, bytes): (usize, &[u8])| {
             let (start, end) = ((index * BYTES_PER_LINE) as u64, ((index + 1) * BYTES_PER_LINE) as u64);
             let mut runs = hex_line(start, digits, bytes, &cells);
             let mut starting: Vec<&Cell> =
                 cells.iter().filter(|it| (start..end).contains(&it.bytes.start)).collect();
-            starting.sort_by_key(|cell| cell.bytes.start);
+            starting.order_by_key(|cell| cell.bytes.start);
             runs.extend(starting.into_iter().map(|cell| Run {
                 text: cell.title.clone(),
                 offset: cell.bytes.start as usize,

@@ -6,6 +6,7 @@ use cxxray_protocol::live::{Ink, Line, Run};
 
 use crate::objects::{Node, Objects, Place, Value};
 use crate::reflect::Kind;
+use crate::sorting::Sort;
 
 const BYTES_PER_LINE: u64 = 16;
 const MEMORY_LINES: u64 = 3;
@@ -74,7 +75,7 @@ pub(super) fn around(objects: &Objects, selected: &Place) -> Option<Vec<Line>> {
         cells: Vec::new(),
     };
     memory.add(&mut block, root, 0);
-    memory.cells.sort_by_key(|cell| cell.is_marked);
+    memory.cells.order_by_key(|cell| cell.is_marked);
     let digits = memory.window.end.max(100).to_string().len();
     let lines = (start..).step_by(BYTES_PER_LINE as usize).zip(memory.bytes.chunks(BYTES_PER_LINE as usize));
     Some(lines.map(|(start, bytes)| hex_line(start, digits, bytes, &memory.cells)).collect())

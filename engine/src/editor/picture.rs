@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Editor;
 use crate::objects::{ObjectId, Place};
+use crate::sorting::Sort;
 
 const MAX_BOXES: usize = 100;
 const MAX_POINTERS: usize = 12;
@@ -57,7 +58,7 @@ impl Editor {
         let mut lanes = Lanes::default();
         let mut ends: Vec<(Pointer, u32)> =
             pointers.into_iter().filter_map(|it| tops.get(&it.to.object).copied().map(|y| (it, y))).collect();
-        ends.sort_by_key(|(pointer, end)| pointer.y.abs_diff(*end));
+        ends.order_by_key(|(pointer, end)| pointer.y.abs_diff(*end));
         for (pointer, end) in ends {
             picture.arrows.push(Arrow {
                 course: course(pointer.y, end, lanes.take(pointer.y, end)),

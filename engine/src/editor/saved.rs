@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Editor;
 use super::history::{Change, History};
+use crate::sorting::Sort;
 
 const VERSION: u8 = 1;
 
@@ -28,7 +29,7 @@ impl Editor {
         if saved.changes.is_empty() {
             return Vec::new();
         }
-        saved.expanded.sort_unstable();
+        saved.expanded.order();
         postcard::to_extend(&saved, vec![VERSION]).expect("plain data fits in a vector")
     }
 

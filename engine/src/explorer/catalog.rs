@@ -4,6 +4,7 @@ use cxxray_protocol::types::TypeLink;
 
 use super::Dump;
 use crate::model::{Decl, Model, RecordId, Scope, Type};
+use crate::sorting::Sort;
 
 /// Separates a name from the number that tells apart types of that name.
 const NUMBER_SIGN: &str = " #";
@@ -17,7 +18,7 @@ pub(super) struct Catalog {
 impl Catalog {
     pub(super) fn new(model: &Model) -> Self {
         let mut sorted: Vec<Decl> = model.decls().filter(|&decl| stand_in(model, decl) == decl).collect();
-        sorted.sort_unstable_by_key(|&decl| (name(model, decl), decl));
+        sorted.order_by_key(|&decl| (name(model, decl), decl));
         let listed = sorted.iter().copied().filter(|&decl| is_listed(model, decl)).collect();
         Self { sorted, listed }
     }

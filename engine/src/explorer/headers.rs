@@ -1,5 +1,6 @@
 //! Finds a dump's header among dropped files, whose paths start at the dropped folder and not at the root.
 
+use crate::sorting::Sort;
 use std::cmp::Reverse;
 
 /// Which of the `dropped` paths is the file that a dump knows as `wanted`, if one clearly is.
@@ -17,7 +18,7 @@ pub fn find_header<'a>(wanted: &str, dropped: impl Iterator<Item = &'a str>) -> 
     };
     let mut matches: Vec<_> =
         dropped.enumerate().filter_map(|(index, path)| Some((rank(path)?, index))).collect();
-    matches.sort_unstable();
+    matches.order();
     match matches[..] {
         [(best, _), (next, _), ..] if best == next => None,
         _ => matches.first().map(|&(_, index)| index),

@@ -9,6 +9,7 @@ use super::describe::is_sizeless;
 use super::spelling::file_name;
 use super::{Dump, is_open};
 use crate::model::{Decl, Scope};
+use crate::sorting::Sort;
 
 /// With more types of the user's than this, their groups start closed.
 const MAX_TYPES_UNFOLDED: usize = 300;
@@ -116,7 +117,7 @@ impl ListBuilder<'_> {
 
     fn add_types(&mut self, mut types: Vec<Decl>, depth: u32) {
         let (dump, order) = (self.dump, self.question.order);
-        types.sort_by_cached_key(|&decl| {
+        types.order_by_key(|&decl| {
             let weight = match order {
                 Order::Name => None,
                 Order::Size => dump.extent(decl).map(|extent| extent.size),

@@ -8,6 +8,7 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 
 use super::{Dump, MAX_ROWS};
 use crate::model::Decl;
+use crate::sorting::Sort;
 
 /// Scattered letters can be found in any long enough template argument list, so only this much is searched for them.
 const MAX_FUZZY_BYTES: usize = 80;
@@ -34,7 +35,7 @@ impl Dump {
         let mut query = Query::new(words);
         let mut hits: Vec<_> =
             self.catalog.listed().filter_map(|decl| self.try_match(decl, &mut query)).collect();
-        hits.sort_by_cached_key(|hit| {
+        hits.order_by_key(|hit| {
             let length = self.model.header(hit.decl).qualified_name.len();
             let is_foreign = !self.model.is_mine(hit.decl);
             (hit.fit == Fit::Scattered, is_foreign, hit.fit, Reverse(hit.score), length)

@@ -2,17 +2,14 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
-
 use super::statement::{Fault, Form};
 use crate::objects::{MAX_DEPTH, Problem, name_length, strings};
+use crate::utf16::Utf16;
 
 /// Drops a byte order mark, and undoes the UTF-16 that PowerShell's `>` makes.
 pub(super) fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match Encoding::for_bom(bytes) {
-        Some((encoding, _)) if encoding != UTF_8 => encoding.decode(bytes).0.into_owned().into_bytes().into(),
-        bom => bytes[bom.map_or(0, |(_, length)| length)..].into(),
-    }
+    let (utf16, text) = Utf16::after_mark(bytes);
+    utf16.map_or(text.into(), |mut utf16| utf16.decode(text).into())
 }
 
 /// A position in a file. Strings may hold any bytes, so the file need not be UTF-8.

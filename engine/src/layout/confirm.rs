@@ -5,6 +5,7 @@ use super::measure::MAX_BYTES;
 use super::record::Rule;
 use super::{BaseLayout, Doubt, DoubtCause, Entry, RecordLayout};
 use crate::model::{CompilerLayout, Decl};
+use crate::sorting::Sort;
 
 /// The entry for a record whose layout clang has printed too.
 pub(super) fn confirm(
@@ -49,7 +50,7 @@ fn difference(blueprint: &Blueprint, ours: &RecordLayout, theirs: &CompilerLayou
     let mut fields = blueprint.fields.iter().zip(&ours.fields).zip(&theirs.field_bit_offsets);
     let offsets = |bases: &[BaseLayout]| bases.iter().map(|base| base.offset).collect::<Vec<_>>();
     let mut by_offset = offsets(&ours.bases);
-    by_offset.sort_unstable();
+    by_offset.order();
     let our_bases = (by_offset, offsets(&ours.virtual_bases));
 
     differ("its number of fields", theirs.field_bit_offsets.len() as u64, ours.fields.len() as u64)
@@ -98,7 +99,7 @@ fn adopt(layout: &mut RecordLayout, theirs: &CompilerLayout) -> Option<()> {
         }
     }
     let mut by_offset: Vec<&mut BaseLayout> = layout.bases.iter_mut().collect();
-    by_offset.sort_by_key(|base| base.offset);
+    by_offset.order_by_key(|base| base.offset);
     for (base, offset) in
         by_offset.into_iter().zip(bases).chain(layout.virtual_bases.iter_mut().zip(virtual_bases))
     {

@@ -3,6 +3,7 @@
 use super::record::Rule;
 use super::{BaseLayout, Layouts, RecordLayout, reasons};
 use crate::model::{Model, RecordId};
+use crate::sorting::Sort;
 
 /// A stretch of an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,7 +117,7 @@ impl Layouts {
     fn spans(&self, model: &Model, id: RecordId, is_complete: bool) -> Vec<Span> {
         let Some(layout) = self.record(id) else { return Vec::new() };
         let mut occupied = self.occupied(model, id, layout, is_complete);
-        occupied.sort_by_key(|span| span.start);
+        occupied.order_by_key(|span| span.start);
         let end = 8 * if is_complete { layout.size } else { layout.base_size };
         let hole = |start, end: u64| {
             (start < end).then(|| Span { kind: PartKind::Padding, start, bits: end - start, rule: None })

@@ -3,6 +3,7 @@
 use super::{Dictionary, Problem};
 use crate::model::Builtin;
 use crate::reflect::{Associative, Container, Kind, Ownership, Pointer, Sequence, TypeRef, name_key, named};
+use crate::sorting::Sort;
 
 /// Each `*`, `[` and `<` nests a type one deeper.
 const MAX_NESTING: usize = 100;
@@ -167,7 +168,7 @@ fn builtin(words: &[&str]) -> Option<Kind> {
     let has = |word: &str| words.contains(&word);
     let mut rest: Vec<&str> =
         words.iter().copied().filter(|it| !["signed", "unsigned", "int"].contains(it)).collect();
-    rest.sort_by_key(|word| *word != "long");
+    rest.order_by_key(|word| *word != "long");
     let base = match &rest[..] {
         [] if !words.is_empty() => "int".to_owned(),
         ["void"] => return Some(Kind::Void),

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{List, Node, Objects, Place, Problem, Target, Value, floats};
 use crate::model::Builtin;
 use crate::reflect::Kind;
+use crate::sorting::Sort;
 
 impl Objects {
     /// Sorts each container that is out of order, and moves pointers along with their targets.
@@ -69,12 +70,12 @@ impl Objects {
         }
         let mut elements: Vec<(u64, Node)> = node.elements(0..u64::MAX).collect();
         match set {
-            Some(set) if set.is_unordered => elements.sort_by(|left, right| self.compare(left.1, right.1)),
-            Some(_) => elements.sort_by(|left, right| self.compare(key_of(left.1), key_of(right.1))),
+            Some(set) if set.is_unordered => elements.order_by(|left, right| self.compare(left.1, right.1)),
+            Some(_) => elements.order_by(|left, right| self.compare(key_of(left.1), key_of(right.1))),
             None if (1..elements.len())
                 .all(|i| self.compare(elements[(i - 1) / 2].1, elements[i].1).is_ge()) => {}
             // A list in descending order is a heap.
-            None => elements.sort_by(|left, right| self.compare(right.1, left.1)),
+            None => elements.order_by(|left, right| self.compare(right.1, left.1)),
         }
         if is_unique
             && elements.windows(2).any(|pair| self.compare(key_of(pair[0].1), key_of(pair[1].1)).is_eq())

@@ -1,8 +1,9 @@
 //! Choosing the types to reflect.
 
-use globset::{GlobBuilder, GlobMatcher};
+use fast_glob::glob_match;
 
 use crate::model::{Decl, FileId, Model};
+use crate::sorting::Sort;
 
 /// Where package managers put libraries, as opposed to where people keep projects.
 const INSTALL_FOLDERS: [&str; 6] =
@@ -30,9 +31,6 @@ pub enum SelectionError {
         "the dump names no file that matches `{0}`. Give a file, a folder or a glob such as `model/*.hpp`."
     )]
     UnknownFile(String),
-    /// The pattern is not a glob.
-    #[error("{0}")]
-    BadGlob(#[from] globset::Error),
 }
 
 impl Selection {
@@ -41,7 +39,7 @@ impl Selection {
         for pattern in &self.files {
             files.extend(matching_files(model, pattern)?);
         }
-        files.sort_unstable();
+        files.order();
         let is_selected = |&decl: &Decl| {
             model.header(decl).location.is_some_and(|location| files.binary_search(&location.file).is_ok())
         };
@@ -63,7 +61,7 @@ pub fn default_files(model: &Model) -> Vec<FileId> {
     let files_of = |decls: &mut dyn Iterator<Item = Decl>| {
         let mut files: Vec<FileId> =
             decls.filter_map(|decl| Some(model.header(decl).location?.file)).collect();
-        files.sort_unstable();
+        files.order();
         files.dedup();
         files
     };
@@ -112,16 +110,12 @@ fn matching_files(model: &Model, pattern: &str) -> Result<Vec<FileId>, Selection
     let mut files: Vec<FileId> =
         model.files().filter(|(_, file)| is_named(&file.path)).map(|(id, _)| id).collect();
     if files.is_empty() {
-        let glob = glob(wanted)?;
+        let glob = if is_absolute(wanted) { wanted.to_owned() } else { format!("**/{wanted}") };
         let is_match = |path: &str| {
-            glob.is_match(path) || path.match_indices('/').any(|(slash, _)| glob.is_match(&path[..slash]))
+            glob_match(&glob, path)
+                || path.match_indices('/').any(|(slash, _)| glob_match(&glob, &path[..slash]))
         };
         files.extend(model.files().filter(|(_, file)| is_match(&file.path)).map(|(id, _)| id));
     }
     if files.is_empty() { Err(SelectionError::UnknownFile(pattern.to_owned())) } else { Ok(files) }
-}
-
-fn glob(pattern: &str) -> Result<GlobMatcher, globset::Error> {
-    let anchored = if is_absolute(pattern) { pattern.to_owned() } else { format!("**/{pattern}") };
-    Ok(GlobBuilder::new(&anchored).literal_separator(true).build()?.compile_matcher())
 }

@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, SeekFrom};
 use std::rc::Rc;
 
-use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use super::outline::{Kinds, Outline};
@@ -14,6 +12,7 @@ use super::text::{BLOCK_BYTES, Store, Text, fill, pack};
 use super::{Ast, Error, Source};
 use crate::dump::raw::{Head, Scanner, Visitor};
 use crate::model::{DumpSpan, Model};
+use crate::utf16::Utf16;
 use crate::{LoadError, archive, paths};
 
 /// A browser reads a file much faster in large slices.
@@ -62,11 +61,11 @@ impl Form {
     /// Tells it from the first bytes, which it gives back.
     fn read(input: &mut dyn Read) -> Result<(Self, Vec<u8>), Error> {
         let start = fill(input, &mut [0; SIGNATURE_BYTES])?.to_vec();
-        let form = match (&start[..], Encoding::for_bom(&start)) {
+        let form = match (&start[..], Utf16::after_mark(&start)) {
             _ if start.starts_with(archive::MAGIC) => return Err(Error::Archive),
             ([0x1f, 0x8b, ..], _) => Self::Gzip,
-            (_, Some((encoding, _))) if encoding != UTF_8 => Self::Utf16,
-            (_, mark) => Self::Plain(mark.map_or(0, |(_, length)| length as u64)),
+            (_, (Some(_), _)) => Self::Utf16,
+            (_, (None, text)) => Self::Plain((start.len() - text.len()) as u64),
         };
         Ok((form, start))
     }
@@ -85,8 +84,14 @@ impl Decoded {
         if form == Form::Gzip {
             stream = Box::new(MultiGzDecoder::new(stream));
         }
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
-        Ok(Self { text: Box::new(text), form })
+        let mut bytes = Self { text: stream, form };
+        let mut start = [0; SIGNATURE_BYTES];
+        let (utf16, start) = Utf16::after_mark(bytes.fill(&mut start)?);
+        let rest = Cursor::new(start.to_vec()).chain(bytes.text);
+        Ok(Self {
+            text: if let Some(utf16) = utf16 { Box::new(utf16.reader(rest)) } else { Box::new(rest) },
+            form,
+        })
     }
 
     fn fill<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {

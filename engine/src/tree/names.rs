@@ -4,6 +4,7 @@ use string_interner::Symbol;
 
 use super::{Ast, Category, Node};
 use crate::dump::raw::{Class, Marks};
+use crate::sorting::Sort;
 
 /// Scopes nest no deeper than this, unless a damaged dump makes them a cycle.
 const MAX_SCOPES: usize = 256;
@@ -93,7 +94,7 @@ impl Ast {
         // The C library's `index` must not hide the user's `sim::index`.
         let is_hiding = !exact.iter().any(|node| node.is_mine()) && partial.iter().any(|node| node.is_mine());
         let mut found = if exact.is_empty() || is_hiding { partial } else { exact };
-        found.sort_by_cached_key(|&node| (node.unlikeliness(), node.scopes().count()));
+        found.order_by_key(|&node| (node.unlikeliness(), node.scopes().count()));
         found
     }
 

@@ -8,6 +8,7 @@ use super::typed::Typed;
 use super::{Ast, Details, Error};
 use crate::dump::raw::{Class, Marks, read_details};
 use crate::model::{Decl, Model, NodeId};
+use crate::sorting::Sort;
 
 /// Most nodes say all that they have in so many bytes.
 const USUAL_NODE_BYTES: usize = 8 * 1024;
@@ -141,7 +142,7 @@ impl<'a> Node<'a> {
             let declarations = self.ast.nodes().filter(|node| node.category() == Category::Declaration);
             let mut targets = self.ast.outline.labels.clone();
             targets.extend(declarations.map(|node| (node.entry().id.0, node.index)));
-            targets.sort_unstable();
+            targets.order();
             targets
         });
         let first = targets.partition_point(|&(id, _)| id < target.0);

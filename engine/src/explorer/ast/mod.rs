@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::spelling::file_name;
 use super::{Dump, MAX_ROWS};
 use crate::model::{Decl, NodeId};
+use crate::sorting::Sort;
 use crate::tree::{Ast, Category, Error, Indexer, Node, Search};
 
 const NEEDS_DUMP: &str =
@@ -106,7 +107,7 @@ pub(super) struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub(super) fn census(&self) -> Vec<(String, u64)> {
         let mut counts: Vec<_> = self.ast.count(self.nodes()).into_iter().collect();
-        counts.sort_by_key(|&(_, count)| Reverse(count));
+        counts.order_by_key(|&(_, count)| Reverse(count));
         counts
     }
 
@@ -120,7 +121,7 @@ impl<'a> Tree<'a> {
             found.select_nth_unstable_by_key(MAX_ROWS, |it| it.0);
             found.truncate(MAX_ROWS);
         }
-        found.sort_unstable_by_key(|it| it.0);
+        found.order_by_key(|it| it.0);
         Hits { hits: found.into_iter().map(|(_, node)| hit(node)).collect(), left_off }
     }
 

@@ -9,6 +9,7 @@ use super::tables::STORAGES;
 use crate::formats::ReadError;
 use crate::objects::{Address, Found, Node, ObjectId, Objects, Place, Problem, Storage, Target, Value};
 use crate::reflect::{Kind, TypeRef};
+use crate::sorting::Sort;
 
 type Read<T = ()> = Result<T, Problem>;
 
@@ -181,7 +182,7 @@ impl<'a> Reader<'a> {
     /// Makes the objects that are not on the heap, in the order that numbers the unnamed ones.
     fn names(&mut self, counts: Counts, runs: &[Run]) -> Read {
         let mut by_offset: Vec<&Run> = runs.iter().collect();
-        by_offset.sort_by_key(|run| run.offset);
+        by_offset.order_by_key(|run| run.offset);
         let mut taken = FxHashSet::default();
         for entry in (0..counts.names).map(|index| counts.name(index)) {
             let (name, offset) = (self.text(entry, Field::NAME_TEXT)?, self.size(entry, Field::NAME_OFFSET)?);

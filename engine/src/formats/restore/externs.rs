@@ -9,6 +9,7 @@ use crate::formats::statement::{Action, Fault, Form, Literal};
 use crate::model::Builtin;
 use crate::objects::{Dictionary, Found, ObjectId, Problem, Storage, generated_storage, name_length};
 use crate::reflect::{Container, Kind, Ownership, Pointer, RecordRef, Sequence, TypeRef};
+use crate::sorting::Sort;
 
 /// What a file does with one name.
 #[derive(Default)]
@@ -68,7 +69,7 @@ impl<'a> Restorer<'a, '_> {
         }
         // Records go first, since their pointers tell the types of the rest.
         let mut undeclared: Vec<_> = undeclared.into_iter().collect();
-        undeclared.sort_by_key(|(name, uses)| (uses.labels.is_empty(), name.len()));
+        undeclared.order_by_key(|(name, uses)| (uses.labels.is_empty(), name.len()));
         undeclared
             .into_iter()
             .try_for_each(|(name, uses)| self.guess(name, &uses).map_err(|it| Fault::new(uses.first_at, it)))

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::COPY_MARK;
 use super::code::Code;
 use crate::codegen::text::{comment, quoted};
+use crate::sorting::Sort;
 
 /// With an empty range, lines to insert. Otherwise text that replaces a part of one line.
 pub(super) struct Edit {
@@ -14,7 +15,7 @@ pub(super) struct Edit {
 }
 
 pub(super) fn write(code: &Code, mut edits: Vec<Edit>, original_path: &str, copy_path: &str) -> String {
-    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    edits.order_by_key(|edit| (edit.range.start, edit.range.end));
     let mut copy = Copy { text: String::new(), lines: 0 };
     copy.push(&format!("{COPY_MARK}{}. Edit that, and export again.\n", comment(original_path)));
     copy.mark(1, original_path);

@@ -11,6 +11,7 @@ use crate::generators::is_bundle_path;
 use crate::model::Model;
 use crate::paths::{ends_with, normalize};
 use crate::reflect::{default_files, is_source_file};
+use crate::sorting::Sort;
 
 pub(super) struct Mirror<'a> {
     model: &'a Model,
@@ -98,7 +99,7 @@ impl<'a> Mirror<'a> {
             ));
         }
         // Those with additions are the ones that the user wants to see.
-        copies.sort_by_key(|copy| copy.0);
+        copies.order_by_key(|copy| copy.0);
         let redirects = bundle_includes.iter().zip(&included).filter_map(|(spelling, &(name, target))| {
             let place = Some(&places[target?]).filter(|place| *place != name)?;
             Some((format!("#include {spelling}\n"), format!("#include \"{place}\"\n")))

@@ -20,6 +20,7 @@ use crate::layout::Layouts;
 use crate::model::{Arena, Comment, Decl, EnumId, Location, Model, RecordId, Scope, TypeId};
 use crate::order::needs_first;
 use crate::reflect::{EnumRef, Kind, RecordRef, Schema, TypeRef};
+use crate::sorting::Sort;
 use members::DataMember;
 
 /// The types of an export, ready for any number of generators.
@@ -40,7 +41,7 @@ impl Types {
     /// `layouts` and `schema` must be those of `model`.
     pub fn new(model: &Arc<Model>, layouts: &Arc<Layouts>, schema: &Schema) -> Self {
         let mut by_source: Vec<RecordRef> = schema.records().map(|(record, _)| record).collect();
-        by_source.sort_by_key(|&record| schema[record].id);
+        by_source.order_by_key(|&record| schema[record].id);
         let order = needs_first(by_source, |record| parts(schema, record));
         let mut subclasses = FxHashMap::<_, Vec<_>>::default();
         for &record in &order {
@@ -94,7 +95,7 @@ impl Types {
 
     pub(super) fn enums(&self, is_wanted: impl Fn(EnumId) -> bool) -> Value {
         let mut wanted: Vec<_> = self.0.schema.enums().filter(|(_, info)| is_wanted(info.id)).collect();
-        wanted.sort_by_key(|(_, info)| info.id);
+        wanted.order_by_key(|(_, info)| info.id);
         self.list(wanted.into_iter().map(|(id, _)| Subject::Enum(id)))
     }
 

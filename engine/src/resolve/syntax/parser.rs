@@ -3,6 +3,7 @@
 use super::lexer::{Lexeme, Token, tokenize};
 use super::{ArgumentForm, ArgumentSyntax, Head, Name, Segment, Syntax};
 use crate::model::{Builtin, FunctionType, Qualifiers, RefKind};
+use crate::sorting::Sort;
 
 /// Bounds the recursion here and in all that walks the result.
 const MAX_DEPTH: usize = 160;
@@ -417,7 +418,7 @@ fn is_builtin_word(word: &str) -> bool {
 fn builtin(words: &[&str]) -> Option<Builtin> {
     let is_modifier = |word: &&str| matches!(*word, "int" | "signed" | "unsigned");
     let mut core: Vec<&str> = words.iter().copied().filter(|word| !is_modifier(word)).collect();
-    core.sort_by_key(|&word| word != "long");
+    core.order_by_key(|&word| word != "long");
     let core = if core.is_empty() && !words.is_empty() { "int".to_owned() } else { core.join(" ") };
     match words.iter().find(|word| word.ends_with("signed")) {
         Some(&sign) if sign == "unsigned" || core == "char" => {
