@@ -1,0 +1,85 @@
+//! The readers that give a model. Whatever they accept must be safe to use.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::sync::LazyLock;
+
+use cxxray_engine::layout::{Layouts, Settings, Target};
+use cxxray_engine::model::Model;
+use cxxray_engine::reflect::{Schema, Selection, SideFile};
+use cxxray_engine::{Archive, Loader, Sections, advice, tree};
+use flate2::Compression;
+use flate2::read::{GzDecoder, GzEncoder};
+use serde_json::{Value, json};
+
+use crate::DUMP;
+
+const ARCHIVE_HEADER: &[u8] = b"\x89CXXRAY\n\x01\0\0\0";
+/// The type of a field in `types.hpp`, which a type string replaces.
+const PLACEHOLDER: &str = "\"char[7777]\"";
+
+static UNIT: LazyLock<Value> = LazyLock::new(|| serde_json::from_slice(&DUMP).expect("DUMP is JSON"));
+static COMPACT: LazyLock<String> = LazyLock::new(|| UNIT.to_string());
+
+/// Each few declarations of a namespace, as a small dump.
+pub(crate) fn dump_seeds() -> Vec<Vec<u8>> {
+    let in_unit = |declarations: &[Value]| {
+        let location = json!({"offset": 0, "file": "a.hpp", "line": 1, "col": 1});
+        json!({"id": "0x1", "kind": "TranslationUnitDecl", "loc": location, "inner": declarations})
+            .to_string()
+            .into()
+    };
+    let namespaces = UNIT["inner"].as_array().into_iter().flatten();
+    namespaces.filter_map(|it| it["inner"].as_array()).flat_map(|it| it.chunks(3)).map(in_unit).collect()
+}
+
+/// Where the chunks end must not decide whether a dump opens.
+pub(crate) fn dump(input: &[u8]) {
+    let mut loader = Loader::new();
+    let pushed = input.chunks(input.len() % 200 + 1).try_for_each(|chunk| loader.push(chunk));
+    let whole = Model::from_dump(input);
+    assert_eq!(pushed.and_then(|()| loader.finish()).is_ok(), whole.is_ok());
+    whole.iter().for_each(use_model);
+    _ = tree::census(std::io::Cursor::new(input.to_vec()));
+}
+
+pub(crate) fn type_seeds() -> Vec<Vec<u8>> {
+    let spellings = COMPACT.split("ualType\":\"").skip(1).filter_map(|rest| rest.split('"').next());
+    spellings.collect::<BTreeSet<_>>().into_iter().map(Vec::from).collect()
+}
+
+pub(crate) fn type_string(input: &[u8]) {
+    let quoted = Value::from(String::from_utf8_lossy(input)).to_string();
+    assert!(COMPACT.contains(PLACEHOLDER));
+    Model::from_dump(COMPACT.replace(PLACEHOLDER, &quoted).as_bytes()).iter().for_each(use_model);
+}
+
+pub(crate) fn archive_seeds() -> Vec<Vec<u8>> {
+    let contents = |dump: Vec<u8>| {
+        let file = Archive::write(&Model::from_dump(&dump).ok()?, &Settings::default(), &Sections::new());
+        let mut contents = Vec::new();
+        GzDecoder::new(&file[ARCHIVE_HEADER.len()..]).read_to_end(&mut contents).ok()?;
+        Some(contents)
+    };
+    dump_seeds().into_iter().chain([DUMP.clone()]).filter_map(contents).collect()
+}
+
+/// The input is the file's contents, since no change to the file itself would pass its checksum.
+pub(crate) fn archive(input: &[u8]) {
+    let mut file = ARCHIVE_HEADER.to_vec();
+    GzEncoder::new(input, Compression::none()).read_to_end(&mut file).expect("memory can be read");
+    Model::from_dump(&file).iter().for_each(use_model);
+}
+
+fn use_model(model: &Model) {
+    for target in [None, Target::parse("i686-pc-windows-msvc").ok()] {
+        let layouts = Layouts::new(model, Settings { target, ..Settings::default() });
+        for (id, _) in model.records() {
+            layouts.members(model, id).iter().for_each(|member| _ = member.description(model));
+            layouts.doubts(id).iter().for_each(|doubt| _ = doubt.describe(model));
+            advice::reorder(model, &layouts, id);
+        }
+    }
+    _ = Schema::new(model, &Selection::default(), &SideFile::default());
+    _ = model.clone().merge(model);
+}
