@@ -1,4 +1,6 @@
 //! JSON tokens, read from input that may end at any byte.
+//!
+//! The site is compiled for size, which inlines only what insists on it.
 
 use std::borrow::Cow;
 
@@ -27,6 +29,7 @@ pub(super) struct Raw<'a>(&'a [u8]);
 
 impl<'a> Raw<'a> {
     /// What stands between the quotes, or all of a number or keyword.
+    #[inline(always)]
     pub(super) fn bytes(self) -> &'a [u8] {
         match self.0 {
             [b'"', inside @ .., b'"'] => inside,
@@ -36,8 +39,13 @@ impl<'a> Raw<'a> {
 
     pub(super) fn text(self) -> Cow<'a, str> {
         let bytes = self.bytes();
-        let unescaped = bytes.contains(&b'\\').then(|| serde_json::from_slice(self.0).ok()).flatten();
-        unescaped.map_or_else(|| String::from_utf8_lossy(bytes), Cow::Owned)
+        let unescaped = memchr::memchr(b'\\', bytes).and_then(|_| serde_json::from_slice(self.0).ok());
+        match (unescaped, str::from_utf8(bytes)) {
+            (Some(text), _) => Cow::Owned(text),
+            // The lossy conversion is far slower, even where it changes nothing.
+            (None, Ok(text)) => Cow::Borrowed(text),
+            (None, Err(_)) => String::from_utf8_lossy(bytes),
+        }
     }
 }
 
@@ -48,39 +56,49 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    fn lanes(&self) -> Option<u8x16> {
-        self.bytes[self.position..].first_chunk().map(|&chunk| u8x16::from_array(chunk))
+    /// The next byte that is not white space.
+    #[inline(always)]
+    pub(super) fn peek(&mut self) -> Step<u8> {
+        match self.bytes[self.position..] {
+            [byte @ b'!'..=u8::MAX, ..] => Ok(byte),
+            [b' ', byte @ b'!'..=u8::MAX, ..] => {
+                self.position += 1;
+                Ok(byte)
+            }
+            _ => self.peek_past_indentation(),
+        }
     }
 
-    /// The next byte that is not white space.
-    #[inline]
-    pub(super) fn peek(&mut self) -> Step<u8> {
-        loop {
-            let byte = *self.bytes.get(self.position).ok_or(Stop::Incomplete)?;
-            if !byte.is_ascii_whitespace() {
-                return Ok(byte);
+    /// Two thirds of a dump is indentation.
+    fn peek_past_indentation(&mut self) -> Step<u8> {
+        let mut position = self.position;
+        let next = loop {
+            match self.bytes.get(position) {
+                None => break Err(Stop::Incomplete),
+                Some(b' ' | b'\n' | b'\r' | b'\t') => position += 1,
+                Some(&byte) => break Ok(byte),
             }
-            self.position += 1;
-            // Two thirds of a dump is indentation.
-            while let Some(lanes) = self.lanes() {
+            while let Some(lanes) = lanes(self.bytes, position) {
                 let spaces = lanes.simd_eq(u8x16::splat(b' ')).to_bitmask().trailing_ones();
-                self.position += spaces as usize;
+                position += spaces as usize;
                 if spaces < 16 {
                     break;
                 }
             }
-        }
+        };
+        self.position = position;
+        next
     }
 
     /// Takes the next byte if it is `byte`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat(&mut self, byte: u8) -> Step<bool> {
         let is_there = self.peek()? == byte;
         self.position += usize::from(is_there);
         Ok(is_there)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&mut self, byte: u8, description: &'static str) -> Step<()> {
         if self.eat(byte)? { Ok(()) } else { Err(Stop::Expected(description)) }
     }
@@ -88,24 +106,24 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(super) fn string(&mut self) -> Step<Raw<'a>> {
         self.expect(b'"', "a string")?;
-        let start = self.position - 1;
+        let (start, mut position) = (self.position - 1, self.position);
         loop {
-            while let Some(lanes) = self.lanes() {
+            while let Some(lanes) = lanes(self.bytes, position) {
                 let special = lanes.simd_eq(u8x16::splat(b'"')) | lanes.simd_eq(u8x16::splat(b'\\'));
-                let plain = special.to_bitmask().trailing_zeros().min(16);
-                self.position += plain as usize;
+                let plain = (special.to_bitmask() | 1 << 16).trailing_zeros();
+                position += plain as usize;
                 if plain < 16 {
                     break;
                 }
             }
-            match self.bytes[self.position..] {
+            match self.bytes[position..] {
                 [b'"', ..] => {
-                    self.position += 1;
+                    self.position = position + 1;
                     return Ok(Raw(&self.bytes[start..self.position]));
                 }
                 [] | [b'\\'] => return Err(Stop::Incomplete),
-                [b'\\', ..] => self.position += 2,
-                _ => self.position += 1,
+                [b'\\', ..] => position += 2,
+                _ => position += 1,
             }
         }
     }
@@ -115,16 +133,14 @@ impl<'a> Cursor<'a> {
         if self.peek()? == b'"' {
             return self.string();
         }
-        let rest = &self.bytes[self.position..];
-        let is_end = |byte: &u8| !(byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'+' | b'.'));
-        match rest.iter().position(is_end) {
-            None => Err(Stop::Incomplete),
-            Some(0) => Err(Stop::Expected("a value")),
-            Some(length) => {
-                self.position += length;
-                Ok(Raw(&rest[..length]))
-            }
+        let mut end = self.position;
+        while let b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'+' | b'.' =
+            self.bytes.get(end).ok_or(Stop::Incomplete)?
+        {
+            end += 1;
         }
+        let word = &self.bytes[std::mem::replace(&mut self.position, end)..end];
+        if word.is_empty() { Err(Stop::Expected("a value")) } else { Ok(Raw(word)) }
     }
 
     pub(super) fn is_true(&mut self) -> Step<bool> {
@@ -132,9 +148,14 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn number(&mut self) -> Step<u32> {
-        let digit =
-            |number: u32, &byte: &u8| number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?);
-        self.scalar()?.bytes().iter().try_fold(0, digit).ok_or(Stop::Expected("a whole number"))
+        let mut number = 0_u64;
+        for &byte in self.scalar()?.bytes() {
+            number = number * 10 + u64::from(byte.wrapping_sub(b'0'));
+            if !byte.is_ascii_digit() || number > u32::MAX.into() {
+                return Err(Stop::Expected("a whole number"));
+            }
+        }
+        Ok(number as u32)
     }
 
     /// The next key of the object that the cursor is in, or `None` after taking its closing brace.
@@ -187,4 +208,9 @@ impl<'a> Cursor<'a> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn lanes(bytes: &[u8], position: usize) -> Option<u8x16> {
+    Some(u8x16::from_array(*bytes.get(position..)?.first_chunk()?))
 }

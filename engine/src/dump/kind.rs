@@ -115,128 +115,130 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub(super) fn from_name(name: &[u8]) -> Self {
+        // Matching on text takes far less code than matching on bytes.
+        let name = str::from_utf8(name).unwrap_or_default();
         match name {
-            [.., b'D', b'e', b'c', b'l'] => Self::declaration(name),
-            [.., b'T', b'y', b'p', b'e'] => Self::type_node(name),
-            [.., b'A', b't', b't', b'r'] => Self::attribute(name),
-            b"TemplateArgument" => Self::TemplateArgument,
-            b"CXXCtorInitializer" => Self::MemberInitializer,
-            b"FullComment" => Self::Comment,
-            b"ParagraphComment" => Self::CommentParagraph,
-            b"TextComment" | b"VerbatimBlockLineComment" | b"VerbatimLineComment" => Self::CommentText,
-            b"HTMLStartTagComment" => Self::CommentStartTag,
-            b"HTMLEndTagComment" => Self::CommentEndTag,
-            _ if name.ends_with(b"Comment") => Self::CommentCommand,
+            _ if name.ends_with("Decl") => Self::declaration(name),
+            _ if name.ends_with("Type") => Self::type_node(name),
+            _ if name.ends_with("Attr") => Self::attribute(name),
+            "TemplateArgument" => Self::TemplateArgument,
+            "CXXCtorInitializer" => Self::MemberInitializer,
+            "FullComment" => Self::Comment,
+            "ParagraphComment" => Self::CommentParagraph,
+            "TextComment" | "VerbatimBlockLineComment" | "VerbatimLineComment" => Self::CommentText,
+            "HTMLStartTagComment" => Self::CommentStartTag,
+            "HTMLEndTagComment" => Self::CommentEndTag,
+            _ if name.ends_with("Comment") => Self::CommentCommand,
             _ => Self::code(name),
         }
     }
 
-    fn declaration(name: &[u8]) -> Self {
+    fn declaration(name: &str) -> Self {
         match name {
-            b"TranslationUnitDecl" => Self::TranslationUnit,
-            b"NamespaceDecl" => Self::Namespace,
-            b"LinkageSpecDecl" | b"ExportDecl" => Self::Linkage,
-            b"RecordDecl" | b"CXXRecordDecl" => Self::Record,
-            b"ClassTemplateSpecializationDecl" => Self::Specialization,
-            b"ClassTemplatePartialSpecializationDecl" => Self::PartialSpecialization,
-            b"ClassTemplateDecl" => Self::ClassTemplate,
-            b"TypeAliasTemplateDecl" => Self::AliasTemplate,
-            b"FunctionTemplateDecl" => Self::FunctionTemplate,
-            b"TemplateTypeParmDecl" => Self::TypeParameter,
-            b"NonTypeTemplateParmDecl" => Self::ValueParameter,
-            b"TemplateTemplateParmDecl" => Self::TemplateParameter,
-            b"EnumDecl" => Self::Enum,
-            b"EnumConstantDecl" => Self::Enumerator,
-            b"TypedefDecl" | b"TypeAliasDecl" => Self::Typedef,
-            b"FieldDecl" => Self::Field,
-            b"VarDecl" => Self::Variable,
-            b"FunctionDecl" => Self::Function,
-            b"CXXMethodDecl" | b"CXXConversionDecl" => Self::Method,
-            b"CXXConstructorDecl" => Self::Constructor,
-            b"CXXDestructorDecl" => Self::Destructor,
-            b"ParmVarDecl" => Self::Parameter,
-            b"AccessSpecDecl" => Self::AccessLabel,
-            b"FriendDecl" => Self::Friend,
-            b"UsingShadowDecl" => Self::UsingShadow,
-            b"UsingDirectiveDecl" => Self::UsingDirective,
-            b"NamespaceAliasDecl" => Self::NamespaceAlias,
+            "TranslationUnitDecl" => Self::TranslationUnit,
+            "NamespaceDecl" => Self::Namespace,
+            "LinkageSpecDecl" | "ExportDecl" => Self::Linkage,
+            "RecordDecl" | "CXXRecordDecl" => Self::Record,
+            "ClassTemplateSpecializationDecl" => Self::Specialization,
+            "ClassTemplatePartialSpecializationDecl" => Self::PartialSpecialization,
+            "ClassTemplateDecl" => Self::ClassTemplate,
+            "TypeAliasTemplateDecl" => Self::AliasTemplate,
+            "FunctionTemplateDecl" => Self::FunctionTemplate,
+            "TemplateTypeParmDecl" => Self::TypeParameter,
+            "NonTypeTemplateParmDecl" => Self::ValueParameter,
+            "TemplateTemplateParmDecl" => Self::TemplateParameter,
+            "EnumDecl" => Self::Enum,
+            "EnumConstantDecl" => Self::Enumerator,
+            "TypedefDecl" | "TypeAliasDecl" => Self::Typedef,
+            "FieldDecl" => Self::Field,
+            "VarDecl" => Self::Variable,
+            "FunctionDecl" => Self::Function,
+            "CXXMethodDecl" | "CXXConversionDecl" => Self::Method,
+            "CXXConstructorDecl" => Self::Constructor,
+            "CXXDestructorDecl" => Self::Destructor,
+            "ParmVarDecl" => Self::Parameter,
+            "AccessSpecDecl" => Self::AccessLabel,
+            "FriendDecl" => Self::Friend,
+            "UsingShadowDecl" => Self::UsingShadow,
+            "UsingDirectiveDecl" => Self::UsingDirective,
+            "NamespaceAliasDecl" => Self::NamespaceAlias,
             _ => Self::Other,
         }
     }
 
-    fn attribute(name: &[u8]) -> Self {
+    fn attribute(name: &str) -> Self {
         match name {
-            b"AlignedAttr" => Self::AlignedAttribute,
-            b"PackedAttr" => Self::PackedAttribute,
-            b"MaxFieldAlignmentAttr" | b"AlignMac68kAttr" => Self::PragmaPackAttribute,
-            b"MSVtorDispAttr" => Self::VtordispAttribute,
-            b"ModeAttr" => Self::ModeAttribute,
-            b"MSInheritanceAttr" => Self::InheritanceAttribute,
-            b"MSStructAttr" => Self::MsStructAttribute,
-            b"EmptyBasesAttr" => Self::EmptyBasesAttribute,
-            b"NoUniqueAddressAttr" => Self::NoUniqueAddressAttribute,
-            b"FinalAttr" => Self::FinalAttribute,
-            b"OverrideAttr" => Self::OverrideAttribute,
-            b"DeprecatedAttr" => Self::DeprecatedAttribute,
-            b"UnavailableAttr" => Self::UnavailableAttribute,
+            "AlignedAttr" => Self::AlignedAttribute,
+            "PackedAttr" => Self::PackedAttribute,
+            "MaxFieldAlignmentAttr" | "AlignMac68kAttr" => Self::PragmaPackAttribute,
+            "MSVtorDispAttr" => Self::VtordispAttribute,
+            "ModeAttr" => Self::ModeAttribute,
+            "MSInheritanceAttr" => Self::InheritanceAttribute,
+            "MSStructAttr" => Self::MsStructAttribute,
+            "EmptyBasesAttr" => Self::EmptyBasesAttribute,
+            "NoUniqueAddressAttr" => Self::NoUniqueAddressAttribute,
+            "FinalAttr" => Self::FinalAttribute,
+            "OverrideAttr" => Self::OverrideAttribute,
+            "DeprecatedAttr" => Self::DeprecatedAttribute,
+            "UnavailableAttr" => Self::UnavailableAttribute,
             _ => Self::Other,
         }
     }
 
-    fn type_node(name: &[u8]) -> Self {
+    fn type_node(name: &str) -> Self {
         match name {
-            b"BuiltinType" | b"BitIntType" => Self::BuiltinType,
-            b"RecordType" | b"EnumType" => Self::TagType,
-            b"TypedefType" => Self::TypedefType,
-            b"QualType" => Self::QualifiedType,
-            b"PointerType" | b"BlockPointerType" => Self::PointerType,
-            b"LValueReferenceType" => Self::LvalueReferenceType,
-            b"RValueReferenceType" => Self::RvalueReferenceType,
-            b"MemberPointerType" => Self::MemberPointerType,
-            b"ConstantArrayType" | b"IncompleteArrayType" => Self::ArrayType,
-            b"VariableArrayType" | b"ConstantMatrixType" | b"PipeType" => Self::VariableArrayType,
-            b"FunctionProtoType" | b"FunctionNoProtoType" => Self::FunctionType,
-            b"VectorType" | b"ExtVectorType" => Self::VectorType,
-            b"ComplexType" => Self::ComplexType,
-            b"AtomicType" => Self::AtomicType,
-            b"ElaboratedType" => Self::ElaboratedType,
+            "BuiltinType" | "BitIntType" => Self::BuiltinType,
+            "RecordType" | "EnumType" => Self::TagType,
+            "TypedefType" => Self::TypedefType,
+            "QualType" => Self::QualifiedType,
+            "PointerType" | "BlockPointerType" => Self::PointerType,
+            "LValueReferenceType" => Self::LvalueReferenceType,
+            "RValueReferenceType" => Self::RvalueReferenceType,
+            "MemberPointerType" => Self::MemberPointerType,
+            "ConstantArrayType" | "IncompleteArrayType" => Self::ArrayType,
+            "VariableArrayType" | "ConstantMatrixType" | "PipeType" => Self::VariableArrayType,
+            "FunctionProtoType" | "FunctionNoProtoType" => Self::FunctionType,
+            "VectorType" | "ExtVectorType" => Self::VectorType,
+            "ComplexType" => Self::ComplexType,
+            "AtomicType" => Self::AtomicType,
+            "ElaboratedType" => Self::ElaboratedType,
             _ => Self::SugarType,
         }
     }
 
-    fn code(name: &[u8]) -> Self {
+    fn code(name: &str) -> Self {
         match name {
-            b"ConstantExpr" => Self::ConstantExpression,
-            b"IntegerLiteral" | b"CharacterLiteral" | b"CXXBoolLiteralExpr" => Self::IntegerLiteral,
-            b"FloatingLiteral" => Self::FloatLiteral,
-            b"StringLiteral" => Self::StringLiteral,
-            b"CXXNullPtrLiteralExpr" | b"GNUNullExpr" => Self::NullLiteral,
-            b"DeclRefExpr" => Self::Reference,
-            b"ImplicitCastExpr" | b"CStyleCastExpr" | b"CXXStaticCastExpr" | b"CXXFunctionalCastExpr" => {
+            "ConstantExpr" => Self::ConstantExpression,
+            "IntegerLiteral" | "CharacterLiteral" | "CXXBoolLiteralExpr" => Self::IntegerLiteral,
+            "FloatingLiteral" => Self::FloatLiteral,
+            "StringLiteral" => Self::StringLiteral,
+            "CXXNullPtrLiteralExpr" | "GNUNullExpr" => Self::NullLiteral,
+            "DeclRefExpr" => Self::Reference,
+            "ImplicitCastExpr" | "CStyleCastExpr" | "CXXStaticCastExpr" | "CXXFunctionalCastExpr" => {
                 Self::Cast
             }
-            b"UnaryOperator" => Self::Unary,
-            b"BinaryOperator" => Self::Binary,
-            b"ConditionalOperator" => Self::Conditional,
-            b"UnaryExprOrTypeTraitExpr" => Self::SizeOf,
-            b"InitListExpr" => Self::InitializerList,
-            b"ImplicitValueInitExpr" | b"CXXScalarValueInitExpr" => Self::ValueInitialization,
-            b"CXXConstructExpr" | b"CXXTemporaryObjectExpr" => Self::Construction,
-            b"CXXDefaultArgExpr" => Self::DefaultArgument,
-            b"CXXDefaultInitExpr" => Self::DefaultInitializer,
-            b"MemberExpr" => Self::MemberAccess,
-            b"ArraySubscriptExpr" => Self::Subscript,
-            b"CXXThisExpr" => Self::This,
-            b"ParenExpr"
-            | b"ExprWithCleanups"
-            | b"MaterializeTemporaryExpr"
-            | b"CXXBindTemporaryExpr"
-            | b"CXXStdInitializerListExpr"
-            | b"SubstNonTypeTemplateParmExpr" => Self::Wrapper,
-            b"LambdaExpr" => Self::Lambda,
-            b"RecoveryExpr" => Self::Recovery,
-            b"CompoundStmt" => Self::Block,
-            b"DeclStmt" => Self::DeclarationStatement,
+            "UnaryOperator" => Self::Unary,
+            "BinaryOperator" => Self::Binary,
+            "ConditionalOperator" => Self::Conditional,
+            "UnaryExprOrTypeTraitExpr" => Self::SizeOf,
+            "InitListExpr" => Self::InitializerList,
+            "ImplicitValueInitExpr" | "CXXScalarValueInitExpr" => Self::ValueInitialization,
+            "CXXConstructExpr" | "CXXTemporaryObjectExpr" => Self::Construction,
+            "CXXDefaultArgExpr" => Self::DefaultArgument,
+            "CXXDefaultInitExpr" => Self::DefaultInitializer,
+            "MemberExpr" => Self::MemberAccess,
+            "ArraySubscriptExpr" => Self::Subscript,
+            "CXXThisExpr" => Self::This,
+            "ParenExpr"
+            | "ExprWithCleanups"
+            | "MaterializeTemporaryExpr"
+            | "CXXBindTemporaryExpr"
+            | "CXXStdInitializerListExpr"
+            | "SubstNonTypeTemplateParmExpr" => Self::Wrapper,
+            "LambdaExpr" => Self::Lambda,
+            "RecoveryExpr" => Self::Recovery,
+            "CompoundStmt" => Self::Block,
+            "DeclStmt" => Self::DeclarationStatement,
             _ => Self::Code,
         }
     }

@@ -2,6 +2,8 @@
 //!
 //! Each block becomes bit masks of its quotes, backslashes and braces, so the layout of the text does
 //! not matter. The few keys that must not be missed are found by their length.
+//!
+//! The site is compiled for size, which unrolls nothing and inlines only what insists on it.
 
 use wide::u8x16;
 
@@ -90,12 +92,14 @@ impl Skipper {
         }
     }
 
+    #[inline(always)]
     fn depth_after(&self, masks: &Masks, bits: u64) -> u64 {
         self.depth + u64::from((masks.opens & bits).count_ones())
             - u64::from((masks.closes & bits).count_ones())
     }
 
     /// The brace that closes the node, if this block has it.
+    #[inline(always)]
     fn find_end(&self, masks: &Masks) -> Option<u32> {
         let mut closes = masks.closes;
         while closes != 0 {
@@ -109,7 +113,7 @@ impl Skipper {
     }
 
     /// Acts on the string that ends at the cursor, if it is a key of interest. Doing so twice is harmless.
-    #[inline]
+    #[inline(always)]
     fn notice(
         &self,
         cursor: &mut Cursor,
@@ -141,31 +145,44 @@ impl Skipper {
     }
 }
 
+struct Lanes(u8x16, u8x16, u8x16, u8x16);
+
+impl Lanes {
+    #[inline(always)]
+    fn of(block: &[u8; BLOCK]) -> Self {
+        let [first, second, third, fourth] = wide::bytemuck::cast(*block);
+        Self(first, second, third, fourth)
+    }
+
+    #[inline(always)]
+    fn mask(&self, byte: u8) -> u64 {
+        let wanted = u8x16::splat(byte);
+        u64::from(self.0.simd_eq(wanted).to_bitmask())
+            | u64::from(self.1.simd_eq(wanted).to_bitmask()) << 16
+            | u64::from(self.2.simd_eq(wanted).to_bitmask()) << 32
+            | u64::from(self.3.simd_eq(wanted).to_bitmask()) << 48
+    }
+}
+
 impl Carry {
-    #[inline]
+    #[inline(always)]
     fn classify(&mut self, block: &[u8; BLOCK]) -> Masks {
-        let lanes: [u8x16; 4] = std::array::from_fn(|index| u8x16::from_array(block.as_chunks().0[index]));
-        let mask = |byte: u8| {
-            let bits = lanes.map(|lane| u64::from(lane.simd_eq(u8x16::splat(byte)).to_bitmask()));
-            bits[0] | bits[1] << 16 | bits[2] << 32 | bits[3] << 48
-        };
-        let quotes = mask(b'"') & !self.escaped(mask(b'\\'));
+        let lanes = Lanes::of(block);
+        let quotes = lanes.mask(b'"') & !self.escaped(lanes.mask(b'\\'));
         let in_string = prefix_parity(quotes) ^ if self.is_in_string { u64::MAX } else { 0 };
         let (opening, closing) = (quotes & in_string, quotes & !in_string);
-        let earlier = self.opening_quotes;
-        let ends_of_length = |length: u32| closing & (opening << (length + 1) | earlier >> (63 - length));
+        let earlier = std::mem::replace(&mut self.opening_quotes, opening);
         self.is_in_string = in_string >> 63 == 1;
-        self.opening_quotes = opening;
         Masks {
-            opens: mask(b'{') & !in_string,
-            closes: mask(b'}') & !in_string,
-            short_keys: ends_of_length(4),
-            long_keys: ends_of_length(9),
+            opens: lanes.mask(b'{') & !in_string,
+            closes: lanes.mask(b'}') & !in_string,
+            short_keys: closing & (opening << 5 | earlier >> (64 - 5)),
+            long_keys: closing & (opening << 10 | earlier >> (64 - 10)),
         }
     }
 
     /// The bytes that a backslash escapes. Backslashes are rare, so they are taken one by one.
-    #[inline]
+    #[inline(always)]
     fn escaped(&mut self, backslashes: u64) -> u64 {
         let mut escaped = u64::from(std::mem::take(&mut self.is_escaped));
         let mut pending = backslashes & !escaped;
@@ -180,10 +197,17 @@ impl Carry {
 }
 
 /// Each bit tells whether an odd number of bits are set at or below it.
-fn prefix_parity(bits: u64) -> u64 {
-    [1, 2, 4, 8, 16, 32].into_iter().fold(bits, |bits, shift| bits ^ bits << shift)
+#[inline(always)]
+fn prefix_parity(mut bits: u64) -> u64 {
+    bits ^= bits << 1;
+    bits ^= bits << 2;
+    bits ^= bits << 4;
+    bits ^= bits << 8;
+    bits ^= bits << 16;
+    bits ^ bits << 32
 }
 
+#[inline(always)]
 fn below(bit: u32) -> u64 {
     (1 << bit) - 1
 }
