@@ -44,17 +44,14 @@ await page.getByRole("button", { name: "Open the sample" }).click();
 await page.getByRole("tab", { name: "Live object" }).click();
 
 console.log(`\nFrom a keystroke to the frame that shows it in the preview; medians of ${keystrokes}\n`);
-console.log("| Objects | Checkpoint | Object graph | JSON | Bound | |\n|---|---|---|---|---|---|");
+console.log("| Objects | Checkpoint | Object graph | JSON | Image | Bound | |\n|---|---|---|---|---|---|---|");
 for (const { name, file, opens, field } of cases) {
   const upload = { name: "objects.chkpnt", mimeType: "text/plain", buffer: Buffer.from(file) };
   await page.getByLabel("Open checkpoint").setInputFiles(upload);
   for (const row of opens) await page.getByTitle(row, { exact: true }).locator(".fold").first().click();
   await page.getByRole("textbox", { name: field, exact: true }).click();
   const medians: number[] = [];
-  for (const format of await page
-    .locator(".formats button:has(small)")
-    .filter({ hasNotText: "Load" })
-    .all()) {
+  for (const format of await page.locator(".formats button:has(small)").all()) {
     await format.click();
     const times: number[] = [];
     for (let key = 0; key < keystrokes; key++) {

@@ -108,10 +108,11 @@
     /** @type {(label: string, text: string) => Promise<number>} */
     async edit(label, text) {
       const field = /** @type {HTMLInputElement} */ (document.querySelector(`input[aria-label="${label}"]`));
-      const start = performance.now();
+      const shown = () => document.querySelector("#preview")?.textContent;
+      const [start, before] = [performance.now(), shown()];
       field.value = text;
       field.dispatchEvent(new InputEvent("input", { bubbles: true }));
-      await drawn(() => !!document.querySelector("#preview mark")?.textContent.includes(text));
+      await drawn(() => shown() !== before);
       return performance.now() - start;
     },
 

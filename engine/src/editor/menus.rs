@@ -61,7 +61,7 @@ fn pointer_options(objects: &Objects, node: Node, length: Option<u64>) -> Vec<St
     let roots = objects.roster().entries.iter().take(MAX_SEARCHED).filter(|entry| is_offered(entry.0));
     let mut level: Vec<Place> = roots.map(|entry| Place::of(entry.0)).collect();
     while !level.is_empty() {
-        level = level.iter().flat_map(|place| search.visit(place)).collect();
+        level = level.iter().map_while(|place| search.visit(place)).flatten().collect();
     }
     let mut options = search.options;
     if let Kind::Pointer(pointer) = *node.kind()
@@ -90,14 +90,15 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Offers a place if it fits, and returns its parts.
-    fn visit(&mut self, place: &Place) -> Vec<Place> {
+    /// Offers a place if it fits, and returns its parts, or nothing once the search is over.
+    fn visit(&mut self, place: &Place) -> Option<Vec<Place>> {
+        if self.left == 0 || self.options.len() > MAX_OPTIONS {
+            return None;
+        }
         let is_shown =
             |node: &Node| node.rules.is_saved && node.member.is_none_or(|it| !it.annotations.is_hidden);
         let node = self.objects.node(place).filter(|node| is_shown(node) && node.bit_width().is_none());
-        let Some(node) = node.filter(|_| self.left > 0 && self.options.len() <= MAX_OPTIONS) else {
-            return Vec::new();
-        };
+        let Some(node) = node else { return Some(Vec::new()) };
         self.left -= 1;
         for base in 0..node.shape().map_or(1, |shape| shape.subobjects.len()) {
             let value = self.objects.aim(self.pointer, Address { place: place.clone(), base }).ok();
@@ -110,9 +111,8 @@ impl Search<'_> {
             );
         }
         let members = node.members().map(|(step, ..)| step);
-        members
-            .chain(node.fixed_parts().chain(node.elements(0..MAX_ELEMENTS)).map(|(step, _)| step))
-            .map(|step| place.child(step))
-            .collect()
+        let steps =
+            members.chain(node.fixed_parts().chain(node.elements(0..MAX_ELEMENTS)).map(|(step, _)| step));
+        Some(steps.map(|step| place.child(step)).collect())
     }
 }

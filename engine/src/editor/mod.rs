@@ -35,6 +35,7 @@ pub struct Editor {
     selected: Option<String>,
     side_file: SideFile,
     preview: Option<preview::Rendering>,
+    image: Option<image::Rendering>,
 }
 
 impl Editor {
@@ -48,6 +49,7 @@ impl Editor {
             selected: None,
             side_file,
             preview: None,
+            image: None,
         }
     }
 
@@ -66,7 +68,7 @@ impl Editor {
     pub fn set_layouts(&mut self, layouts: Arc<Layouts>) {
         let model = self.objects.dictionary.model.clone();
         self.objects = Objects::new(Dictionary::new(model, layouts, &self.side_file));
-        self.preview = None;
+        (self.preview, self.image) = (None, None);
         self.history.replay(&mut self.objects);
     }
 
@@ -74,7 +76,8 @@ impl Editor {
     pub fn act(&mut self, act: Act, type_of: impl Fn(&str) -> Result<TypeId, String>) -> Result<(), Refusal> {
         let typed_in = if let Act::Enter { row, .. } = &act { self.objects.locate(row).ok() } else { None };
         let typed_in = typed_in.filter(|place| self.objects.is_plain(place));
-        self.preview = self.preview.take().zip(typed_in).and_then(|(it, place)| it.outdated_at(&place));
+        self.preview = self.preview.take().and_then(|it| it.outdated_at(typed_in.as_ref()?));
+        self.image = self.image.take().filter(|it| typed_in.is_some_and(|place| it.can_follow(&place)));
         match act {
             Act::New(key) => {
                 let ty = self.objects.dictionary.include(type_of(&key).map_err(refusal)?).map_err(refusal)?;

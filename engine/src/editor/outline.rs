@@ -7,7 +7,7 @@ use cxxray_protocol::live::{Row, Rows};
 
 use super::Editor;
 use super::menus::Menus;
-use crate::objects::{Node, Place};
+use crate::objects::{Node, ObjectId, Place};
 
 /// A longer list is shown in ranges of this many elements, or of this many ranges.
 const GROUP: u64 = 100;
@@ -25,6 +25,14 @@ impl Editor {
             selected: None,
         };
         for (id, name) in &self.objects.roster().entries {
+            // Most of many objects are closed and out of view, and need only be counted.
+            let is_idle = !outline.range.contains(&outline.total)
+                && !self.expanded.contains(&**name)
+                && self.selected.as_deref() != Some(name);
+            if is_idle && matches!(id, ObjectId::Allocation(_)) {
+                outline.total += 1;
+                continue;
+            }
             let mut place = Place::of(*id);
             outline.path.replace_range(.., name);
             self.objects.node(&place).into_iter().for_each(|node| outline.value(&mut place, node, 0, 0));

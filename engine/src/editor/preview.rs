@@ -31,6 +31,9 @@ pub(super) struct Rendering {
     is_whole: bool,
 }
 
+/// A text, the part of it that shows the selected value, and that value if the part shows no other.
+type MarkedText = (Vec<u8>, Range<usize>, Option<Place>);
+
 impl From<live::Format> for Format {
     fn from(format: live::Format) -> Self {
         match format {
@@ -89,10 +92,9 @@ impl Editor {
     fn render(&self, format: Format) -> Result<Rendering, WriteError> {
         let (selected, is_whole) = (self.selected_place(), self.is_shown_whole());
         let (bytes, mark, marked) = self.write_marked(format, extent(is_whole, selected.as_ref()))?;
-        let (line_starts, sizes) = (Vec::new(), Vec::new());
-        let rendering =
-            Rendering { format, bytes, line_starts, mark, marked, is_mark_outdated: false, sizes, is_whole };
-        Ok(self.measured(rendering))
+        let line_starts = line_starts(&bytes, 0, columns(format)).collect();
+        let sizes = if is_whole { self.sizes(format, bytes.len()) } else { Vec::new() };
+        Ok(Rendering { format, bytes, line_starts, mark, marked, is_mark_outdated: false, sizes, is_whole })
     }
 
     /// Writes only the marked value again, so that a keystroke costs little however many there are.
@@ -102,27 +104,14 @@ impl Editor {
         if marked != rendering.marked {
             return self.render(rendering.format);
         }
-        rendering.bytes.splice(rendering.mark.clone(), near[mark.clone()].iter().copied());
-        rendering.mark.end = rendering.mark.start + mark.len();
-        Ok(self.measured(Rendering { is_mark_outdated: false, ..rendering }))
-    }
-
-    fn measured(&self, rendering: Rendering) -> Rendering {
-        let columns = if rendering.format == Format::Checkpoint { STATEMENT_COLUMNS } else { COLUMNS };
-        let sizes = rendering.is_whole.then(|| self.sizes(rendering.format, rendering.bytes.len()));
-        Rendering {
-            line_starts: line_starts(&rendering.bytes, columns),
-            sizes: sizes.unwrap_or_default(),
-            ..rendering
+        rendering.replace_mark(&near[mark]);
+        if rendering.is_whole {
+            rendering.sizes = self.sizes(rendering.format, rendering.bytes.len());
         }
+        Ok(rendering)
     }
 
-    /// The text, the part of it that shows the selected value, and that value if the part shows no other.
-    fn write_marked(
-        &self,
-        format: Format,
-        extent: Extent,
-    ) -> Result<(Vec<u8>, Range<usize>, Option<Place>), WriteError> {
+    fn write_marked(&self, format: Format, extent: Extent) -> Result<MarkedText, WriteError> {
         let is_saved = |place: &Place| self.objects.node(place).is_some_and(|node| node.rules.is_saved);
         let selected = self.selected_place().filter(is_saved);
         let (mut mark, mut depth) = (0..0, None);
@@ -170,6 +159,25 @@ impl Rendering {
         (self.marked.as_ref() == Some(place)).then_some(Self { is_mark_outdated: true, ..self })
     }
 
+    fn replace_mark(&mut self, text: &[u8]) {
+        let (old, columns) = (self.mark.clone(), columns(self.format));
+        self.bytes.splice(old.clone(), text.iter().copied());
+        (self.mark.end, self.is_mark_outdated) = (old.start + text.len(), false);
+        // Lines are broken again from the first that looks as far as the mark, until they fall as they did.
+        let unchanged =
+            self.line_starts.partition_point(|start| start + columns + 4 < old.start).saturating_sub(1);
+        let earlier = self.line_starts.split_off(unchanged);
+        for start in line_starts(&self.bytes, earlier[0], columns) {
+            let before = start.checked_sub(self.mark.end).map(|past| past + old.end);
+            if let Some(index) = before.and_then(|before| earlier.binary_search(&before).ok()) {
+                return self
+                    .line_starts
+                    .extend(earlier[index..].iter().map(|it| it - old.end + self.mark.end));
+            }
+            self.line_starts.push(start);
+        }
+    }
+
     fn line(&self, index: usize) -> Line {
         let start = self.line_starts[index];
         let end = self.line_starts.get(index + 1).copied().unwrap_or(self.bytes.len());
@@ -187,19 +195,22 @@ impl Rendering {
     }
 }
 
-fn line_starts(text: &[u8], columns: usize) -> Vec<usize> {
-    let (mut starts, mut start) = (Vec::new(), 0);
-    while start < text.len() {
-        starts.push(start);
+fn columns(format: Format) -> usize {
+    if format == Format::Checkpoint { STATEMENT_COLUMNS } else { COLUMNS }
+}
+
+fn line_starts(text: &[u8], first: usize, columns: usize) -> impl Iterator<Item = usize> {
+    let next = move |&start: &usize| {
         let rest = &text[start..];
         let room = &rest[..rest.len().min(columns + 1)];
         let late_space =
             || memchr::memrchr(b' ', room).filter(|&space| space > columns / 2 && room.len() < rest.len());
         let is_character_start = |&index: &usize| rest.get(index).is_none_or(|byte| byte & 0xc0 != 0x80);
-        start += match memchr::memchr(b'\n', room).or_else(late_space) {
+        let length = match memchr::memchr(b'\n', room).or_else(late_space) {
             Some(last) => last + 1,
             None => (room.len()..).find(is_character_start).unwrap_or(rest.len()),
         };
-    }
-    starts
+        Some(start + length).filter(|&next| next < text.len())
+    };
+    std::iter::successors(Some(first), next)
 }

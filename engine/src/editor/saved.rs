@@ -42,7 +42,7 @@ impl Editor {
             }
             _ => return Err("The stored objects are from a newer version of cxxray.".to_owned()),
         };
-        (self.history, self.preview) = (History::default(), None);
+        (self.history, self.preview, self.image) = (History::default(), None, None);
         self.history.start_from(&mut self.objects, saved.changes);
         (self.expanded, self.selected) = (saved.expanded.into_iter().collect(), saved.selected);
         Ok(())

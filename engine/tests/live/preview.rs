@@ -90,14 +90,17 @@ fn a_preview_that_follows_keystrokes_equals_one_made_afresh() {
     page.open(CHECKPOINT);
     let paths = CHECKPOINT.lines().filter_map(|line| Some(line.split_once(" = ")?.0));
     for path in paths.filter(|path| !path.contains(' ')) {
-        for format in [Format::Checkpoint, Format::Graph, Format::Json] {
+        for &format in Format::ALL {
             page.act(Act::Select(path.to_owned()));
-            for text in ["1", "12", "12 \"x"] {
-                _ = page.editor.preview(format, 0..0);
+            for text in ["1", "12345678901", "a \"text\" that is long enough to move the breaks of lines"] {
+                _ = page.editor.preview(format, 0..usize::MAX);
                 _ = page.try_act(Act::Enter { row: path.to_owned(), text: text.to_owned(), continues: true });
-                let followed = page.editor.preview(format, 0..usize::MAX);
+                let followed = format!("{:?}", page.editor.preview(format, 0..usize::MAX));
                 page.act(Act::Select(path.to_owned()));
-                assert_eq!(followed, page.editor.preview(format, 0..usize::MAX), "{path} = {text}");
+                assert!(
+                    followed == format!("{:?}", page.editor.preview(format, 0..usize::MAX)),
+                    "{path} = {text}"
+                );
             }
             page.open(CHECKPOINT);
         }
