@@ -3,8 +3,11 @@
 #define CXXRAY_SELF_TEST_HPP
 
 #include "agent.hpp"
+#include "image.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <iomanip>
 #include <iostream>
 #include <sstream>
 
@@ -40,8 +43,8 @@ public:
         }
     }
 
-    /// Reads each file, and expects to write all of them again.
-    void sample(const char* name, const Files& files) {
+    /// Reads each file, and expects to write all of them again, and the image if its hex digits are given.
+    void sample(const char* name, const Files& files, std::string_view image) {
         for (const char* file : files) {
             // Sample values mean nothing to a class, so its destructor must never see them.
             Manager& manager = *managers_.emplace_back(new Manager);
@@ -62,7 +65,7 @@ public:
                 return;
             }
         }
-        ++samples_;
+        samples_ += image.empty() || writes_image(name, *managers_.back(), image) ? 1 : 0;
     }
 
     [[noreturn]] void exit() const {
@@ -105,6 +108,26 @@ private:
             }
         }
         return true;
+    }
+
+    bool writes_image(const char* name, Manager& manager, std::string_view expected) {
+        ImageAgent agent;
+        std::stringstream image;
+        manager.set_agent(&agent);
+        if (const Result result = manager.write(image); !result) {
+            differ(name) << result.message() << '\n';
+            return false;
+        }
+        std::ostringstream digits;
+        for (const char byte : image.str()) {
+            digits << std::hex << std::setfill('0') << std::setw(2) << (static_cast<unsigned>(byte) & 0xffU);
+        }
+        const std::string actual = digits.str();
+        if (actual != expected) {
+            const auto first = std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end()).first;
+            differ(name) << "this program's image differs from byte " << (first - actual.begin()) / 2 << " on\n";
+        }
+        return actual == expected;
     }
 
     std::vector<Manager*> managers_;

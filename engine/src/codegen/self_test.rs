@@ -1,4 +1,4 @@
-//! What the self-test expects: the engine's layouts, and sample objects in each text format.
+//! What the self-test expects: the engine's layouts, and sample objects in each format.
 
 use std::sync::Arc;
 
@@ -7,12 +7,13 @@ use serde::Serialize;
 use crate::formats::{self, Format};
 use crate::layout::{Certainty, Layouts};
 use crate::model::{Model, RecordKind};
-use crate::objects::{Command, Dictionary, Objects};
+use crate::objects::{Command, Dictionary, Objects, strings};
 use crate::reflect::{Construction, Member, RecordInfo, Schema, Storage};
 
 /// These keep the self-test quick to write and to compile.
 const MAX_SAMPLES: usize = 40;
 const MAX_SAMPLE_BYTES: usize = 4000;
+const IMAGE_BYTES_PER_LINE: usize = 48;
 
 #[derive(Serialize)]
 pub(super) struct Expectations {
@@ -34,6 +35,8 @@ struct Sample {
     name: String,
     /// The lines of the checkpoint, of the graph and of the JSON.
     files: Vec<Vec<String>>,
+    /// The lines of the image in hex. There are none if a layout is in doubt.
+    image: Vec<String>,
 }
 
 impl Expectations {
@@ -76,5 +79,12 @@ fn sample(objects: &mut Objects, info: &RecordInfo) -> Option<Sample> {
         (text.len() <= MAX_SAMPLE_BYTES).then(|| text.split_inclusive('\n').map(str::to_owned).collect())
     };
     let files = [Format::Checkpoint, Format::Graph, Format::Json].into_iter().map(lines);
-    Some(Sample { name: info.name.clone(), files: files.collect::<Option<_>>()? })
+    let hex = |bytes: &[u8]| {
+        let mut line = String::new();
+        strings::hex(bytes, &mut line);
+        line
+    };
+    let image = formats::write(objects, Format::Image).ok().filter(|it| it.len() <= MAX_SAMPLE_BYTES);
+    let image = image.unwrap_or_default().chunks(IMAGE_BYTES_PER_LINE).map(hex).collect();
+    Some(Sample { name: info.name.clone(), files: files.collect::<Option<_>>()?, image })
 }
