@@ -46,18 +46,6 @@ impl SettingFlags {
     }
 }
 
-/// The compiler flags that settings stand for.
-pub(crate) fn compiler_flags(settings: &Settings) -> Vec<String> {
-    let switches = [
-        (settings.short_enums, "-fshort-enums"),
-        (settings.short_wchar, "-fshort-wchar"),
-        (settings.ms_bitfields, "-mms-bitfields"),
-        (settings.align_double, "-malign-double"),
-    ];
-    let flags = switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.to_owned());
-    flags.chain(settings.pack_struct.map(|bytes| format!("-fpack-struct={bytes}"))).collect()
-}
-
 /// The settings that compiler flags stand for.
 pub(crate) fn from_compiler_flags(flags: &[String]) -> Settings {
     let mut settings = Settings::default();

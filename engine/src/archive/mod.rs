@@ -52,8 +52,9 @@ impl Archive {
 
     /// Adds the types, settings and annotations of `later`. Of any other section, the first is kept.
     pub fn merge(&mut self, later: Self) -> Result<(), LoadError> {
-        if self.settings.flags_alone() != later.settings.flags_alone() {
-            return Err(LoadError::MixedFlags);
+        let (first, second) = (self.settings.compiler_flags(), later.settings.compiler_flags());
+        if first != second {
+            return Err(LoadError::MixedFlags { first, second });
         }
         self.model.merge(&later.model)?;
         self.settings.extend(later.settings);

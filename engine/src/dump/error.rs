@@ -99,10 +99,15 @@ pub enum LoadError {
     },
     /// Dumps that were to be merged have different settings for flags such as `-fshort-enums`.
     #[error(
-        "The dumps are set to different flags that change layouts, so one model cannot hold both. Open them apart, \
-         or set the same flags for all."
+        "One dump is set to the flags {first:?} and the next to {second:?}. These change layouts, so one model cannot \
+         hold both. Open them apart, or set the same flags for all."
     )]
-    MixedFlags,
+    MixedFlags {
+        /// The flags of what was merged so far.
+        first: Vec<String>,
+        /// Those of the dump to add.
+        second: Vec<String>,
+    },
     /// It is a `.cxxray` file that cannot be read, for the reason given.
     #[error(
         "This .cxxray file cannot be opened: {0}. Copy or save it again, or open the dumps that it came from."

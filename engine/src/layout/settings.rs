@@ -66,9 +66,16 @@ impl Settings {
         self.overrides.extend(later.overrides);
     }
 
-    /// These settings without the target and the typed values.
-    pub(crate) fn flags_alone(&self) -> Self {
-        Self { target: None, overrides: Vec::new(), ..*self }
+    /// The compiler flags that these settings stand for.
+    pub fn compiler_flags(&self) -> Vec<String> {
+        let switches = [
+            (self.short_enums, "-fshort-enums"),
+            (self.short_wchar, "-fshort-wchar"),
+            (self.ms_bitfields, "-mms-bitfields"),
+            (self.align_double, "-malign-double"),
+        ];
+        let flags = switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.to_owned());
+        flags.chain(self.pack_struct.map(|bytes| format!("-fpack-struct={bytes}"))).collect()
     }
 
     pub(super) fn adjust(&self, target: &Target) -> Target {

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, ensure};
 use cxxray_engine::layout::Settings;
 
 use crate::input::Kind;
-use crate::settings;
 
 /// A translation unit with its flags.
 #[derive(Clone, Default)]
@@ -30,7 +29,7 @@ impl Job {
         let has =
             |starts: &[&str]| given.iter().any(|flag| starts.iter().any(|start| flag.starts_with(start)));
         let is_c = is_c(files[0], given);
-        let mut flags = settings::compiler_flags(settings);
+        let mut flags = settings.compiler_flags();
         if !has(&["-std=", "--std"]) && !is_c {
             flags.push("-std=c++17".to_owned());
         }

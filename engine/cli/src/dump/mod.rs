@@ -56,7 +56,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     output::replace_file(&arguments.output, &Archive::write(model, settings, sections))?;
     let name = arguments.output.display();
     let mine = model.decls().filter(|&decl| model.is_mine(decl)).count();
-    eprintln!("{name}: {mine} types of yours, from {} translation units", model.origin().units);
+    let units = model.origin().units;
+    eprintln!(
+        "{name}: {mine} types of yours, from {units} translation unit{}",
+        if units == 1 { "" } else { "s" }
+    );
     ensure!(failures == 0, "{name} lacks {failures} of the project's files, which did not compile.");
     Ok(())
 }

@@ -6,6 +6,7 @@ mod stream;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -13,7 +14,7 @@ use cxxray_engine::layout::{Settings, Target};
 use cxxray_engine::{Archive, LoadError, Loader};
 
 use crate::clang::{Clang, Job};
-use crate::settings::{self, SettingFlags};
+use crate::settings::SettingFlags;
 pub(crate) use kind::Kind;
 pub(crate) use stream::feed;
 
@@ -125,9 +126,8 @@ impl InputFlags {
 fn read_header(dump: &Path, header: &str) -> Option<Vec<u8>> {
     let places = [PathBuf::from(header), dump.parent().unwrap_or(dump).join(header)];
     let path = places.iter().find(|path| path.is_file())?;
-    // An edit that moves nothing, such as pack(2) to pack(4), shows only in the date.
-    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
     let contents = fs::read(path).ok()?;
+    // An edit that moves nothing, such as pack(2) to pack(4), shows only in the date.
     if modified(dump).is_some_and(|dumped| modified(path) > Some(dumped))
         && contents.windows(4).any(|it| it == b"pack")
     {
@@ -137,6 +137,10 @@ fn read_header(dump: &Path, header: &str) -> Option<Vec<u8>> {
         );
     }
     Some(contents)
+}
+
+pub(crate) fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 fn name(path: &Path) -> String {
@@ -167,14 +171,7 @@ impl Merger {
             self.merged = Some((input, name));
             return Ok(());
         };
-        let [ours, theirs] = [&merged.settings, &input.settings].map(settings::compiler_flags);
-        if ours != theirs {
-            bail!(
-                "{name} is compiled with {theirs:?} and {first_name} with {ours:?}. These flags change layouts, so one \
-                 model cannot hold both. Open them apart, or give the setting for all (see --help)."
-            );
-        }
-        merged.merge(input).context(name)
+        merged.merge(input).with_context(|| format!("{name} does not fit {first_name}"))
     }
 
     pub(crate) fn finish(self) -> Result<Archive> {

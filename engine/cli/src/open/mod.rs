@@ -3,7 +3,7 @@
 mod server;
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, SystemTime};
@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use cxxray_engine::Archive;
 
-use crate::input::Inputs;
+use crate::input::{Inputs, modified};
 use server::Server;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
@@ -120,8 +120,4 @@ impl Watch {
     fn has_changed(&self) -> bool {
         self.is_stale || self.files.iter().any(|(path, time)| modified(path) != *time)
     }
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
