@@ -1,7 +1,7 @@
 //! The engine against compiled C++, on random types and values.
 //!
-//! Each side makes the objects on its own. They must write equal bytes, and read each other's.
-//! `make test-differential` runs more rounds than the one here.
+//! Each side makes the objects on its own. They must write equal bytes, read each other's, and
+//! refuse a damaged file at the same place. `make test-differential` runs more rounds than the one here.
 
 mod leaves;
 mod samples;
@@ -78,12 +78,34 @@ fn round(seed: u64) {
         run(process::Command::new(&program).arg("engine.out").current_dir(&folder));
         assert_same_files(&objects, &folder);
     }
+    for damaged in damaged_copies(&mut random, &script.checkpoint) {
+        write("damaged.chkpnt", damaged.as_bytes());
+        let ours = formats::read(&mut read(script.checkpoint.as_bytes()), damaged.as_bytes()).unwrap_err();
+        let output = process::Command::new(&program).arg("damaged.chkpnt").current_dir(&folder).output();
+        let theirs = String::from_utf8(output.unwrap().stderr).unwrap();
+        let has_path = ours.path.as_ref().is_none_or(|path| theirs.contains(&format!(" {path}: ")));
+        assert!(theirs.contains(&format!("line {},", ours.line)) && has_path, "{ours}\n{theirs}");
+    }
     let members = schema.registered();
     println!(
         "{CLASSES_PER_ROUND} classes, {members} members, {} statements",
         script.checkpoint.lines().count()
     );
     fs::remove_dir_all(folder.parent().unwrap()).unwrap();
+}
+
+/// Copies of a checkpoint, each with one statement that cannot apply.
+fn damaged_copies(random: &mut fastrand::Rng, checkpoint: &str) -> Vec<String> {
+    let lines: Vec<&str> = checkpoint.lines().collect();
+    let is_assignment = |line: &&str| line.split_once(" = ").is_some_and(|(path, _)| !path.contains(' '));
+    let assignments: Vec<&str> = lines.iter().copied().filter(is_assignment).collect();
+    let endings = [" = nonsense ;", " = &nobody ;", ".nothing = 1 ;", "[99999] = 1 ;", " = \"open ;"];
+    let damage = |ending: &&str| {
+        let line = random.choice(&assignments).unwrap();
+        let path = line.split_once(" = ").unwrap().0;
+        checkpoint.replacen(&format!("\n{line}\n"), &format!("\n{line}\n{path}{ending}\n"), 1)
+    };
+    endings.iter().cycle().take(15).map(damage).collect()
 }
 
 /// Asserts that the engine writes these objects as the program last wrote its own.
