@@ -103,7 +103,7 @@ impl Ast {
     /// A text that is the whole of some kind matches only that kind. A name with `::` is matched against
     /// qualified names. An empty text matches everything.
     pub fn search(&self, kind: &str, name: &str) -> impl Iterator<Item = Node<'_>> {
-        let search = Search::new(self, kind, name);
+        let search = Search::new(self, "", kind, name);
         self.nodes().filter(move |&node| search.matches(node))
     }
 }
@@ -114,11 +114,13 @@ pub(crate) struct Search {
     /// By symbol, if a name was asked for.
     names: Option<Vec<bool>>,
     qualified: Option<String>,
+    outer: String,
     identifier: String,
 }
 
 impl Search {
-    pub(crate) fn new(ast: &Ast, kind: &str, name: &str) -> Self {
+    /// `outer` goes before each qualified name, for a tree that holds one declaration.
+    pub(crate) fn new(ast: &Ast, outer: &str, kind: &str, name: &str) -> Self {
         let (kind, name) = (kind.trim().to_lowercase(), name.trim().to_lowercase());
         let kinds: Vec<String> = ast.outline.kinds.names.iter().map(|it| it.0.to_lowercase()).collect();
         let is_whole = !kind.is_empty() && kinds.contains(&kind);
@@ -131,6 +133,7 @@ impl Search {
                 .collect(),
             names: (!name.is_empty()).then(|| ast.outline.names.0.iter().map(holds).collect()),
             qualified: name.contains("::").then_some(name),
+            outer: outer.to_owned(),
             identifier,
         }
     }
@@ -139,8 +142,9 @@ impl Search {
         let entry = node.entry();
         self.kinds[usize::from(entry.kind)]
             && self.names.as_ref().is_none_or(|names| entry.name.is_some_and(|name| names[name.to_usize()]))
-            && (self.qualified.as_ref())
-                .is_none_or(|wanted| format!("::{}", node.qualified_name()).to_lowercase().contains(wanted))
+            && (self.qualified.as_ref()).is_none_or(|wanted| {
+                format!("::{}{}", self.outer, node.qualified_name()).to_lowercase().contains(wanted)
+            })
     }
 
     /// Whether the name that was asked for is all of a node's name.

@@ -75,7 +75,16 @@ impl Dump {
             Some(decl) => vec![ast.node_of(&self.model, decl).ok_or(Error::Changed)?],
             None => ast.roots().collect(),
         };
-        Ok(Tree { dump: self, ast, input, roots, is_whole_read: whole.is_some() })
+        let header = decl.filter(|_| whole.is_none()).map(|decl| self.model.header(decl));
+        let outer = header.and_then(|it| it.qualified_name.split('<').next()?.strip_suffix(&*it.name));
+        Ok(Tree {
+            dump: self,
+            ast,
+            input,
+            roots,
+            outer: outer.unwrap_or_default(),
+            is_whole_read: whole.is_some(),
+        })
     }
 
     /// The input that a scope lies in, and its declaration.
@@ -100,6 +109,8 @@ pub(super) struct Tree<'a> {
     ast: &'a Ast,
     input: u32,
     roots: Vec<Node<'a>>,
+    /// The scopes around the roots that `ast` does not hold, such as `llvm::`.
+    outer: &'a str,
     /// Whether `ast` holds the whole dump, so that a reference which it cannot resolve leads nowhere.
     is_whole_read: bool,
 }
@@ -112,7 +123,7 @@ impl<'a> Tree<'a> {
     }
 
     pub(super) fn search(&self, question: &SearchNodes) -> Hits {
-        let search = Search::new(self.ast, &question.kind, &question.name);
+        let search = Search::new(self.ast, self.outer, &question.kind, &question.name);
         let rank = |node: Node| (!search.is_exact(node), node.unlikeliness(), node.offset());
         let mut found: Vec<_> =
             self.nodes().filter(|&it| search.matches(it)).map(|it| (rank(it), it)).collect();
