@@ -129,18 +129,21 @@ fn warnings(model: &Model, layouts: &Layouts, id: RecordId, order: &[usize]) -> 
         matches!(field.initializer, Some(Constant::NotConstant | Constant::Construct(_)))
             || model.held_record(field.ty).is_some_and(|held| !model.traits(held).is_trivial)
     };
-    let is_overtaken = |position: usize| order[..position].iter().any(|&earlier| earlier > order[position]);
-    let later: Vec<&str> = (0..order.len())
-        .filter(|&position| is_overtaken(position) && !fields[order[position]].name.is_empty())
-        .map(|position| fields[order[position]].name.as_str())
-        .collect();
+    let names = |has_moved: &dyn Fn(usize) -> bool| -> Vec<&str> {
+        let moved = (0..order.len()).filter(|&position| has_moved(position));
+        moved.map(|position| fields[order[position]].name.as_str()).filter(|name| !name.is_empty()).collect()
+    };
+    let later = names(&|position| order[..position].iter().any(|&before| before > order[position]));
+    let earlier = names(&|position| order[position..].iter().any(|&after| after < order[position]));
+    let (moved, when) =
+        if (1..later.len()).contains(&earlier.len()) { (earlier, "earlier") } else { (later, "later") };
 
     let mut warnings = Vec::new();
     if traits.has_user_constructor || fields.iter().any(runs_code) {
         warnings.push(format!(
-            "The order of initialization changes: {} would be initialized after members that now come later. \
-             Check any initializer that reads another member.",
-            later.join(", ")
+            "The order of initialization changes: {} would be initialized {when}. Check any initializer that \
+             reads another member.",
+            moved.join(", ")
         ));
     }
     if traits.is_aggregate {

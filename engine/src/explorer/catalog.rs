@@ -85,6 +85,8 @@ fn is_listed(model: &Model, decl: Decl) -> bool {
             let is_named = !header.name.is_empty() || model[id].typedef_name.is_some();
             is_named && (model[id].definition.is_some() || model.is_mine(decl))
         }
+        // An enum with no name is only a way to write constants.
+        (Decl::Enum(id), _) if header.name.is_empty() => model[id].typedef_name.is_some(),
         // The `value_type`s of templates would bury all else.
         (Decl::Alias(_), Scope::Record(owner)) => {
             model.is_mine(decl) && model[owner].specialization.is_none()
