@@ -1,5 +1,7 @@
 //! How a view asks about its dump.
 
+use std::any::Any;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use cxxray_protocol::dump::DumpId;
@@ -11,6 +13,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::engine::answer_in;
+use crate::widgets::effect;
 use crate::workspace::Workspace;
 
 const UNCHANGED: &str = "Nothing was changed";
@@ -65,18 +68,15 @@ impl Dump {
 
     /// Asks now, and again whenever the layouts or a signal that `question` reads have changed.
     pub(crate) fn watch<Q: Question>(self, question: impl Fn() -> Q + 'static) -> Watched<Q::Answer> {
-        let answer = RwSignal::new(None);
-        let keep = move |reply: Result<Reply, String>| {
-            _ = answer.try_set(Some(reply.map(answer_in::<Q>).map(Arc::new)))
-        };
-        self.follow(Box::new(move || question().into()), Box::new(keep));
-        Watched(answer)
+        let unwrap = |reply| Arc::new(answer_in::<Q>(reply)) as Answer;
+        Watched(self.follow(Box::new(move || question().into()), unwrap), PhantomData)
     }
 
     /// A `LocalResource` would not do: it misses a change if a view that reads it wakes for another signal first.
-    fn follow(self, request: Box<dyn Fn() -> Request>, keep: Box<dyn Fn(Result<Reply, String>)>) {
+    fn follow(self, request: Box<dyn Fn() -> Request>, unwrap: fn(Reply) -> Answer) -> Latest {
+        let answer = RwSignal::new(None);
         let (sender, receiver) = mpsc::unbounded();
-        Effect::new(move || {
+        effect(move || {
             self.workspace.relaid.track();
             let _ = sender.unbounded_send(request());
         });
@@ -84,18 +84,23 @@ impl Dump {
             // Of the requests that pile up while the worker is busy, only the last matters.
             let mut piles = receiver.ready_chunks(64);
             while let Some(latest) = piles.next().await.and_then(|mut pile| pile.pop()) {
-                keep(self.request(latest).await);
+                answer.try_set(Some(self.request(latest).await.map(unwrap)));
             }
         });
+        answer
     }
 }
 
+/// Its type is erased, so that all questions share the code of one signal.
+type Answer = Arc<dyn Any + Send + Sync>;
+type Latest = RwSignal<Option<Result<Answer, String>>>;
+
 /// The latest answer to a question. It stays until the next arrives, so views do not flicker.
-pub(crate) struct Watched<A>(RwSignal<Option<Result<Arc<A>, String>>>);
+pub(crate) struct Watched<A>(Latest, PhantomData<fn() -> A>);
 
 impl<A: Send + Sync + 'static> Watched<A> {
     pub(crate) fn get(self) -> Option<Arc<A>> {
-        self.0.try_get()??.ok()
+        self.0.try_get()??.ok()?.downcast().ok()
     }
 
     pub(crate) fn error(self) -> Option<String> {
@@ -105,7 +110,7 @@ impl<A: Send + Sync + 'static> Watched<A> {
     /// Draws the answer, or the engine's refusal.
     pub(crate) fn view(self, draw: impl Fn(&A) -> AnyView + Send + 'static) -> impl IntoView {
         move || match self.0.try_get()?? {
-            Ok(answer) => Some(draw(&answer)),
+            Ok(answer) => answer.downcast_ref().map(&draw),
             Err(message) => Some(view! { <p class="callout error" role="alert">{message}</p> }.into_any()),
         }
     }

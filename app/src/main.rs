@@ -6,6 +6,7 @@ mod dump;
 mod engine;
 mod format;
 mod route;
+mod sorting;
 mod views;
 mod widgets;
 mod workspace;

@@ -31,6 +31,17 @@ impl<T> Sort<T> for [T] {
     }
 }
 
+pub(crate) trait CollectTree: Iterator + Sized {
+    /// As `collect`, which for a B-tree would bring a sort of its own.
+    fn collect_tree<C: Default + Extend<Self::Item>>(self) -> C {
+        let mut tree = C::default();
+        tree.extend(self);
+        tree
+    }
+}
+
+impl<I: Iterator> CollectTree for I {}
+
 /// The swaps that sort a list, given how the items at two indices compare.
 fn swaps(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<(usize, usize)> {
     let mut sources: Vec<usize> = (0..length).collect();

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::dump::{Dump, Watched};
-use crate::widgets::download;
+use crate::widgets::{Keyed, Picks, download, file_picker};
 
 const SIDE_FILE_NAME: &str = "annotations.txt";
 
@@ -75,7 +75,7 @@ pub(super) fn AnnotationsTab(key: String) -> impl IntoView {
                 </tr>
             </thead>
             <tbody>
-                <For each=move || 0..count.get() key=|index| *index children=move |index| member_row(form, index) />
+                <Keyed each=move || 0..count.get() key=|index| *index children=move |index| member_row(form, index) />
             </tbody>
         </table>
         <SideFile form=form />
@@ -183,16 +183,7 @@ fn SideFile(form: Form) -> impl IntoView {
             </label>
             {move || form.refusal(None)}
             <div class="toolbar">
-                <label class="button file-picker">
-                    "Open side file"
-                    <input
-                        type="file"
-                        on:change:target=move |event| {
-                            event.target().files().and_then(|files| files.get(0)).map(open).into_iter().for_each(spawn_local);
-                            event.target().set_value("");
-                        }
-                    />
-                </label>
+                {file_picker("Open side file", Picks::File, move |files| _ = files.and_then(|it| it.get(0)).map(open).map(spawn_local))}
                 <button type="button" on:click=move |_| download(SIDE_FILE_NAME, text.read().as_bytes())>"Save side file"</button>
             </div>
         </section>

@@ -11,6 +11,7 @@ use leptos::prelude::*;
 use super::top_bar::FilePicker;
 use crate::dump::Dump;
 use crate::route::{Route, Router, Tab};
+use crate::widgets::{Keyed, effect};
 use crate::workspace::{SAMPLE_NAME, Workspace};
 
 /// Each way to show the nodes, with its name in a URL.
@@ -73,7 +74,7 @@ pub(super) fn AstPage() -> impl IntoView {
             <h1>{name}</h1>
             <p class="facts muted inputs">"Syntax tree" {Dump::current().watch(|| ListInputs).view(choices)}</p>
         </div>
-        <For
+        <Keyed
             each=move || [input.get()]
             key=|input| *input
             children=|input| view! { <div class="tab-panel">{prepared(Scope::Input(input))}</div> }
@@ -92,7 +93,7 @@ fn prepared(scope: Scope) -> AnyView {
         Status::Reading(done, all) => Some(done as f64 / all.max(1) as f64),
         _ => None,
     };
-    Effect::new(move |_| progress().map(|_| turn.notify()));
+    effect(move || progress().map(|_| turn.notify()));
     let settled = Memo::new(move |_| {
         status.get().map(|it| Status::clone(&it)).filter(|it| !matches!(it, Status::Reading(..)))
     });
@@ -159,7 +160,7 @@ fn Browser(scope: StoredValue<Scope>, input: u32) -> impl IntoView {
                         "In the whole dump"
                     </a>
                 </div>
-                <For each=move || [mode.get()] key=|mode| *mode children=content />
+                <Keyed each=move || [mode.get()] key=|mode| *mode children=content />
             </div>
             <node::NodePane view=view />
         </div>

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::layout::{LayoutState, paint};
 use crate::format::counted;
-use crate::widgets::VirtualList;
+use crate::widgets::{VirtualList, effect};
 
 #[component]
 pub(super) fn ByteMap(state: LayoutState) -> impl IntoView {
@@ -17,7 +17,7 @@ pub(super) fn ByteMap(state: LayoutState) -> impl IntoView {
     let marked = Memo::new(move |_| Some(subtree(&state.view.get()?.rows, state.active.get()?)));
     let line_in_view = RwSignal::new(None);
     let is_pointed_at = StoredValue::new(false);
-    Effect::new(move |_| {
+    effect(move || {
         let rows = marked.get().filter(|_| !is_pointed_at.get_value())?;
         let shows_marked = |line: &MapLine| line.cells.iter().any(|cell| rows.contains(&cell.row));
         line_in_view.set(state.view.get()?.map.iter().position(shows_marked));

@@ -4,7 +4,7 @@ use cxxray_protocol::types::{Conflict, Location, TypeLink};
 use leptos::prelude::*;
 
 use crate::route::{Route, Router, Tab};
-use crate::widgets::link;
+use crate::widgets::{link, prose};
 
 pub(super) fn conflict(conflict: &Conflict) -> AnyView {
     let router = Router::current();
@@ -24,7 +24,7 @@ pub(super) fn conflict(conflict: &Conflict) -> AnyView {
                 <code>{first.0.name.clone()}</code> " has two definitions, at " {place(first)} " and " {place(second)} ". "
                 {conflict.are_records.then(|| view! { <a href=comparison>"Compare their layouts"</a> })}
             </p>
-            <ul>{conflict.differences.iter().map(|text| view! { <li>{text.clone()}</li> }).collect_view()}</ul>
+            <ul>{conflict.differences.iter().map(|text| view! { <li>{prose(text)}</li> }).collect_view()}</ul>
         </div>
     }
     .into_any()

@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 use crate::dump::{Dump, Watched};
 use crate::format::counted;
 use crate::route::{Route, Router};
-use crate::widgets::{CodeListing, Toggles, VirtualList, download, tree_level, twisty};
+use crate::widgets::{CodeListing, Toggles, VirtualList, When, download, effect, tree_level, twisty};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
         format!("{types} and {members} registered · {} left out", bundle.omissions.len())
     };
     let heading = NodeRef::<H1>::new();
-    Effect::new(move |_| heading.get().filter(|_| is_shown.get()).map(|heading| heading.focus()));
+    effect(move || heading.get().filter(|_| is_shown.get()).map(|heading| heading.focus()));
 
     view! {
         <main
@@ -92,10 +92,10 @@ pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
             </div>
             <div class="pane">
                 {move || problem().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
-                <Show when=move || panel.read_bundle(|_| ()).is_some()>
+                <When is=move || panel.read_bundle(|_| ()).is_some()>
                     <GeneratedCode panel=panel />
                     <Omissions panel=panel />
-                </Show>
+                </When>
             </div>
         </main>
     }
@@ -226,10 +226,12 @@ fn Omissions(panel: Panel) -> impl IntoView {
         };
         Some(row.into_any())
     };
+    let note = |text: &String| view! { <p class="callout warning" role="status">{text.clone()}</p> };
     view! {
         <h2>"Left out"</h2>
-        <Show when=move || { count.get() > 0 } fallback=|| view! { <p class="muted">"Nothing: every member in scope is registered."</p> }>
+        {move || panel.read_bundle(|bundle| bundle.notes.iter().map(note).collect_view())}
+        <When is=move || { count.get() > 0 } fallback=|| view! { <p class="muted">"Nothing: every member in scope is registered."</p> }>
             <VirtualList id="omissions" count=count row_height=24 row=row attr:role="list" attr:aria-label="Left out" />
-        </Show>
+        </When>
     }
 }

@@ -17,6 +17,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, FileList};
 
 use crate::dump::{Dump, Watched};
+use crate::widgets::{Picks, file_picker};
 use crate::workspace::Workspace;
 use details::DetailsCard;
 use preview::PreviewPane;
@@ -170,16 +171,7 @@ fn Toolbar(live: Live, key: String) -> impl IntoView {
             <button type="button" on:click=move |_| live.act(Source::Toolbar, Act::New(key.clone()))>
                 "+ New object"
             </button>
-            <label class="button file-picker">
-                "Open checkpoint"
-                <input
-                    type="file"
-                    on:change:target=move |event| {
-                        live.open_file(event.target().files());
-                        event.target().set_value("");
-                    }
-                />
-            </label>
+            {file_picker("Open checkpoint", Picks::File, move |files| live.open_file(files))}
             {history_button("Undo", Act::Undo, |rows| rows.can_undo)}
             {history_button("Redo", Act::Redo, |rows| rows.can_redo)}
             <form class="declare" on:submit=declare>
@@ -221,7 +213,7 @@ fn is_for_others(event: &web_sys::Event, fields: &str) -> bool {
 }
 
 fn undo_by_key(live: Live, event: &KeyboardEvent) {
-    let act = match (event.key().to_lowercase().as_str(), event.shift_key()) {
+    let act = match (event.key().to_ascii_lowercase().as_str(), event.shift_key()) {
         ("z", false) => Act::Undo,
         ("z", true) | ("y", false) => Act::Redo,
         _ => return,

@@ -17,6 +17,7 @@ use super::welcome::Welcome;
 use crate::dump::Dump;
 use crate::format::counted;
 use crate::route::{Route, Router, Tab};
+use crate::widgets::{Keyed, When, effect};
 use crate::workspace::Workspace;
 
 #[component]
@@ -28,7 +29,7 @@ pub(crate) fn Shell() -> impl IntoView {
 
     let dump = Memo::new(move |_| workspace.find(&router.get().dump?));
     let is_dragging = accept_drops(workspace);
-    Effect::new(move || {
+    effect(move || {
         let route = router.get();
         let parts = [route.type_key, route.dump, Some("cxxray".to_owned())];
         document().set_title(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
@@ -38,10 +39,10 @@ pub(crate) fn Shell() -> impl IntoView {
         <div class="shell" class:dragging=is_dragging>
             <TopBar dump=dump />
             <Notices />
-            <For each=move || dump.get() key=|id| *id children=|id| view! { <DumpView id=id /> } />
-            <Show when=move || dump.get().is_none() && !workspace.is_restoring.get()>
+            <Keyed each=move || dump.get() key=|id| *id children=|id| view! { <DumpView id=id /> } />
+            <When is=move || dump.get().is_none() && !workspace.is_restoring.get()>
                 <Welcome />
-            </Show>
+            </When>
             <Footer />
         </div>
     }
@@ -65,21 +66,21 @@ fn DumpView(id: DumpId) -> impl IntoView {
         <div class="explorer" hidden=move || is_exporting.get() || is_generating.get()>
             <TypeList />
             <main>
-                <For each=move || type_key.get() key=String::clone children=|key| view! { <TypePage key=key /> } />
-                <Show when=move || !has_type.get() && !is_ast.get()>
+                <Keyed each=move || type_key.get() key=String::clone children=|key| view! { <TypePage key=key /> } />
+                <When is=move || !has_type.get() && !is_ast.get()>
                     <Overview summary=summary />
-                </Show>
-                <Show when=move || !has_type.get() && is_ast.get()>
+                </When>
+                <When is=move || !has_type.get() && is_ast.get()>
                     <AstPage />
-                </Show>
+                </When>
             </main>
         </div>
-        <Show when=move || is_generating.get()>
+        <When is=move || is_generating.get()>
             <GeneratorPanel />
-        </Show>
-        <Show when=move || has_exported.get()>
+        </When>
+        <When is=move || has_exported.get()>
             <ExportPanel is_shown=is_exporting />
-        </Show>
+        </When>
     }
 }
 

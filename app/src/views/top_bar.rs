@@ -2,14 +2,13 @@
 
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::saving::SaveFile;
-use leptos::attr::custom::custom_attribute;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::generators::FIRST_GENERATOR;
 use super::target_picker::TargetPicker;
 use crate::route::{Route, Router};
-use crate::widgets::download;
+use crate::widgets::{Keyed, Picks, When, download, file_picker};
 use crate::workspace::Workspace;
 
 #[component]
@@ -37,9 +36,9 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
         <header class="top-bar">
             <a class="brand" href="#">"cxxray"</a>
             <nav aria-label="Open dumps">
-                <For each=move || workspace.dumps() key=Clone::clone children=move |entry| chip(entry, dump) />
+                <Keyed each=move || workspace.dumps() key=Clone::clone children=move |entry| chip(entry, dump) />
             </nav>
-            <Show when=move || dump.get().is_some()>
+            <When is=move || dump.get().is_some()>
                 <FilePicker label="+ Add dump or header" />
                 <button
                     type="button"
@@ -50,11 +49,11 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
                     "Merge"
                 </button>
                 <span class="spacer"></span>
-                <For each=move || dump.get() key=|id| *id children=|id| view! { <TargetPicker id=id /> } />
+                <Keyed each=move || dump.get() key=|id| *id children=|id| view! { <TargetPicker id=id /> } />
                 <button type="button" title="Save the types, settings and objects as a .cxxray file" on:click=save>"Save"</button>
                 <button type="button" title="Write code from your classes with templates" on:click=generate>"Generators"</button>
                 <button type="button" class="primary" hidden=is_exporting on:click=export>"Export C++"</button>
-            </Show>
+            </When>
         </header>
     }
 }
@@ -83,19 +82,6 @@ fn chip((id, name): (DumpId, String), shown: Memo<Option<DumpId>>) -> impl IntoV
 #[component]
 pub(super) fn FilePicker(label: &'static str, #[prop(optional)] takes_folder: bool) -> impl IntoView {
     let workspace = Workspace::current();
-    view! {
-        <label class="button file-picker">
-            {label}
-            <input
-                type="file"
-                multiple
-                {..custom_attribute("webkitdirectory", takes_folder)}
-                on:change:target=move |event| {
-                    workspace.open_list(event.target().files());
-                    // Otherwise picking the same file again would go unnoticed.
-                    event.target().set_value("");
-                }
-            />
-        </label>
-    }
+    let picks = if takes_folder { Picks::Folder } else { Picks::Files };
+    file_picker(label, picks, move |files| workspace.open_list(files))
 }

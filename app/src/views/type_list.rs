@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 use crate::dump::Dump;
 use crate::format::grouped;
 use crate::route::Router;
-use crate::widgets::{Choice, Toggles, VirtualList, step, tree_level, twisty};
+use crate::widgets::{Choice, Toggles, VirtualList, effect, step, tree_level, twisty};
 
 const GROUPINGS: &[(Grouping, &str)] = &[(Grouping::Namespace, "By namespace"), (Grouping::File, "By file")];
 const ORDERS: &[(Order, &str)] =
@@ -35,7 +35,7 @@ pub(super) fn TypeList() -> impl IntoView {
     let shown_type = router.select(|route| route.type_key.clone().map(Target::Type));
 
     // The cursor goes to the type being shown, however the user got there.
-    Effect::new(move |_| {
+    effect(move || {
         let shown = shown_type.get()?;
         let index = untrack(move || list.get())?.rows.iter().position(|row| row.target == shown);
         index.map(|index| cursor.set(Some(index)))

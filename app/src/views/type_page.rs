@@ -16,7 +16,7 @@ use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
 use crate::dump::Dump;
 use crate::format::{grouped, plural};
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{CertaintyBadge, spelling};
+use crate::widgets::{CertaintyBadge, Keyed, spelling};
 
 #[component]
 pub(super) fn TypePage(key: String) -> impl IntoView {
@@ -84,7 +84,7 @@ fn Tabs(key: String, shape: Shape) -> impl IntoView {
         <div class="tabs" role="tablist" aria-label="Views of this type" on:keydown=move_between_tabs>
             {tabs.into_iter().map(tab_link).collect_view()}
         </div>
-        <For each=move || [shown.get()] key=|tab| *tab as u8 children=panel />
+        <Keyed each=move || [shown.get()] key=|tab| *tab as u8 children=panel />
     }
 }
 

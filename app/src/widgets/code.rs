@@ -5,6 +5,15 @@ use leptos::prelude::*;
 
 use crate::route::Router;
 
+/// A sentence of the engine's, with what stands between its backticks as code.
+pub(crate) fn prose(text: &str) -> AnyView {
+    let draw = |(index, part): (usize, &str)| match part.to_owned() {
+        code if index % 2 == 1 => view! { <code>{code}</code> }.into_any(),
+        words => words.into_any(),
+    };
+    text.split('`').enumerate().map(draw).collect_view().into_any()
+}
+
 /// C++ text with each type's name as a link.
 pub(crate) fn spelling(spans: &[Span]) -> AnyView {
     let draw = |span: &Span| match &span.key {

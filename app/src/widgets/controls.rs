@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use leptos::tachys::html::style::style;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlAnchorElement;
+use web_sys::{FileList, HtmlAnchorElement};
 
 /// A drop-down list that sets `value` to one of `options`.
 #[component]
@@ -106,4 +106,36 @@ pub(crate) fn twisty(open: Option<bool>) -> impl IntoView {
 /// The attributes that indent a row of a tree, for the eye and for screen readers.
 pub(crate) fn tree_level(depth: u32) -> impl Attribute {
     (custom_attribute("aria-level", depth + 1), style(("--depth", depth.to_string())))
+}
+
+/// What a file picker takes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Picks {
+    File,
+    Files,
+    Folder,
+}
+
+pub(crate) fn file_picker(
+    label: &'static str,
+    picks: Picks,
+    open: impl Fn(Option<FileList>) + 'static,
+) -> AnyView {
+    let open: Box<dyn Fn(Option<FileList>)> = Box::new(open);
+    view! {
+        <label class="button file-picker">
+            {label}
+            <input
+                type="file"
+                multiple={picks != Picks::File}
+                {..custom_attribute("webkitdirectory", picks == Picks::Folder)}
+                on:change:target=move |event| {
+                    open(event.target().files());
+                    // Otherwise picking the same file again would go unnoticed.
+                    event.target().set_value("");
+                }
+            />
+        </label>
+    }
+    .into_any()
 }

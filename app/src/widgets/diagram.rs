@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 
-use super::download;
+use super::{download, effect};
 use crate::dump::{Dump, Watched};
 use crate::format::grouped;
 use crate::workspace::Workspace;
@@ -43,7 +43,7 @@ pub(crate) fn DiagramView(
 ) -> impl IntoView {
     let camera = Camera::new();
     let state = State { camera, folds, href, selected, anchor: StoredValue::new(None) };
-    Effect::new(move |_| {
+    effect(move || {
         let (diagram, _) = (diagram.get()?, camera.frame.get()?);
         let anchor = state.anchor.write_value().take();
         let moved = anchor
@@ -115,7 +115,9 @@ pub(crate) fn saver<Q: Question<Answer = String>>(
     let (dump, workspace) = (Dump::current(), Workspace::current());
     Callback::new(move |format| {
         let (name, question) = file(format);
-        let words = name.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty());
+        let words = name
+            .split(|it: char| it.is_ascii() && !it.is_ascii_alphanumeric() && it != '_')
+            .filter(|word| !word.is_empty());
         let stem = words.take(6).collect::<Vec<_>>().join("-");
         spawn_local(async move {
             match dump.ask(question).await {

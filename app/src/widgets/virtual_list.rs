@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::{Keyed, effect};
 use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -38,8 +39,8 @@ pub(crate) fn VirtualList(
     let heading_height = if children.is_some() { row_height } else { 0 };
     let cursor_row = move || cursor?.get().filter(|&index| index < count.get());
 
-    Effect::new(move |_| drawn_rows.map(|rows| rows.set(drawn.get())));
-    Effect::new(move |_| {
+    effect(move || drawn_rows.map(|rows| rows.set(drawn.get())));
+    effect(move || {
         let (list, index) = (list.get()?, cursor_row()?);
         let top = (index * row_height) as i32;
         let least_scroll = top + (row_height + heading_height) as i32 - list.client_height();
@@ -75,7 +76,7 @@ pub(crate) fn VirtualList(
                 style:padding-top=move || room_for(drawn.get().start)
                 style:height=move || room_for(count.get())
             >
-                <For each=move || drawn.get() key=|index| *index children=move |index| move || row(index) />
+                <Keyed each=move || drawn.get() key=|index| *index children=move |index| move || row(index) />
             </div>
         </div>
     }

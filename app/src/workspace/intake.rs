@@ -10,6 +10,7 @@ use web_sys::{Blob, DataTransfer, File, FileList, FilePropertyBag, Response};
 use super::loading::joint_name;
 use super::{Entry, Notice, Workspace, folders};
 use crate::format::counted;
+use crate::sorting::sorted;
 
 pub(crate) const SAMPLE_NAME: &str = "rover.json";
 const SAMPLE_TYPE: &str = "sim::Rover";
@@ -94,7 +95,7 @@ impl Workspace {
     }
 
     async fn open_dumps(self, mut sources: Sources, first_type: Option<&str>) {
-        sources.dumps.sort_by(|left, right| left.path.cmp(&right.path));
+        sources.dumps = sorted(sources.dumps, |left, right| left.path < right.path);
         let print = fingerprint(&sources.dumps);
         // A `.cxxray` file holds work of its own, which the open one must not hide.
         let same = self.entry_where(|entry| entry.fingerprint == print).filter(|_| is_readable(&sources));
@@ -194,9 +195,7 @@ pub(super) fn fingerprint(dumps: &[Source]) -> String {
     let line = |Source { path, file }: &Source| {
         format!("{path} {} {}", file.size() as u64, file.last_modified() as u64)
     };
-    let mut lines: Vec<String> = dumps.iter().map(line).collect();
-    lines.sort_unstable();
-    lines.join("\n")
+    sorted(dumps.iter().map(line), String::lt).join("\n")
 }
 
 fn is_source_code(path: &str) -> bool {

@@ -11,6 +11,7 @@ use leptos::task::spawn_local;
 use super::intake::{fingerprint, source_of};
 use super::{Entry, Load, Notice, Workspace};
 use crate::route::Route;
+use crate::sorting::sorted;
 
 const STOPPED: &str = "The engine stopped";
 
@@ -64,8 +65,7 @@ impl Workspace {
             if parts.iter().any(|part| part.sources.dumps.is_empty()) {
                 sources.dumps.clear();
             }
-            let mut lines: Vec<&str> = parts.iter().flat_map(|part| part.fingerprint.lines()).collect();
-            lines.sort_unstable();
+            let mut lines = sorted(parts.iter().flat_map(|part| part.fingerprint.lines()), <&str>::lt);
             lines.dedup();
             self.show(&self.add(id, &name, lines.join("\n"), sources), None);
         });

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::saving::{StoreModel, StoreWork};
+use gloo_timers::future::TimeoutFuture;
 use js_sys::{Date, Math, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -13,6 +14,12 @@ use wasm_bindgen::{JsCast, JsValue};
 use super::database::{Record, Transaction};
 use super::{Entry, Notice, Workspace};
 use crate::route::Route;
+use crate::sorting::sorted;
+
+/// Work of more bytes takes so long to store that it waits for a pause in the typing.
+const LARGE_WORK_BYTES: usize = 50_000;
+const PAUSE_MILLISECONDS: u32 = 500;
+const MAX_PAUSES: usize = 10;
 
 /// How storing stands.
 #[derive(Clone, Copy)]
@@ -73,6 +80,7 @@ impl Workspace {
         if is_idle {
             spawn_local(async move {
                 while let Some(id) = pending.with_untracked(|ids| ids.first().copied()) {
+                    self.wait_for_pause(id).await;
                     self.store_now(id).await;
                     pending.write().remove(0);
                 }
@@ -109,7 +117,7 @@ impl Workspace {
     /// Opens the stored dumps, the one in the address first.
     pub(super) async fn restore_stored(self) {
         // A store that refuses is reported when there is something to put in it.
-        let mut entries = read_all().await.unwrap_or_default();
+        let entries = read_all().await.unwrap_or_default();
         let route = self.router.get_untracked();
         if route == Route::default()
             && let Some(latest) = entries.last()
@@ -118,8 +126,9 @@ impl Workspace {
             self.is_restoring.set(true);
         }
         let wanted = self.router.get_untracked().dump;
-        entries.sort_by_key(|entry| Some(&entry.name) != wanted.as_ref());
-        for entry in entries {
+        let (first, rest): (Vec<_>, _) =
+            entries.into_iter().partition(|it| Some(&it.name) == wanted.as_ref());
+        for entry in first.into_iter().chain(rest) {
             self.bring_back(entry).await;
         }
     }
@@ -144,6 +153,21 @@ impl Workspace {
                 self.report(&format!("Could not delete the stored {name}"), cause_of(&error));
             }
         });
+    }
+
+    async fn wait_for_pause(self, id: DumpId) {
+        if self.entry(id).is_none_or(|entry| entry.backup.work.borrow().len() <= LARGE_WORK_BYTES) {
+            return;
+        }
+        for _ in 0..MAX_PAUSES {
+            TimeoutFuture::new(PAUSE_MILLISECONDS).await;
+            // A change since has queued the dump again.
+            let mut pending = self.storage.pending.write();
+            let Some(again) = pending.iter().rposition(|&other| other == id).filter(|&at| at > 0) else {
+                return;
+            };
+            pending.remove(again);
+        }
     }
 
     async fn store_now(self, id: DumpId) {
@@ -219,8 +243,7 @@ impl Workspace {
 /// The stored dumps, oldest first.
 async fn read_all() -> Result<Vec<Entry>, JsValue> {
     let transaction = Transaction::start().await?;
-    let mut records = transaction.records().await?;
-    records.sort_by(|left, right| left.time.total_cmp(&right.time));
+    let records = sorted(transaction.records().await?, |left, right| left.time < right.time);
     let mut entries = Vec::new();
     for Record { name, stamp, fingerprint, work, .. } in records {
         let backup = Backup {

@@ -69,6 +69,8 @@ pub struct BundlePreview {
     pub text: String,
     /// What could not be registered.
     pub omissions: Vec<Omission>,
+    /// What else the user should know about it.
+    pub notes: Vec<String>,
 }
 
 /// A member or a type that an export leaves out.

@@ -3,14 +3,16 @@
 //! A dump gives each file's direct includer, but only for files that declare something. So the outermost
 //! files that it names are the main file, if that declares anything, and all that only include others.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use serde::Serialize;
 
 use super::{ExportError, Options};
 use crate::model::{Decl, FileId, Model};
 use crate::reflect::{Schema, is_source_file};
-use crate::sorting::Sort;
+use crate::sorting::{CollectTree, Sort};
 
 /// Folders that compilers search unasked.
 const SEARCHED_FOLDERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
@@ -57,7 +59,7 @@ impl Headers {
         };
         let mine = model.files().filter(|(_, file)| !file.is_system);
         let library_folders =
-            mine.filter_map(|(_, file)| Some(library_folder(&file.path)?.to_owned())).collect();
+            mine.filter_map(|(_, file)| Some(library_folder(&file.path)?.to_owned())).collect_tree();
         Ok(Self { name, includes, include_roots: files.roots(), library_folders })
     }
 }
@@ -67,9 +69,9 @@ struct Files<'a> {
     /// The outermost files that lead to the exported types, in dump order.
     outermost: Vec<FileId>,
     main: Option<FileId>,
-    declaring: BTreeSet<FileId>,
+    declaring: FxHashSet<FileId>,
     /// Where in the dump the first declaration of each file stands, counting the user's files that it includes.
-    starts: BTreeMap<FileId, u64>,
+    starts: FxHashMap<FileId, u64>,
 }
 
 impl<'a> Files<'a> {
@@ -82,9 +84,9 @@ impl<'a> Files<'a> {
             std::iter::successors(Some(file), |&file| model.includer(file)).take(MAX_INCLUDE_DEPTH)
         };
         let outermost: BTreeSet<FileId> =
-            exported.filter_map(file_of).filter_map(|file| includers(file).last()).collect();
+            exported.filter_map(file_of).filter_map(|file| includers(file).last()).collect_tree();
 
-        let declaring: BTreeSet<FileId> = model.decls().filter_map(file_of).collect();
+        let declaring: FxHashSet<FileId> = model.decls().filter_map(file_of).collect();
         let candidates =
             || model.files().filter(|(_, file)| file.included_from.is_none() && !file.path.starts_with('<'));
         let main =
@@ -92,7 +94,7 @@ impl<'a> Files<'a> {
                 || candidates().find(|(_, file)| stem(&file.path) == dump_stem && !is_installed(&file.path)),
             );
         // A template's specializations are dumped early, so the order in which files are named will not do.
-        let mut starts = BTreeMap::new();
+        let mut starts = FxHashMap::default();
         for decl in model.decls().filter(|&decl| model.is_mine(decl)) {
             let start = model.header(decl).span.start;
             for file in file_of(decl).into_iter().flat_map(includers) {
@@ -119,7 +121,7 @@ impl<'a> Files<'a> {
                 {
                     files.extend(if is_header(&other) { vec![other] } else { self.stand_ins(other) });
                 }
-                let mut seen = BTreeSet::new();
+                let mut seen = FxHashSet::default();
                 files.into_iter().filter(|&file| seen.insert(file)).map(plain).collect()
             }
             Some(main) if self.declaring.contains(&main) => Ok(vec![plain(main)?]),
@@ -203,7 +205,7 @@ impl<'a> Files<'a> {
             .map(|(_, file)| self.root_of(&file.path))
             .filter(|root| !SEARCHED_FOLDERS.contains(root) && !root.contains("-linux-"))
             .map(|root| Root { path: root.to_owned(), is_relative: !is_absolute(root) })
-            .collect()
+            .collect_tree()
     }
 }
 

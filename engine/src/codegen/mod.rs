@@ -10,12 +10,13 @@ mod tables;
 pub(crate) mod text;
 mod view;
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::sync::Arc;
 
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
-use zip::write::SimpleFileOptions;
-use zip::{DateTime, ZipWriter};
+use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter};
 
 use crate::layout::Layouts;
 use crate::model::{Language, Model};
@@ -56,7 +57,7 @@ pub enum ExportError {
     Template(#[from] minijinja::Error),
     /// The archive could not be put together.
     #[error("the zip could not be written: {0}")]
-    Zip(#[from] zip::result::ZipError),
+    Zip(#[from] rawzip::Error),
 }
 
 /// One file of an export.
@@ -139,13 +140,16 @@ impl Bundle {
 
     /// The files as a zip archive, with no folder around them. Equal bundles give equal bytes.
     pub fn zip(&self) -> Result<Vec<u8>, ExportError> {
-        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-        let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
-        for file in &self.files {
-            archive.start_file(&file.path, options)?;
-            archive.write_all(file.text.as_bytes()).map_err(zip::result::ZipError::Io)?;
+        let mut archive = ZipArchiveWriter::new(Vec::new());
+        for File { path, text } in &self.files {
+            let (entry, _) =
+                archive.new_file(path.as_str()).compression_method(CompressionMethod::DEFLATE).start()?;
+            let mut deflater = DeflateEncoder::new(entry, Compression::default());
+            let entry = deflater.write_all(text.as_bytes()).and_then(|()| deflater.finish());
+            let description = DataDescriptorOutput::new(crc32fast::hash(text.as_bytes()), text.len() as u64);
+            entry.map_err(rawzip::Error::from)?.finish(description)?;
         }
-        Ok(archive.finish()?.into_inner())
+        Ok(archive.finish()?)
     }
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::model::{Decl, Model};
 use crate::reflect::is_cxx_keyword;
+use crate::sorting::CollectTree;
 
 /// A C++ string literal.
 pub(crate) fn quoted(text: &str) -> String {
@@ -90,7 +91,7 @@ pub(super) fn c_macros(model: &Model) -> Vec<Macro> {
         let fields = record.definition.iter().flat_map(|definition| &definition.fields);
         fields.map(|field| &field.name).chain([&record.header.name])
     });
-    let keywords: BTreeSet<&String> = names.filter(|name| is_cxx_keyword(name)).collect();
+    let keywords: BTreeSet<&String> = names.filter(|name| is_cxx_keyword(name)).collect_tree();
     // These are operators to the preprocessor, which refuses to define them.
     let operators =
         ["and", "and_eq", "bitand", "bitor", "compl", "not", "not_eq", "or", "or_eq", "xor", "xor_eq"];

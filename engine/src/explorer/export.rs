@@ -100,6 +100,7 @@ impl Dump {
             file: shown.path,
             text: shown.text,
             omissions: omissions.collect(),
+            notes: bundle.notes,
         }
     }
 }

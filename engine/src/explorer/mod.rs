@@ -17,6 +17,7 @@ mod list;
 mod live;
 mod members;
 mod originals;
+mod query;
 mod saving;
 mod search;
 mod settings;

@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 
 use cxxray_protocol::list::{ListRow, Order, TypeList};
-use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Config, Matcher, Utf32Str};
 
+use super::query::Query;
 use super::{Dump, MAX_ROWS};
 use crate::model::Decl;
 use crate::sorting::Sort;
@@ -57,8 +56,8 @@ impl Dump {
         let qualified = &header.qualified_name;
         let name = if header.name.is_empty() { self.split_name(decl).1 } else { &header.name };
         let hit = |fit, score| Hit { decl, fit, score, member: None };
-        if name.eq_ignore_ascii_case(query.words) || qualified.eq_ignore_ascii_case(query.words) {
-            return Some(hit(Fit::WholeName, u32::from(name == query.words || qualified == query.words)));
+        if name.eq_ignore_ascii_case(query.text) || qualified.eq_ignore_ascii_case(query.text) {
+            return Some(hit(Fit::WholeName, u32::from(name == query.text || qualified == query.text)));
         }
         let in_member = |query: &mut Query| {
             self.member_names(decl).find_map(|name| {
@@ -80,36 +79,5 @@ impl Dump {
         };
         let fields = definition.into_iter().flat_map(|definition| &definition.fields);
         fields.map(|field| field.name.as_str()).chain(enumerators.iter().map(|it| it.name.as_str()))
-    }
-}
-
-struct Query<'a> {
-    words: &'a str,
-    unbroken: Pattern,
-    scattered: Pattern,
-    matcher: Matcher,
-    buffer: Vec<char>,
-}
-
-impl<'a> Query<'a> {
-    fn new(words: &'a str) -> Self {
-        let pattern = |kind| Pattern::new(words, CaseMatching::Ignore, Normalization::Smart, kind);
-        Self {
-            words,
-            unbroken: pattern(AtomKind::Substring),
-            scattered: pattern(AtomKind::Fuzzy),
-            matcher: Matcher::new(Config::DEFAULT),
-            buffer: Vec::new(),
-        }
-    }
-
-    /// Matches if `text` contains each word.
-    fn score_unbroken(&mut self, text: &str) -> Option<u32> {
-        self.unbroken.score(Utf32Str::new(text, &mut self.buffer), &mut self.matcher)
-    }
-
-    /// Matches if `text` contains the letters of each word, in order.
-    fn score_scattered(&mut self, text: &str) -> Option<u32> {
-        self.scattered.score(Utf32Str::new(text, &mut self.buffer), &mut self.matcher)
     }
 }

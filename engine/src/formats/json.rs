@@ -42,7 +42,7 @@ pub(super) fn write(out: &mut Output) -> Written {
 }
 
 fn quote(out: &mut Output, text: &str) {
-    out.push(&serde_json::Value::from(text).to_string());
+    out.push(&serde_json::to_string(text).expect("any text is a JSON string"));
 }
 
 struct Json;

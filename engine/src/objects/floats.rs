@@ -64,7 +64,13 @@ impl Precision {
         let is_valid =
             text.len() <= MAX_LENGTH && (unsigned.starts_with("0x") || text.parse::<f64>().is_ok());
         let text = is_valid.then(|| format!("{text}{}", if is_hex_integer { "p0" } else { "" }))?;
-        with_format!(self, Format => Some(self.widen(text.parse::<Format>().ok()?.to_bits())))
+        let bits = match self {
+            Self::Single if !unsigned.starts_with("0x") => text.parse::<f32>().ok()?.to_bits().into(),
+            Self::Double if !unsigned.starts_with("0x") => text.parse::<f64>().ok()?.to_bits().into(),
+            Self::Extended => text.parse::<X87DoubleExtended>().ok()?.to_bits(),
+            _ => self.narrow(text.parse::<Quad>().ok()?.to_bits()),
+        };
+        Some(self.widen(bits))
     }
 }
 
@@ -100,7 +106,7 @@ pub(super) fn write_shortest(value: f64, is_single: bool, out: &mut String) {
     if magnitude.is_infinite() {
         return out.push_str("inf");
     }
-    let mut buffer = ryu::Buffer::new();
+    let mut buffer = zmij::Buffer::new();
     let shortest =
         if is_single { buffer.format_finite(magnitude as f32) } else { buffer.format_finite(magnitude) };
     if !shortest.contains('e') && !shortest.starts_with("0.0000") {

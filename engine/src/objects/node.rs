@@ -181,7 +181,7 @@ impl<'a> Node<'a> {
     }
 
     /// Calls `visit` with this node and, for as long as it returns `true`, with the stored parts of each.
-    pub(crate) fn walk(self, place: &mut Place, visit: &mut impl FnMut(&Place, Self) -> bool) {
+    pub(crate) fn walk(self, place: &mut Place, visit: &mut dyn FnMut(&Place, Self) -> bool) {
         if visit(place, self) {
             self.each_stored(|step, part| {
                 place.steps.push(step);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Place;
+use crate::sorting::CollectTree;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
@@ -121,7 +122,7 @@ impl From<List> for Value {
 
 impl FromIterator<Value> for List {
     fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
-        let stored: BTreeMap<u64, Value> = (0..).zip(values).collect();
+        let stored: BTreeMap<u64, Value> = (0..).zip(values).collect_tree();
         Self { length: stored.len() as u64, fill: Value::NULL, stored }
     }
 }

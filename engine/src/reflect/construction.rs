@@ -1,6 +1,6 @@
 //! Whether a record can be made without arguments.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::Construction;
 use crate::model::{Access, Decl, Definition, Field, MethodKind, Model, RecordId, RecordKind, Scope, Type};
@@ -8,7 +8,7 @@ use crate::model::{Access, Decl, Definition, Field, MethodKind, Model, RecordId,
 /// Remembers the answer for each record, as a base or member of another or on its own.
 #[derive(Default)]
 pub(super) struct Constructibility {
-    known: BTreeMap<(RecordId, Access), Construction>,
+    known: FxHashMap<(RecordId, Access), Construction>,
 }
 
 impl Constructibility {

@@ -8,6 +8,7 @@ use string_interner::{DefaultSymbol, StringInterner};
 
 use crate::dump::raw::{Class, Head, Marks, Visitor};
 use crate::model::{Arena, FileId, NodeId, SourceFile};
+use crate::sorting::CollectTree;
 
 /// So many entries take about a gigabyte, which is a quarter of what a browser gives.
 const MAX_NODES: usize = 16 << 20;
@@ -104,6 +105,6 @@ impl Kinds {
     /// Names the counts. An empty slot, such as a missing part of a `for`, has no kind and is left out.
     pub(super) fn census(&self, counts: &[u64]) -> BTreeMap<String, u64> {
         let named = self.names.iter().zip(counts).map(|((name, _), &count)| (name.clone(), count));
-        named.filter(|(name, count)| *count > 0 && !name.is_empty()).collect()
+        named.filter(|(name, count)| *count > 0 && !name.is_empty()).collect_tree()
     }
 }

@@ -8,6 +8,7 @@ use leptos::html::{Input, Select};
 use leptos::prelude::*;
 
 use super::{Live, Source};
+use crate::widgets::{Keyed, When, effect};
 
 /// The last option of a menu, which turns it into a field.
 const OTHER: &str = "Other…";
@@ -29,7 +30,7 @@ pub(super) fn control(live: Live, row: Memo<Row>) -> impl IntoView {
             Control::Menu(_) => menu(value),
         }
     };
-    view! { <For each=move || [identity.get()] key=Clone::clone children=build /> }
+    view! { <Keyed each=move || [identity.get()] key=Clone::clone children=build /> }
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +60,7 @@ fn field(value: Value, is_late: bool, is_shown: Option<RwSignal<bool>>) -> AnyVi
     let is_typing = RwSignal::new(false);
     let is_refused = Memo::new(move |_| value.is_refused());
     // What was typed stays as it is while the user is at it, and for as long as it is being refused.
-    Effect::new(move |_| {
+    effect(move || {
         live.rows.get();
         let input = input.get()?;
         if !is_refused.get() && !is_typing.get_untracked() && input.value() != row.read().text {
@@ -142,7 +143,7 @@ fn menu(value: Value) -> AnyView {
     });
     let list = move || {
         let select = NodeRef::<Select>::new();
-        Effect::new(move |_| {
+        effect(move || {
             live.refused.track();
             let position = options.read().iter().position(|option| *option == row.read().text)?;
             select.get().map(|select| select.set_selected_index(position as i32))
@@ -166,9 +167,9 @@ fn menu(value: Value) -> AnyView {
         }
     };
     view! {
-        <Show when=move || is_field.get() fallback=list>
+        <When is=move || is_field.get() fallback=list>
             {field(value, true, Some(is_field))}
-        </Show>
+        </When>
     }
     .into_any()
 }

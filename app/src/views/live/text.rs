@@ -5,6 +5,7 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 
 use super::{Live, Source, explanation};
+use crate::widgets::{When, effect};
 
 /// A browser takes seconds over each keystroke in a longer text.
 const MAX_BYTES: usize = 2_000_000;
@@ -23,7 +24,7 @@ pub(super) fn ObjectText(live: Live, format: RwSignal<Format>) -> impl IntoView 
         WriteObjects { format: format.get() }
     });
     let is_too_long = move || file.get().is_some_and(|file| file.bytes.len() > MAX_BYTES);
-    Effect::new(move |_| {
+    effect(move || {
         let (area, file) = (area.get()?, file.get().filter(|_| !is_too_long())?);
         area.set_value(&String::from_utf8_lossy(&file.bytes));
         is_typing.set_value(false);
@@ -31,9 +32,9 @@ pub(super) fn ObjectText(live: Live, format: RwSignal<Format>) -> impl IntoView 
         Some(())
     });
     view! {
-        <Show when=is_too_long>
+        <When is=is_too_long>
             <p class="callout warning">"This file is too long to edit here. Download it, edit it and open it again."</p>
-        </Show>
+        </When>
         <textarea
             node_ref=area
             class="object-text"

@@ -11,7 +11,7 @@ use crate::generators::is_bundle_path;
 use crate::model::Model;
 use crate::paths::{ends_with, normalize};
 use crate::reflect::{default_files, is_source_file};
-use crate::sorting::Sort;
+use crate::sorting::{CollectTree, Sort};
 
 pub(super) struct Mirror<'a> {
     model: &'a Model,
@@ -52,7 +52,7 @@ impl<'a> Mirror<'a> {
         let has_library = model.files().any(|(id, file)| is_open(&file.path) && !own.contains(&id));
         let is_wanted = |path: &str| has_library || !path.starts_with("/usr/");
         own.extend(model.files().filter(|(_, file)| !file.is_system && is_wanted(&file.path)).map(|it| it.0));
-        let paths: BTreeSet<&str> = own.into_iter().map(|id| model[id].path.as_str()).collect();
+        let paths: BTreeSet<&str> = own.into_iter().map(|id| model[id].path.as_str()).collect_tree();
         let headers = paths.into_iter().filter(|path| !is_source_file(path) && !path.starts_with('<'));
         let missing = headers.filter(|path| self.open(path).is_none()).collect();
 

@@ -9,6 +9,7 @@ use super::source::{Macro, Source};
 use crate::dump::{Flags, Kind, Node, Tree};
 use crate::model::{Arena, FileId, SourceFile};
 use crate::resolve::syntax::words;
+use crate::sorting::CollectTree;
 use crate::{ReadHeader, paths};
 
 /// What an `#include` brings in.
@@ -119,11 +120,11 @@ impl<'a, 'r> Library<'a, 'r> {
             .filter(|file| paths::ends_with(&file.path, &name))
             .collect();
         let mut candidates: BTreeSet<String> =
-            named.iter().filter(|file| !file.is_system).map(|file| file.path.clone()).collect();
+            named.iter().filter(|file| !file.is_system).map(|file| file.path.clone()).collect_tree();
         // A header with nothing but pragmas is not in the dump. It is most likely beside those that are.
         if named.is_empty() {
             let mine = self.files.iter().filter(|(_, file)| !file.is_system);
-            candidates = mine.flat_map(|(_, file)| folders(&file.path)).map(within).collect();
+            candidates = mine.flat_map(|(_, file)| folders(&file.path)).map(within).collect_tree();
         }
         let is_system = !named.is_empty() || operand.starts_with('<') && paths::is_standard_header(&name);
         candidates.retain(|path| self.source(path).is_some());

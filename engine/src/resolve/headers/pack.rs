@@ -3,6 +3,7 @@
 //! Conditions are not evaluated. Each branch is tried, so each line has a set of possible states.
 
 use std::collections::BTreeSet;
+use std::iter::once;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use super::library::{Included, Library};
 use super::source::{Line, Source};
 use crate::model::{FileId, Location};
 use crate::resolve::syntax::words;
+use crate::sorting::CollectTree;
 
 const MAX_STATES: usize = 64;
 const MAX_INCLUDE_DEPTH: usize = 64;
@@ -113,7 +115,7 @@ impl PackTracker {
         library.unchanged(location.file)?;
         let states = at_line(&self.trace(library, location.file, 0), location.line);
         let values: BTreeSet<Packing> =
-            states.iter().map(|state| state.current).filter(|&it| it != Packing::Off).collect();
+            states.iter().map(|state| state.current).filter(|&it| it != Packing::Off).collect_tree();
         if let (Some(&Packing::Bytes(bytes)), 1) = (values.first(), values.len()) {
             return Some(bytes);
         }
@@ -143,7 +145,7 @@ impl PackTracker {
     /// The states in which a file is entered.
     fn entry(&mut self, library: &mut Library, file: FileId, depth: usize) -> Option<States> {
         let Some(includer) = library.files[file].included_from else {
-            return library.is_main(file).then(|| States::from([State::START]));
+            return library.is_main(file).then(|| once(State::START).collect_tree::<States>());
         };
         let source = library.source(&library.files[includer].path.clone())?;
         let trace = self.trace(library, includer, depth + 1);
@@ -155,7 +157,7 @@ impl PackTracker {
             .lines
             .iter()
             .filter(|line| line.directive().is_some_and(|it| it.0 == "include" && names_file(it.1)));
-        Some(sites.flat_map(|site| at_line(&trace, site.number - 1)).collect())
+        Some(sites.flat_map(|site| at_line(&trace, site.number - 1)).collect_tree())
     }
 
     fn follow(&mut self, library: &mut Library, path: &str, source: &Source, entry: States) -> Trace {
@@ -209,7 +211,7 @@ impl PackTracker {
 }
 
 fn lost() -> States {
-    States::from([State::LOST])
+    once(State::LOST).collect_tree()
 }
 
 fn at_line(trace: &Trace, line: u32) -> States {
@@ -222,7 +224,7 @@ fn pragma(states: &States, text: &str) -> Option<States> {
     match arguments.next()? {
         "pack" => {
             let arguments: Vec<&str> = arguments.collect();
-            Some(states.iter().map(|state| state.clone().after(&arguments)).collect())
+            Some(states.iter().map(|state| state.clone().after(&arguments)).collect_tree())
         }
         "options" | "align" => Some(lost()),
         _ => None,
