@@ -5,12 +5,13 @@ PORT ?= 8080
 DUMPS ?= $(TOOLS)/dumps
 export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
 
-WEB_CRATES := -p cxxray-page -p cxxray-wire -p cxxray-worker
+WEB_CRATES := cxxray-page cxxray-wire cxxray-worker
 CXX_FOLDERS := engine/runtime bench/runtime bench/image
 CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/image/main.cpp
 
-.PHONY: run dev build cli site test lint test-rust test-differential test-browser test-compilers test-large bench bench-live bench-browser bench-runtime bench-image sample screenshot setup-build setup-test setup-bench
-.PHONY: package test-install accuracy bench-native
+.PHONY: run dev build cli site package sample screenshot setup-build setup-test setup-bench \
+	test lint build-tests test-rust test-differential test-browser test-compilers test-large test-install \
+	accuracy fuzz bench bench-native bench-live bench-browser bench-runtime bench-image
 .NOTPARALLEL:
 
 # Serves the explorer on loopback.
@@ -33,15 +34,18 @@ site: setup-build
 package: build
 	@scripts/package
 
-# Linting and building the site each keep about one core busy, so they run side by side.
+# The three builds each leave a core idle at times, so they run side by side.
 test: setup-build setup-test
-	$(MAKE) site & $(MAKE) lint; linted=$$?; wait $$! && exit $$linted
+	printf '%s\n' site lint build-tests | xargs -P 3 -n 1 $(MAKE)
 	$(MAKE) test-rust test-browser
+
+build-tests: setup-build
+	cargo test --locked --no-run
 
 lint: setup-build setup-test
 	cargo fmt --all --check
-	cargo clippy --locked --all-targets -- -D warnings
-	cargo clippy --locked --target wasm32-unknown-unknown $(WEB_CRATES) -- -D warnings
+	cargo clippy --locked --workspace $(WEB_CRATES:%=--exclude %) --all-targets -- -D warnings
+	cargo clippy --locked --target wasm32-unknown-unknown $(WEB_CRATES:%=-p %) -- -D warnings
 	npm --prefix e2e run lint
 	clang-format-19 --dry-run --Werror --style=file:engine/runtime/.clang-format $$(find $(CXX_FOLDERS) -name '*.?pp')
 	clang-tidy-19 --quiet --config-file=engine/runtime/.clang-tidy $(CXX_UNITS) -- -std=c++17 -I engine/runtime
@@ -76,6 +80,10 @@ test-install: build setup-test
 accuracy: setup-build setup-test
 	scripts/install-packages libabsl-dev libboost-dev libbullet-dev libfmt-dev libglm-dev libprotobuf-dev
 	cargo bench --locked --profile dev -p cxxray-engine --bench accuracy -- $(ROWS)
+
+# Runs each fuzz target for ten minutes.
+fuzz: setup-build setup-test
+	scripts/fuzz $(or $(FUZZ_SECONDS),600) $(TARGETS)
 
 # See docs/benchmarks.md.
 bench: bench-live bench-native bench-browser bench-runtime bench-image

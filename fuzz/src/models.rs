@@ -10,7 +10,7 @@ use cxxray_engine::reflect::{Schema, Selection, SideFile};
 use cxxray_engine::{Archive, Loader, Sections, advice, tree};
 use flate2::Compression;
 use flate2::read::{GzDecoder, GzEncoder};
-use serde_json::{Value, json};
+use serde_json::{Deserializer, Value, json};
 
 use crate::DUMP;
 
@@ -18,10 +18,13 @@ const ARCHIVE_HEADER: &[u8] = b"\x89CXXRAY\n\x01\0\0\0";
 /// The type of a field in `types.hpp`, which a type string replaces.
 const PLACEHOLDER: &str = "\"char[7777]\"";
 
-static UNIT: LazyLock<Value> = LazyLock::new(|| serde_json::from_slice(&DUMP).expect("DUMP is JSON"));
-static COMPACT: LazyLock<String> = LazyLock::new(|| UNIT.to_string());
+/// The translation units of the dump.
+static UNITS: LazyLock<Vec<Value>> = LazyLock::new(|| {
+    Deserializer::from_slice(&DUMP).into_iter().map(|unit| unit.expect("DUMP is JSON")).collect()
+});
+static COMPACT: LazyLock<String> = LazyLock::new(|| UNITS[0].to_string());
 
-/// Each few declarations of a namespace, as a small dump.
+/// Each few declarations, as a small dump.
 pub(crate) fn dump_seeds() -> Vec<Vec<u8>> {
     let in_unit = |declarations: &[Value]| {
         let location = json!({"offset": 0, "file": "a.hpp", "line": 1, "col": 1});
@@ -29,8 +32,12 @@ pub(crate) fn dump_seeds() -> Vec<Vec<u8>> {
             .to_string()
             .into()
     };
-    let namespaces = UNIT["inner"].as_array().into_iter().flatten();
-    namespaces.filter_map(|it| it["inner"].as_array()).flat_map(|it| it.chunks(3)).map(in_unit).collect()
+    UNITS
+        .iter()
+        .filter_map(|unit| unit["inner"].as_array())
+        .flat_map(|it| it.chunks(3))
+        .map(in_unit)
+        .collect()
 }
 
 /// Where the chunks end must not decide whether a dump opens.
@@ -61,7 +68,11 @@ pub(crate) fn archive_seeds() -> Vec<Vec<u8>> {
         GzDecoder::new(&file[ARCHIVE_HEADER.len()..]).read_to_end(&mut contents).ok()?;
         Some(contents)
     };
-    dump_seeds().into_iter().chain([DUMP.clone()]).filter_map(contents).collect()
+    dump_seeds()
+        .into_iter()
+        .chain(UNITS.iter().map(|unit| unit.to_string().into()))
+        .filter_map(contents)
+        .collect()
 }
 
 /// The input is the file's contents, since no change to the file itself would pass its checksum.
