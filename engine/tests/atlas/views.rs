@@ -96,6 +96,14 @@ fn the_source_marks_the_node_unless_the_header_has_changed() {
 }
 
 #[test]
+fn a_type_that_is_read_alone_finds_its_members_by_their_full_names() {
+    let dump = Clang::default().dump(PROGRAM);
+    let mut page = Page::of(&dump).with_files(&[&dump], None);
+    let name = "sim::Cart::wheels".to_owned();
+    assert_eq!(page.ask(SearchNodes { scope: cart(), kind: String::new(), name }).hits.len(), 1);
+}
+
+#[test]
 fn a_search_puts_definitions_first_and_a_field_links_to_its_type() {
     let dump = Clang::default().dump(PROGRAM);
     let mut page = Page::of(&dump).with_files(&[&dump], None);

@@ -44,9 +44,7 @@ fn dumps_with_different_flags_do_not_merge() {
     let mut page = Page::of_dump(&dump);
     page.ask(Configure::Flag(Flag::ShortEnums, true));
     page.open(DumpId(2), &dump);
-    assert!(
-        page.0.merge(DumpId(3), "both", &[Page::DUMP, DumpId(2)]).unwrap_err().contains("different flags")
-    );
+    assert!(page.0.merge(DumpId(3), "both", &[Page::DUMP, DumpId(2)]).unwrap_err().contains("-fshort-enums"));
 }
 
 #[test]

@@ -96,7 +96,8 @@ fn a_preview_that_follows_keystrokes_equals_one_made_afresh() {
                 _ = page.editor.preview(format, 0..usize::MAX);
                 _ = page.try_act(Act::Enter { row: path.to_owned(), text: text.to_owned(), continues: true });
                 let followed = format!("{:?}", page.editor.preview(format, 0..usize::MAX));
-                page.act(Act::Select(path.to_owned()));
+                // With nothing to redo, this only drops the preview.
+                page.act(Act::Redo);
                 assert!(
                     followed == format!("{:?}", page.editor.preview(format, 0..usize::MAX)),
                     "{path} = {text}"

@@ -18,7 +18,7 @@ use cxxray_engine::objects::{Command, Objects};
 use cxxray_engine::reflect::{Schema, Selection, SideFile};
 use cxxray_testkit::{Clang, Compiler, run};
 
-use crate::support::Types;
+use crate::support::{Types, text};
 
 const CLASSES_PER_ROUND: usize = 40;
 const FORMATS: [(Format, &str); 4] = [
@@ -78,9 +78,10 @@ fn round(seed: u64) {
         run(process::Command::new(&program).arg("engine.out").current_dir(&folder));
         assert_same_files(&objects, &folder);
     }
-    for damaged in damaged_copies(&mut random, &script.checkpoint) {
+    let checkpoint = text(&objects, Format::Checkpoint);
+    for damaged in damaged_copies(&mut random, &checkpoint) {
         write("damaged.chkpnt", damaged.as_bytes());
-        let ours = formats::read(&mut read(script.checkpoint.as_bytes()), damaged.as_bytes()).unwrap_err();
+        let ours = formats::read(&mut read(checkpoint.as_bytes()), damaged.as_bytes()).unwrap_err();
         let output = process::Command::new(&program).arg("damaged.chkpnt").current_dir(&folder).output();
         let theirs = String::from_utf8(output.unwrap().stderr).unwrap();
         let has_path = ours.path.as_ref().is_none_or(|path| theirs.contains(&format!(" {path}: ")));
