@@ -7,15 +7,15 @@ import { launchChromium, type Page } from "../e2e/support/browsers.ts";
 import { repositoryDir } from "../e2e/support/clang.ts";
 import { serveSite } from "../e2e/support/serve.ts";
 
-const rounds = 5;
+const rounds = Number(process.env.ROUNDS ?? 5);
 const searches = ["Module", "basic block", "smallvector", "getelemptr", "e"];
 const types = [
   "llvm::Module",
   "llvm::Value",
   "llvm::Function",
   "llvm::DataLayout",
-  "llvm::APFloat",
-  "llvm::Triple",
+  "llvm::BasicBlock",
+  "llvm::GlobalVariable",
 ];
 
 /** What probe.js adds to the page. Times are in milliseconds. */
@@ -53,7 +53,7 @@ async function inPage<T>(measure: (page: Page) => Promise<T>): Promise<T> {
 
 async function open(page: Page, file: string, typeName: string): Promise<number> {
   const opening = page.evaluate((name) => probe.firstHit(name), typeName);
-  await page.locator("input[type=file]").setInputFiles(file);
+  await page.locator("input[type=file]").first().setInputFiles(file);
   return opening;
 }
 

@@ -33,8 +33,11 @@
    * @returns {Promise<void>}
    */
   async function drawn(isShown) {
-    do await new Promise(requestAnimationFrame);
-    while (!isShown());
+    const deadline = performance.now() + 5000;
+    do {
+      await new Promise(requestAnimationFrame);
+      if (performance.now() > deadline) throw new Error(`Never held: ${isShown.toString()}`);
+    } while (!isShown());
     await nextTask();
   }
 
@@ -108,11 +111,11 @@
     /** @type {(label: string, text: string) => Promise<number>} */
     async edit(label, text) {
       const field = /** @type {HTMLInputElement} */ (document.querySelector(`input[aria-label="${label}"]`));
-      const shown = () => document.querySelector("#preview")?.textContent;
-      const [start, before] = [performance.now(), shown()];
+      const start = performance.now();
       field.value = text;
       field.dispatchEvent(new InputEvent("input", { bubbles: true }));
-      await drawn(() => shown() !== before);
+      await nextTask();
+      await drawn(() => unanswered === 0);
       return performance.now() - start;
     },
 
