@@ -89,7 +89,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await explorer.show("Packed");
     await page.getByLabel("Pack value").fill("3");
     await page.keyboard.press("Enter");
-    await expect(page.getByRole("alert")).toContainText("power of two");
+    await expect(page.getByRole("alert").first()).toContainText("power of two");
     await check(page, "a doubt");
     await explorer.target().click();
     await expect(page.getByRole("dialog")).toBeVisible();
