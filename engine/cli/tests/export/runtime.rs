@@ -46,7 +46,13 @@ fn passes_on_the_other_compilers() {
     ] {
         passes(&Compiler::new(&format!("{command} {SANITIZERS}")), "");
     }
-    for command in ["g++ -std=c++17 -O2", "clang++-14 -std=c++17", "clang++-22 -std=c++23 -O2"] {
+    passes(&Compiler::new("clang++-14 -std=c++17"), "");
+}
+
+#[test]
+#[ignore = "takes many minutes; `make test-compilers` runs it"]
+fn passes_optimized() {
+    for command in ["g++ -std=c++17 -O2", "clang++-22 -std=c++23 -O2"] {
         passes(&Compiler::new(command), "");
     }
 }

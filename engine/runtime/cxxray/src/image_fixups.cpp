@@ -8,12 +8,16 @@ namespace {
 constexpr std::size_t tile_bytes = 8192;
 constexpr unsigned word_bits = sizeof(std::uintptr_t) * 8;
 
+/// All bits, or none for 0. Compilers would turn a comparison into a branch.
+inline std::uintptr_t mask_unless_zero(std::uintptr_t word) { return 0 - ((word | (0 - word)) >> (word_bits - 1)); }
+
 } // namespace
 
 Fixups::Landing::Landing(std::size_t first_offset, std::size_t offset_count, std::size_t stride)
-    : first(first_offset), count(offset_count) {
+    : first(first_offset), limit(offset_count) {
     for (; stride % 2 == 0; stride /= 2) {
-        ++shift;
+        limit *= 2;
+        low_bits = (low_bits * 2) + 1;
     }
     // Newton's method doubles the correct bits of an odd number's inverse modulo 2^N.
     for (unsigned bits = 1; bits < word_bits; bits *= 2) {
@@ -21,10 +25,10 @@ Fixups::Landing::Landing(std::size_t first_offset, std::size_t offset_count, std
     }
 }
 
-/// Multiplying by the inverse and rotating divides a multiple of the stride, and makes any other number huge.
+/// Multiplying by the inverse divides a multiple of the stride's odd factor, and makes any other number huge.
 inline bool Fixups::Landing::has(std::uintptr_t offset) const {
-    const std::uintptr_t product = (offset - first) * inverse;
-    return ((product >> shift) | (product << ((word_bits - shift) % word_bits))) < count;
+    const std::uintptr_t quotient = (offset - first) * inverse;
+    return (quotient | (0 - (quotient & low_bits))) < limit;
 }
 
 void Fixups::fix(const Form& form, char* stored, std::size_t count, char* live) {
@@ -112,13 +116,24 @@ template <class Lands>
 void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
     const std::uintptr_t start = number_of(block_->bytes());
     const std::uintptr_t null_lands = type.pointer_kind == PointerKind::raw ? 1 : 0;
-    char* pointer = column.first;
+    const auto is_direct = [=](std::uintptr_t offset) {
+        return (null_lands & ~mask_unless_zero(offset)) | static_cast<std::uintptr_t>(lands(offset));
+    };
+    // Where a pointer leads is hard to predict, so the usual path through both loops has no branch on it.
+    std::uintptr_t are_all_direct = 1;
     for (std::size_t index = 0; index < column.count; ++index) {
-        // Whether a pointer is null is hard to predict, so it takes no branch.
-        const auto offset = read_at<std::uintptr_t>(pointer + (index * column.stride));
-        const auto is_null = static_cast<std::uintptr_t>(offset == 0);
-        if (((is_null & null_lands) | static_cast<std::uintptr_t>(lands(offset))) != 0) {
-            write_at(pointer + (index * column.stride), offset + (start & (is_null - 1)));
+        are_all_direct &= is_direct(read_at<std::uintptr_t>(column.row(index).first));
+    }
+    const auto patch = [start](char* pointer) {
+        const auto offset = read_at<std::uintptr_t>(pointer);
+        write_at(pointer, offset + (start & mask_unless_zero(offset)));
+    };
+    for (std::size_t index = 0; are_all_direct != 0 && index < column.count; ++index) {
+        patch(column.row(index).first);
+    }
+    for (std::size_t index = 0; are_all_direct == 0 && index < column.count; ++index) {
+        if (is_direct(read_at<std::uintptr_t>(column.row(index).first)) != 0) {
+            patch(column.row(index).first);
         } else {
             postpone(type, column.row(index), false);
         }

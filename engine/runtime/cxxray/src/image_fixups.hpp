@@ -64,9 +64,11 @@ private:
         bool has(std::uintptr_t offset) const;
 
         std::uintptr_t first;
-        std::uintptr_t count;
+        /// The number of offsets, times the power of two in the stride.
+        std::uintptr_t limit;
+        /// The bits below that power.
+        std::uintptr_t low_bits = 0;
         std::uintptr_t inverse = 1;
-        unsigned shift = 0;
     };
 
     /// Values of one type at equal distances, with how far each is from where it will live.

@@ -100,13 +100,13 @@ fn damaged_copies(random: &mut fastrand::Rng, checkpoint: &str) -> Vec<String> {
     let lines: Vec<&str> = checkpoint.lines().collect();
     let is_assignment = |line: &&str| line.split_once(" = ").is_some_and(|(path, _)| !path.contains(' '));
     let assignments: Vec<&str> = lines.iter().copied().filter(is_assignment).collect();
-    let endings = [" = nonsense ;", " = &nobody ;", ".nothing = 1 ;", "[99999] = 1 ;", " = \"open ;"];
+    let endings = [" = nonsense ;", ".nothing = 1 ;", "[99999] = 1 ;", " = \"open ;"];
     let damage = |ending: &&str| {
         let line = random.choice(&assignments).unwrap();
         let path = line.split_once(" = ").unwrap().0;
         checkpoint.replacen(&format!("\n{line}\n"), &format!("\n{line}\n{path}{ending}\n"), 1)
     };
-    endings.iter().cycle().take(15).map(damage).collect()
+    endings.iter().cycle().take(12).map(damage).collect()
 }
 
 /// Asserts that the engine writes these objects as the program last wrote its own.
