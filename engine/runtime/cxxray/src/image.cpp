@@ -10,26 +10,34 @@ namespace cxxray {
 namespace detail::image {
 namespace {
 
-std::unique_ptr<Block> copy_block(std::string_view bytes, Checks checks) {
-    const auto fetch = [&](char* to, std::size_t offset, std::size_t size) { bytes.copy(to, size, offset); };
-    return Block::load(fetch, bytes.size(), checks);
+std::unique_ptr<Block> copy_block(std::string_view bytes) {
+    auto block = std::make_unique<Block>(bytes, bytes.size());
+    bytes.copy(block->bytes(), bytes.size());
+    return block;
 }
 
-std::unique_ptr<Block> read_block(const std::string& path, Checks checks) {
+/// The header is read apart, so that a file that is refused costs no memory.
+std::unique_ptr<Block> read_block(const std::string& path) {
     std::ifstream file(path, std::ios::binary | std::ios::ate);
-    const auto fetch = [&](char* to, std::size_t offset, std::size_t size) {
-        if (!file.seekg(static_cast<std::streamoff>(offset)).read(to, static_cast<std::streamsize>(size))) {
-            const std::string cause = file.eof() ? "it got shorter" : std::generic_category().message(errno);
-            throw Error("cannot read " + path + ": " + cause);
-        }
-    };
-    return Block::load(fetch, static_cast<std::uint64_t>(file.tellg()), checks);
+    const std::streamoff size = file.tellg();
+    std::array<char, sizeof(Header)> start{};
+    const std::streamsize start_size = static_cast<std::streamsize>(std::clamp<std::streamoff>(size, 0, sizeof start));
+    if (!file.seekg(0).read(start.data(), start_size)) {
+        throw Error("cannot read " + path + ": " + std::generic_category().message(errno));
+    }
+    auto block = std::make_unique<Block>(std::string_view(start.data(), static_cast<std::size_t>(start_size)), size);
+    std::copy(start.begin(), start.end(), block->bytes());
+    if (!file.read(block->bytes() + start_size, static_cast<std::streamsize>(size - start_size))) {
+        throw Error(path + " could not be read to its end");
+    }
+    return block;
 }
 
 template <class Read>
-Result load_into(std::unique_ptr<Block>& loaded, Read read) {
+Result load_into(std::unique_ptr<Block>& loaded, Checks checks, Read read) {
     try {
         std::unique_ptr<Block> block = read();
+        block->load(checks);
         block->run_hooks();
         loaded = std::move(block);
     } catch (const Error& error) {
@@ -104,11 +112,11 @@ Image::Image(Image&& other) noexcept = default;
 Image& Image::operator=(Image&& other) noexcept = default;
 
 Result Image::load_file(const std::string& path, Checks checks) {
-    return detail::image::load_into(block_, [&] { return detail::image::read_block(path, checks); });
+    return detail::image::load_into(block_, checks, [&] { return detail::image::read_block(path); });
 }
 
 Result Image::load(std::string_view bytes, Checks checks) {
-    return detail::image::load_into(block_, [&] { return detail::image::copy_block(bytes, checks); });
+    return detail::image::load_into(block_, checks, [&] { return detail::image::copy_block(bytes); });
 }
 
 Ref Image::root() const { return block_ ? block_->object_at(block_->header.root) : Ref(); }
@@ -127,7 +135,8 @@ std::vector<Allocation> Image::objects() const {
 }
 
 void ImageAgent::read(std::string_view image, Changes& changes) {
-    const auto block = detail::image::copy_block(image, Checks::all);
+    const auto block = detail::image::copy_block(image);
+    block->load(Checks::all);
     TextAgent().read(detail::image::checkpoint_of(*block), changes);
 }
 

@@ -6,8 +6,6 @@ namespace cxxray::detail::image {
 namespace {
 
 constexpr std::size_t max_alignment = std::size_t{1} << 16U;
-/// Objects are fetched in pieces that stay in the processor's cache until they are fixed.
-constexpr std::size_t piece_bytes = std::size_t{1} << 18U;
 
 std::string printable(std::string_view text) {
     std::string quoted;
@@ -40,22 +38,14 @@ void check_header(const Header& header, std::uint64_t size) {
 
 } // namespace
 
-std::unique_ptr<Block> Block::load(const Fetch& fetch, std::uint64_t size, Checks checks) {
-    auto block = std::make_unique<Block>(fetch, size);
-    block->make_objects(fetch, checks);
-    return block;
-}
-
-Block::Block(const Fetch& fetch, std::uint64_t size) {
-    char* const start = reinterpret_cast<char*>(&header);
-    const auto start_size = static_cast<std::size_t>(std::min<std::uint64_t>(size, sizeof header));
-    fetch(start, 0, start_size);
-    if (size == 0 || !starts_with(magic, std::string_view(start, start_size).substr(0, magic.size()))) {
+Block::Block(std::string_view start, std::uint64_t size) {
+    if (start.empty() || !starts_with(magic, start.substr(0, magic.size()))) {
         throw Error("this is not an image, or it was copied as text");
     }
-    if (size < sizeof header) {
+    if (start.size() < sizeof header) {
         throw Error("the image ends within its header; copy it again");
     }
+    start.copy(reinterpret_cast<char*>(&header), sizeof header);
     check_header(header, size);
     memory_ = allocate(header.size, header.alignment);
 }
@@ -71,10 +61,7 @@ Block::~Block() {
     }
 }
 
-void Block::make_objects(const Fetch& fetch, Checks checks) {
-    const auto fetch_range = [&](std::size_t start, std::size_t end) { fetch(bytes() + start, start, end - start); };
-    fetch_range(0, static_cast<std::size_t>(tables_end(header)));
-    fetch_range(header.contents, header.size);
+void Block::load(Checks checks) {
     if (bytes()[header.size - 1] != '\0') {
         throw damaged("its last text has no end");
     }
@@ -83,17 +70,9 @@ void Block::make_objects(const Fetch& fetch, Checks checks) {
     place_runs();
     Fixups fixups(*this, checks);
     for (const Run& run : runs) {
-        if (!run.form->is_raw) {
-            continue;
-        }
-        fixups.add_item({run.offset, run.count, run.form, run.first, nullptr, nullptr});
-        const std::size_t stride = run.form->stride();
-        const std::size_t piece = std::max<std::size_t>(piece_bytes / stride, 1);
-        for (std::size_t done = 0; done < run.count; done += piece) {
-            const std::size_t count = std::min(piece, run.count - done);
-            const std::size_t start = run.offset + (done * stride);
-            fetch_range(start, start + (count * stride));
-            fixups.fix(*run.form, bytes() + start, count, bytes() + start);
+        if (run.form->is_raw) {
+            fixups.add_item({run.offset, run.count, run.form, run.first, nullptr, nullptr});
+            fixups.fix(*run.form, run.first, run.count, run.first);
         }
     }
     rebuild(*this, fixups);

@@ -25,20 +25,16 @@ struct Run {
     char* object(std::size_t index) const { return first + (index * std::max<std::size_t>(type->size, 1)); }
 };
 
-/// Copies so many bytes from an offset in an image, or throws Error.
-using Fetch = std::function<void(char* to, std::size_t offset, std::size_t size)>;
-
 class Block {
 public:
-    /// Loads an image of some size. It throws Error.
-    static std::unique_ptr<Block> load(const Fetch& fetch, std::uint64_t size, Checks checks);
-
-    /// Checks the header, so that an image that is refused costs no memory.
-    Block(const Fetch& fetch, std::uint64_t size);
+    /// Checks the start of a file of some size, and makes room for all of it. It throws Error.
+    Block(std::string_view start, std::uint64_t size);
     ~Block();
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
+    /// Turns the bytes into objects. It throws Error.
+    void load(Checks checks);
     void run_hooks() const;
 
     char* bytes() const { return memory_.get(); }
@@ -62,7 +58,6 @@ public:
     std::vector<Ref> past_ends;
 
 private:
-    void make_objects(const Fetch& fetch, Checks checks);
     void read_runs();
     void check_layouts();
     void place_runs();

@@ -8,6 +8,14 @@ namespace {
 constexpr std::size_t tile_bytes = 8192;
 constexpr unsigned word_bits = sizeof(std::uintptr_t) * 8;
 
+/// Asks for the same place in the next tile, so that waiting for memory overlaps the work on this one.
+inline void prefetch_next_tile([[maybe_unused]] const char* address) {
+#if defined(__GNUC__)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the block, where no pointer can be formed.
+    __builtin_prefetch(reinterpret_cast<const void*>(number_of(address) + tile_bytes), 1);
+#endif
+}
+
 /// All bits, or none for 0. Compilers would turn a comparison into a branch.
 inline std::uintptr_t mask_unless_zero(std::uintptr_t word) { return 0 - ((word | (0 - word)) >> (word_bits - 1)); }
 
@@ -122,6 +130,7 @@ void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
     // Where a pointer leads is hard to predict, so the usual path through both loops has no branch on it.
     std::uintptr_t are_all_direct = 1;
     for (std::size_t index = 0; index < column.count; ++index) {
+        prefetch_next_tile(column.row(index).first);
         are_all_direct &= is_direct(read_at<std::uintptr_t>(column.row(index).first));
     }
     const auto patch = [start](char* pointer) {
