@@ -88,11 +88,13 @@ fn the_image_is_a_labelled_hex_view_whose_bytes_pick_values() {
 fn a_preview_that_follows_keystrokes_equals_one_made_afresh() {
     let mut page = KINDS.page();
     page.open(CHECKPOINT);
+    page.editor.preview(Format::Image, 0..0).unwrap();
     let paths = CHECKPOINT.lines().filter_map(|line| Some(line.split_once(" = ")?.0));
     for path in paths.filter(|path| !path.contains(' ')) {
         for &format in Format::ALL {
             page.act(Act::Select(path.to_owned()));
-            for text in ["1", "12345678901", "a \"text\" that is long enough to move the breaks of lines"] {
+            for text in ["", "1", "12345678901", "a \"text\" that is long enough to move the breaks of lines"]
+            {
                 _ = page.editor.preview(format, 0..usize::MAX);
                 _ = page.try_act(Act::Enter { row: path.to_owned(), text: text.to_owned(), continues: true });
                 let followed = format!("{:?}", page.editor.preview(format, 0..usize::MAX));

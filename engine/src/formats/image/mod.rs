@@ -2,6 +2,7 @@
 
 mod header;
 mod read;
+mod relocations;
 mod stored;
 mod tables;
 mod write;
@@ -12,6 +13,7 @@ use super::{MAX_VALUES, WriteError};
 use crate::objects::{Objects, Place};
 pub(super) use header::MAGIC;
 pub(super) use read::read;
+pub(crate) use relocations::Relocations;
 
 /// Set in a pointer that leads one past the value at its offset.
 const PAST_END: u32 = 1 << 31;
@@ -51,11 +53,18 @@ pub struct Span<'a> {
 /// `report` gets the spans in no particular order, but a value's after those of its parts. Those
 /// that are not [`Role::Whole`] cover every byte, and overlap only in bit-fields and unions.
 pub fn write(objects: &Objects, report: &mut dyn FnMut(Span)) -> Result<Vec<u8>, WriteError> {
+    Ok(write_relocatable(objects, report)?.0)
+}
+
+pub(crate) fn write_relocatable(
+    objects: &Objects,
+    report: &mut dyn FnMut(Span),
+) -> Result<(Vec<u8>, Relocations), WriteError> {
     if objects.count(MAX_VALUES) > MAX_VALUES {
         return Err(WriteError::TooLarge);
     }
     let mut covered = Vec::new();
-    let bytes = write::write(objects, &mut |span| {
+    let written = write::write(objects, &mut |span| {
         if !matches!(span.role, Role::Whole | Role::Padding) {
             covered.resize(covered.len().max(span.range.end), false);
             covered[span.range.clone()].fill(true);
@@ -70,5 +79,5 @@ pub fn write(objects: &Objects, report: &mut dyn FnMut(Span)) -> Result<Vec<u8>,
             report(Span { range, role: Role::Padding, label: "padding", place: None });
         }
     }
-    Ok(bytes)
+    Ok(written)
 }

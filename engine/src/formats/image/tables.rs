@@ -78,18 +78,20 @@ impl Tables {
         Counts { runs: self.runs.len(), names: self.names.len(), layouts: self.layout_names.len() }
     }
 
-    /// Fills in the start of an image.
+    /// Fills in the start of an image, and returns where it has put offsets.
     pub(super) fn write(
         &self,
         target: &str,
         outcome: &Outcome,
         image: &mut [u8],
         report: &mut dyn FnMut(Span),
-    ) {
+    ) -> Vec<usize> {
+        let mut offsets = Vec::new();
         let (counts, size, offset_of) = (self.counts(), image.len() as u64, outcome.offset_of);
         let mut put = |entry: usize, field: Field, bytes: &[u8]| {
             let range = entry + field.at..entry + field.at + field.size;
             image[range.clone()].iter_mut().zip(bytes).for_each(|(room, byte)| *room = *byte);
+            offsets.extend(field.is_offset.then_some(range.start));
             let role = if field.label.starts_with("fixup") { Role::Fixup } else { Role::Header };
             report(Span { range, role, label: field.label, place: None });
         };
@@ -135,6 +137,7 @@ impl Tables {
             ];
             put(counts.layout(index), &entry);
         }
+        offsets
     }
 }
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stored::{extent, is_raw};
 use super::tables::{Outcome, Tables};
-use super::{MAX_BYTES, PAST_END, Role, Span};
+use super::{MAX_BYTES, PAST_END, Relocations, Role, Span};
 use crate::formats::WriteError;
 use crate::objects::{Address, Node, ObjectId, Objects, Place, Problem, Target, Value};
 use crate::reflect::{Kind, Ownership, RecordRef};
@@ -16,7 +16,10 @@ type Written = Result<(), Problem>;
 /// Each run starts at a multiple of this, so that no compiler's view of `alignof(double)` matters.
 const MIN_ALIGNMENT: u64 = 8;
 
-pub(super) fn write(objects: &Objects, report: &mut dyn FnMut(Span)) -> Result<Vec<u8>, WriteError> {
+pub(super) fn write(
+    objects: &Objects,
+    report: &mut dyn FnMut(Span),
+) -> Result<(Vec<u8>, Relocations), WriteError> {
     let tables = Tables::new(objects)?;
     let mut writer = Writer {
         objects,
@@ -24,6 +27,7 @@ pub(super) fn write(objects: &Objects, report: &mut dyn FnMut(Span)) -> Result<V
         place: Place::of(ObjectId::Allocation(0)),
         items: objects.roster().entries.iter().map(|entry| (Place::of(entry.0), None)).collect(),
         links: Vec::new(),
+        relocations: Relocations::default(),
         hidden: FxHashMap::default(),
         report,
     };
@@ -31,7 +35,7 @@ pub(super) fn write(objects: &Objects, report: &mut dyn FnMut(Span)) -> Result<V
         writer.items.extend(Destination::of(objects, node, address).map(|it| (it.item, None)));
     });
     match writer.write(&tables) {
-        Ok(()) => Ok(writer.bytes),
+        Ok(()) => Ok((writer.bytes, writer.relocations)),
         Err(problem) => Err(WriteError::Value(objects.path(&writer.place), problem)),
     }
 }
@@ -82,6 +86,7 @@ struct Writer<'a, 'r> {
     items: FxHashMap<Place, Option<u64>>,
     /// The pointers and iterators, each with its offset. They are filled in last.
     links: Vec<(usize, Place, Node<'a>)>,
+    relocations: Relocations,
     hidden: FxHashMap<RecordRef, Vec<(Range<u64>, String)>>,
     report: &'r mut dyn FnMut(Span),
 }
@@ -107,7 +112,8 @@ impl<'a> Writer<'a, '_> {
         let targets = self.write_links()?;
         let offset_of = |id| self.items.get(&Place::of(id)).copied().flatten().unwrap_or(0);
         let outcome = Outcome { offset_of: &offset_of, targets, contents, texts, alignment };
-        tables.write(dictionary.layouts.target().name, &outcome, &mut self.bytes, self.report);
+        let offsets = tables.write(dictionary.layouts.target().name, &outcome, &mut self.bytes, self.report);
+        self.relocations.offsets.extend(offsets);
         Ok(())
     }
 
@@ -288,6 +294,7 @@ impl<'a> Writer<'a, '_> {
                 writer.contents(part)
             })?;
         }
+        self.relocations.sizes.extend(byte_count);
         byte_count.into_iter().for_each(|at| self.patch(at, self.end() - at as u64 - 4));
         self.mark(start..self.bytes.len(), Role::Whole, "");
         Ok(())
@@ -298,6 +305,7 @@ impl<'a> Writer<'a, '_> {
         let mut targets = FxHashSet::default();
         for (at, place, node) in std::mem::take(&mut self.links) {
             self.place = place;
+            self.relocations.offsets.push(at);
             match node.value {
                 Value::Pointer(Target::Text(text)) => {
                     let range = self.append(&[text, &[0][..]].concat())?;
