@@ -12,6 +12,10 @@ const lines = (count: number, line: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join("");
 
 /** A rover holds 13 values, and a waypoint 5. */
+const rovers = lines(
+  7700,
+  (i) => `sim::Rover r${i};\nr${i}.leader = &r${(i + 1) % 7700};\nr${i}.battery = ${i / 7};`,
+);
 const cases = [
   {
     name: "One array of 100,000 `double`s",
@@ -25,15 +29,8 @@ const cases = [
     opens: [],
     field: "m.clock",
   },
-  {
-    name: "7,700 linked rovers",
-    file: lines(
-      7700,
-      (i) => `sim::Rover r${i};\nr${i}.leader = &r${(i + 1) % 7700};\nr${i}.battery = ${i / 7};`,
-    ),
-    opens: ["r0"],
-    field: "r0.name",
-  },
+  { name: "7,700 linked rovers", file: rovers, opens: ["r0"], field: "r0.battery" },
+  { name: "The same, typing a string", file: rovers, opens: [], field: "r0.name" },
 ];
 
 const [site, browser] = [await serveSite(), await launchChromium()];
@@ -44,7 +41,9 @@ await page.getByRole("button", { name: "Open the sample" }).click();
 await page.getByRole("tab", { name: "Live object" }).click();
 
 console.log(`\nFrom a keystroke to the frame that shows it in the preview; medians of ${keystrokes}\n`);
-console.log("| Objects | Checkpoint | Object graph | JSON | Image | Bound | |\n|---|---|---|---|---|---|---|");
+console.log(
+  "| Objects | Checkpoint | Object graph | JSON | Image | Bound | |\n|---|---|---|---|---|---|---|",
+);
 for (const { name, file, opens, field } of cases) {
   const upload = { name: "objects.chkpnt", mimeType: "text/plain", buffer: Buffer.from(file) };
   await page.getByLabel("Open checkpoint").setInputFiles(upload);
