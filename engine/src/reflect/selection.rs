@@ -6,8 +6,15 @@ use crate::model::{Decl, FileId, Model};
 use crate::sorting::Sort;
 
 /// Where package managers put libraries, as opposed to where people keep projects.
-const INSTALL_FOLDERS: [&str; 6] =
-    ["/usr/include/", "/usr/local/", "/opt/homebrew/", "/nix/store/", "/Program Files", "/vcpkg"];
+const INSTALL_FOLDERS: [&str; 7] = [
+    "/usr/include/",
+    "/usr/lib/",
+    "/usr/local/",
+    "/opt/homebrew/",
+    "/nix/store/",
+    "/Program Files",
+    "/vcpkg",
+];
 /// Folders that lie directly in a project's root.
 const PROJECT_FOLDERS: [&str; 4] = ["src", "source", "include", "inc"];
 
@@ -57,7 +64,10 @@ impl Selection {
 
 /// The files with types under the project's root or, if there are none, all of the user's files with types.
 pub fn default_files(model: &Model) -> Vec<FileId> {
-    let declares_type = |decl: &Decl| !matches!(decl, Decl::Alias(_));
+    let defines_type = |decl: &Decl| match *decl {
+        Decl::Record(id) => model[id].definition.is_some(),
+        other => matches!(other, Decl::Enum(_)),
+    };
     let files_of = |decls: &mut dyn Iterator<Item = Decl>| {
         let mut files: Vec<FileId> =
             decls.filter_map(|decl| Some(model.header(decl).location?.file)).collect();
@@ -72,7 +82,7 @@ pub fn default_files(model: &Model) -> Vec<FileId> {
         !is_absolute(path) || roots.iter().any(|root| path.starts_with(root))
     };
     let mut files = files_of(&mut mine());
-    if files_of(&mut mine().filter(declares_type)).iter().any(is_in_project) {
+    if files_of(&mut mine().filter(defines_type)).iter().any(is_in_project) {
         files.retain(is_in_project);
     }
     files

@@ -1,4 +1,4 @@
-//! What is reflected of a model that was merged from several dumps.
+//! What is reflected by default, and of a model that was merged from several dumps.
 
 use cxxray_engine::model::Model;
 use cxxray_engine::reflect::{Reason, Schema, Selection, SideFile};
@@ -27,4 +27,13 @@ fn only_an_empty_struct_from_c_differs_in_cxx() {
     let cxx = Clang::default().dump("struct Tag {}; struct A { Tag tag; };");
     let c = Clang::default().flags("-x c -std=gnu11").dump("struct None {}; struct B { struct None none; };");
     assert_eq!(omissions([cxx, c]), [("B::none".into(), Reason::DiffersInCxx)]);
+}
+
+#[test]
+fn a_project_that_only_declares_types_takes_those_of_its_libraries() {
+    let (library, project) = (Clang::default(), Clang::default());
+    let header = library.write("library.hpp", "struct Defined { int i; };");
+    let dump = project.dump(&format!("#include \"{}\"\nstruct Opaque;", header.display()));
+    let model = Model::from_dump(&dump).unwrap();
+    assert_eq!(Schema::new(&model, &Selection::default(), &SideFile::default()).unwrap().registered(), 1);
 }
