@@ -16,8 +16,14 @@ inline void prefetch_next_tile([[maybe_unused]] const char* address) {
 #endif
 }
 
-/// All bits, or none for 0. Compilers would turn a comparison into a branch.
-inline std::uintptr_t mask_unless_zero(std::uintptr_t word) { return 0 - ((word | (0 - word)) >> (word_bits - 1)); }
+/// All bits or none, in a way that keeps compilers from branching on `holds`.
+inline std::uintptr_t mask_if(bool holds) {
+    std::uintptr_t mask = 0 - static_cast<std::uintptr_t>(holds);
+#if defined(__GNUC__)
+    __asm__("" : "+r"(mask));
+#endif
+    return mask;
+}
 
 } // namespace
 
@@ -123,26 +129,15 @@ void Fixups::postpone(const Type& type, Column pointer, bool is_counted) {
 template <class Lands>
 void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
     const std::uintptr_t start = number_of(block_->bytes());
-    const std::uintptr_t null_lands = type.pointer_kind == PointerKind::raw ? 1 : 0;
-    const auto is_direct = [=](std::uintptr_t offset) {
-        return (null_lands & ~mask_unless_zero(offset)) | static_cast<std::uintptr_t>(lands(offset));
-    };
-    // Where a pointer leads is hard to predict, so the usual path through both loops has no branch on it.
-    std::uintptr_t are_all_direct = 1;
+    const std::uintptr_t null_waits = type.pointer_kind == PointerKind::raw ? 0 : 1;
+    // Whether a pointer is null, and which objects it leads to, is hard to predict. The one branch is on neither.
     for (std::size_t index = 0; index < column.count; ++index) {
-        prefetch_next_tile(column.row(index).first);
-        are_all_direct &= is_direct(read_at<std::uintptr_t>(column.row(index).first));
-    }
-    const auto patch = [start](char* pointer) {
+        char* const pointer = column.row(index).first;
+        prefetch_next_tile(pointer);
         const auto offset = read_at<std::uintptr_t>(pointer);
-        write_at(pointer, offset + (start & mask_unless_zero(offset)));
-    };
-    for (std::size_t index = 0; are_all_direct != 0 && index < column.count; ++index) {
-        patch(column.row(index).first);
-    }
-    for (std::size_t index = 0; are_all_direct == 0 && index < column.count; ++index) {
-        if (is_direct(read_at<std::uintptr_t>(column.row(index).first)) != 0) {
-            patch(column.row(index).first);
+        const std::uintptr_t landed = mask_if(lands(offset));
+        if (((offset | null_waits) & ~landed) == 0) {
+            write_at(pointer, offset + (start & landed));
         } else {
             postpone(type, column.row(index), false);
         }
@@ -152,7 +147,7 @@ void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
 void Fixups::fix_pointers(const Type& type, Column column) {
     if (is_trusting_) {
         const std::uintptr_t contents = block_->header.contents;
-        fix_pointers(type, column, [contents](std::uintptr_t offset) { return offset < contents; });
+        fix_pointers(type, column, [contents](std::uintptr_t offset) { return offset - 1 < contents - 1; });
         return;
     }
     const std::vector<Landing>& landings = landings_for(unwrap(*type.element));
@@ -162,7 +157,7 @@ void Fixups::fix_pointers(const Type& type, Column column) {
     }
     if (landings.size() == 2) {
         fix_pointers(type, column, [first = landings.front(), last = landings.back()](std::uintptr_t offset) {
-            return static_cast<unsigned>(first.has(offset)) | static_cast<unsigned>(last.has(offset));
+            return (mask_if(first.has(offset)) | mask_if(last.has(offset))) != 0;
         });
         return;
     }
