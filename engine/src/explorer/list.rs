@@ -29,10 +29,12 @@ impl Dump {
 
     /// A type's row, labelled without its namespace.
     pub(super) fn type_row(&self, decl: Decl, depth: u32, order: Order) -> ListRow {
-        let figure = self.extent(decl).map(|extent| match order {
-            Order::Padding => format!("{} of {}", extent.padding, short_size(extent.size)),
-            Order::Name | Order::Size => short_size(extent.size),
-        });
+        let figure = match order {
+            Order::Padding => {
+                self.extent(decl).map(|it| format!("{} of {}", it.padding, short_size(it.size)))
+            }
+            Order::Name | Order::Size => self.size(decl).map(short_size),
+        };
         ListRow {
             depth,
             label: self.split_name(decl).1.to_owned(),
@@ -53,6 +55,10 @@ impl Dump {
             Some((end, _)) => (&name[..end], &name[end + 2..]),
             None => ("", name),
         }
+    }
+
+    fn size(&self, decl: Decl) -> Option<u64> {
+        Some(self.layouts.size_of(&self.model, self.model.header(decl).ty)?.size)
     }
 
     fn path_of(&self, decl: Decl) -> &str {
@@ -120,7 +126,7 @@ impl ListBuilder<'_> {
         types.order_by_key(|&decl| {
             let weight = match order {
                 Order::Name => None,
-                Order::Size => dump.extent(decl).map(|extent| extent.size),
+                Order::Size => dump.size(decl),
                 Order::Padding => dump.extent(decl).map(|extent| extent.padding),
             };
             let label = dump.split_name(decl).1;

@@ -25,6 +25,7 @@ mod spelling;
 mod summary;
 mod uses;
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -65,6 +66,7 @@ impl Workspace {
             file_name: file_name.to_owned(),
             layouts: Layouts::new(&model, settings).into(),
             catalog: Catalog::new(&model),
+            searchables: OnceCell::new(),
             conflicts: model.conflicts(),
             model: model.into(),
             originals: Rc::new(originals::NoOriginals),
@@ -155,6 +157,7 @@ struct Dump {
     model: Arc<Model>,
     layouts: Arc<Layouts>,
     catalog: Catalog,
+    searchables: OnceCell<Vec<search::Searchable>>,
     conflicts: Vec<Conflict>,
     originals: Rc<dyn Originals>,
     trees: ast::Trees,
