@@ -67,15 +67,22 @@ const prefixes = searches.flatMap((text) => Array.from(text, (_, index) => text.
 const saved = path.join(dumpsDir, "module14.cxxray");
 const times = { dump: [] as number[], peer: [] as number[], saved: [] as number[], task: [] as number[] };
 const steps = new Map<string, number[]>();
-const record = (step: string, time: number): void => void steps.set(step, [...(steps.get(step) ?? []), time]);
+
+/** Times one of a user's steps, after the moment that a quick user takes between two. */
+async function step(page: Page, name: string, measure: () => Promise<number>): Promise<void> {
+  await page.waitForTimeout(200);
+  steps.set(name, [...(steps.get(name) ?? []), await measure()]);
+}
 
 for (let round = 0; round < rounds; round++) {
   await inPage(async (page) => {
     times.dump.push(await open(page, dump, "Module"));
     await page.getByText("Stored in this browser.").waitFor();
     times.task.push(await page.evaluate(() => probe.longestTask()));
-    for (const text of prefixes) record(`typing ${text}`, await page.evaluate((it) => probe.type(it), text));
-    for (const key of types) record(`opening ${key}`, await page.evaluate((it) => probe.open(it), key));
+    for (const text of prefixes)
+      await step(page, `typing ${text}`, () => page.evaluate((it) => probe.type(it), text));
+    for (const key of types)
+      await step(page, `opening ${key}`, () => page.evaluate((it) => probe.open(it), key));
     const downloading = page.waitForEvent("download");
     await page.getByRole("button", { name: "Save" }).click();
     await (await downloading).saveAs(saved);
@@ -99,11 +106,11 @@ function row(work: string, measured: string, bound: string, holds: boolean): voi
 
 function slowest(kind: string, work: string): void {
   const medians = [...steps]
-    .filter(([step]) => step.startsWith(kind))
-    .map(([step, all]) => ({ step, time: median(all) }));
+    .filter(([name]) => name.startsWith(kind))
+    .map(([name, all]) => ({ name, time: median(all) }));
   const worst = medians.reduce((a, b) => (b.time > a.time ? b : a));
   const usual = median(medians.map(({ time }) => time));
-  row(work, `${ms(usual)} as a rule, ${ms(worst.time)} at worst (${worst.step})`, "50 ms", worst.time <= 50);
+  row(work, `${ms(usual)} as a rule, ${ms(worst.time)} at worst (${worst.name})`, "50 ms", worst.time <= 50);
 }
 
 const [ours, peer, again, task] = [

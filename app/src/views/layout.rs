@@ -1,6 +1,6 @@
 //! The Layout tab: the member tree beside the byte map.
 
-use cxxray_protocol::layout::{LayoutView, MemberRow, RowKind, ShowLayout, SuggestOrder};
+use cxxray_protocol::layout::{BetterOrder, LayoutView, MemberRow, RowKind, ShowLayout, SuggestOrder};
 use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
@@ -21,6 +21,8 @@ const MAX_STRADDLERS_NAMED: usize = 4;
 #[derive(Clone, Copy)]
 pub(super) struct LayoutState {
     pub(super) view: Watched<LayoutView>,
+    better: Watched<Option<BetterOrder>>,
+    is_reordered: RwSignal<bool>,
     pub(super) toggles: Toggles,
     /// The row picked with a click or the keyboard.
     pub(super) picked: RwSignal<Option<usize>>,
@@ -30,9 +32,23 @@ pub(super) struct LayoutState {
 }
 
 impl LayoutState {
-    pub(super) fn new(view: Watched<LayoutView>, toggles: Toggles) -> Self {
+    /// Asks for the layout of the record that `key` names.
+    pub(super) fn new(key: String) -> Self {
+        let (toggles, is_reordered) = (Toggles::default(), RwSignal::new(false));
+        let cache_line = Workspace::current().cache_line_bytes;
+        let better = Dump::current().watch({
+            let key = key.clone();
+            move || SuggestOrder { key: key.clone() }
+        });
+        let view = Dump::current().watch(move || ShowLayout {
+            key: key.clone(),
+            toggled: toggles.get(),
+            cache_line_bytes: cache_line.get(),
+            is_reordered: is_reordered.get(),
+        });
         let (picked, hovered) = (RwSignal::new(None), RwSignal::new(None));
-        Self { view, toggles, picked, hovered, active: Memo::new(move |_| hovered.get().or(picked.get())) }
+        let active = Memo::new(move |_| hovered.get().or(picked.get()));
+        Self { view, better, is_reordered, toggles, picked, hovered, active }
     }
 
     pub(super) fn row(self, index: usize) -> Option<MemberRow> {
@@ -41,21 +57,9 @@ impl LayoutState {
 }
 
 #[component]
-pub(super) fn LayoutTab(key: String) -> impl IntoView {
-    let toggles = Toggles::default();
+pub(super) fn LayoutTab(state: LayoutState) -> impl IntoView {
+    let LayoutState { view, better, is_reordered, .. } = state;
     let cache_line = Workspace::current().cache_line_bytes;
-    let is_reordered = RwSignal::new(false);
-    let better = Dump::current().watch({
-        let key = key.clone();
-        move || SuggestOrder { key: key.clone() }
-    });
-    let view = Dump::current().watch(move || ShowLayout {
-        key: key.clone(),
-        toggled: toggles.get(),
-        cache_line_bytes: cache_line.get(),
-        is_reordered: is_reordered.get(),
-    });
-    let state = LayoutState::new(view, toggles);
     view! {
         {move || view.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
         <div class="layout" class:reordered=move || is_reordered.get() && better.get().is_some_and(|it| it.is_some()) hidden=move || view.get().is_none_or(|view| view.rows.is_empty())>

@@ -10,7 +10,7 @@ use super::ast::AstTab;
 use super::compare::CompareTab;
 use super::conflicts::conflict;
 use super::doubts::doubts;
-use super::layout::LayoutTab;
+use super::layout::{LayoutState, LayoutTab};
 use super::live::LiveTab;
 use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
 use crate::dump::Dump;
@@ -20,17 +20,25 @@ use crate::widgets::{CertaintyBadge, Keyed, spelling};
 
 #[component]
 pub(super) fn TypePage(key: String) -> impl IntoView {
+    // The layout is asked for first, so that it is drawn in the same frame as the heading.
+    let layout =
+        (Router::current().get_untracked().tab == Tab::Layout).then(|| LayoutState::new(key.clone()));
     let described = Dump::current().watch(move || DescribeType { key: key.clone() });
     // The tabs keep their state when only the figures in the heading change.
     let subject = Memo::new(move |_| described.get().map(|view| (view.link.key.clone(), view.shape.clone())));
     view! {
         {described.view(heading)}
-        {move || subject.get().map(|(key, shape)| view! { <Tabs key=key shape=shape /> })}
+        {move || subject.get().map(|(key, shape)| view! { <Tabs key=key shape=shape layout=layout /> })}
     }
 }
 
 /// The view for a tab, or none if the tab does not apply to the type.
-fn tab_view(tab: Tab, key: &str, shape: &Shape) -> Option<Box<dyn FnOnce() -> AnyView>> {
+fn tab_view(
+    tab: Tab,
+    key: &str,
+    shape: &Shape,
+    layout: Option<LayoutState>,
+) -> Option<Box<dyn FnOnce() -> AnyView>> {
     // An alias of a record is as good as the record, which C code often leaves without a name.
     let record = match shape {
         Shape::Record => Some(key.to_owned()),
@@ -39,7 +47,9 @@ fn tab_view(tab: Tab, key: &str, shape: &Shape) -> Option<Box<dyn FnOnce() -> An
     };
     let (key, shape) = (key.to_owned(), shape.clone());
     Some(match (tab, record) {
-        (Tab::Layout, Some(key)) => Box::new(|| view! { <LayoutTab key=key /> }.into_any()),
+        (Tab::Layout, Some(key)) => Box::new(move || {
+            view! { <LayoutTab state=layout.unwrap_or_else(|| LayoutState::new(key)) /> }.into_any()
+        }),
         (Tab::Hierarchy, Some(key)) => Box::new(|| view! { <HierarchyTab key=key /> }.into_any()),
         (Tab::Live, Some(key)) => Box::new(|| view! { <LiveTab key=key /> }.into_any()),
         (Tab::Annotations, Some(key)) => Box::new(|| view! { <AnnotationsTab key=key /> }.into_any()),
@@ -56,10 +66,11 @@ fn tab_view(tab: Tab, key: &str, shape: &Shape) -> Option<Box<dyn FnOnce() -> An
 }
 
 #[component]
-fn Tabs(key: String, shape: Shape) -> impl IntoView {
+fn Tabs(key: String, shape: Shape, layout: Option<LayoutState>) -> impl IntoView {
     let router = Router::current();
     let is_enum = matches!(shape, Shape::Enum { .. });
-    let tabs: Vec<_> = Tab::ALL.iter().filter(|(tab, ..)| tab_view(*tab, &key, &shape).is_some()).collect();
+    let tabs: Vec<_> =
+        Tab::ALL.iter().filter(|(tab, ..)| tab_view(*tab, &key, &shape, layout).is_some()).collect();
     let shown = Memo::new({
         let tabs = tabs.clone();
         move |_| tabs.iter().find(|(tab, ..)| *tab == router.get().tab).unwrap_or(&tabs[0]).0
@@ -78,7 +89,7 @@ fn Tabs(key: String, shape: Shape) -> impl IntoView {
         }
     };
     let panel = move |tab| {
-        view! { <div class="tab-panel" role="tabpanel">{tab_view(tab, &key, &shape).map(|draw| draw())}</div> }
+        view! { <div class="tab-panel" role="tabpanel">{tab_view(tab, &key, &shape, layout).map(|draw| draw())}</div> }
     };
     view! {
         <div class="tabs" role="tablist" aria-label="Views of this type" on:keydown=move_between_tabs>

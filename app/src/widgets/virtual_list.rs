@@ -1,6 +1,7 @@
 //! A scrolling list that draws only the rows near the view.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use super::{Keyed, effect};
 use leptos::ev::KeyboardEvent;
@@ -9,6 +10,8 @@ use leptos::prelude::*;
 
 /// Rows are drawn in blocks of this many: those that fill the window, and two before and after them.
 const BLOCK: usize = 8;
+/// A new list draws only the rows in view, and those around them this much later.
+const SETTLING_TIME: Duration = Duration::from_millis(100);
 /// How far Page Up and Page Down move.
 const PAGE: usize = 20;
 
@@ -35,11 +38,22 @@ pub(crate) fn VirtualList(
     let list = NodeRef::<Div>::new();
     let top_row = RwSignal::new(0);
     let window_height = window_height();
-    let drawn = Memo::new(move |_| rows_near(top_row.get(), window_height.get() / row_height, count.get()));
+    let near = Memo::new(move |_| rows_near(top_row.get(), window_height.get() / row_height, count.get()));
+    let rows_until_settled = RwSignal::new(Some(0));
+    let drawn = Memo::new(move |_| match rows_until_settled.get() {
+        Some(rows) => top_row.get().min(count.get())..count.get().min(top_row.get() + rows),
+        None => near.get(),
+    });
     let heading_height = if children.is_some() { row_height } else { 0 };
     let cursor_row = move || cursor?.get().filter(|&index| index < count.get());
 
-    effect(move || drawn_rows.map(|rows| rows.set(drawn.get())));
+    effect(move || drawn_rows.map(|rows| rows.set(near.get())));
+    effect(move || {
+        let list = list.get().filter(|_| rows_until_settled.get_untracked() == Some(0) && count.get() > 0)?;
+        rows_until_settled.set(Some(list.client_height() as usize / row_height + 1));
+        set_timeout(move || _ = rows_until_settled.try_set(None), SETTLING_TIME);
+        Some(())
+    });
     effect(move || {
         let (list, index) = (list.get()?, cursor_row()?);
         let top = (index * row_height) as i32;
