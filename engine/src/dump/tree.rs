@@ -163,6 +163,15 @@ impl Tree {
         self.children(parent).find(|(_, child)| child.kind == kind)
     }
 
+    /// The parameters of a template or partial specialization.
+    pub(crate) fn template_parameters(&self, owner: NodeIndex) -> impl Iterator<Item = (NodeIndex, &Node)> {
+        // A class template's come before its specializations, of which there can be tens of thousands.
+        let are_first = self[owner].kind == Kind::ClassTemplate;
+        self.children(owner)
+            .take_while(move |(_, child)| !are_first || child.kind != Kind::Specialization)
+            .filter(|(_, child)| child.kind.is_template_parameter())
+    }
+
     /// `index` and the nodes that it is written in, innermost first.
     pub(crate) fn ancestors(&self, index: NodeIndex) -> impl Iterator<Item = NodeIndex> {
         std::iter::successors(Some(index), |&index| (index != NodeIndex::ROOT).then(|| self[index].parent))

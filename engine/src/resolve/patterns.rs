@@ -46,7 +46,7 @@ fn is_parameter(tree: &Tree, pattern: NodeIndex, identifier: &str) -> bool {
         .ancestors(pattern)
         .filter(|&ancestor| matches!(tree[ancestor].kind, Kind::ClassTemplate | Kind::PartialSpecialization));
     owners
-        .flat_map(|owner| tree.children_of_kind(owner, Kind::is_template_parameter))
+        .flat_map(|owner| tree.template_parameters(owner))
         .any(|(_, parameter)| &tree[parameter.name] == identifier)
 }
 

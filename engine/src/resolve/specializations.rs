@@ -127,7 +127,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn parameters(&self, declaration: NodeIndex) -> impl Iterator<Item = NodeIndex> + use<'a> {
-        self.tree.children_of_kind(declaration, Kind::is_template_parameter).map(|(index, _)| index)
+        self.tree.template_parameters(declaration).map(|(index, _)| index)
     }
 
     /// Reads a type string that stands in a template's declaration, given the arguments so far.
@@ -255,7 +255,9 @@ impl<'a> Resolver<'a> {
     ) -> Vec<TypeId> {
         let tree = self.tree;
         let declaration = self.templates[template].declarations[0];
-        if let Some((_, alias)) = tree.child(declaration, Kind::Typedef) {
+        if tree[declaration].kind == Kind::AliasTemplate
+            && let Some((_, alias)) = tree.child(declaration, Kind::Typedef)
+        {
             let arguments = self.with_defaults(template, given);
             return vec![self.type_in_template(
                 &tree[alias.ty],

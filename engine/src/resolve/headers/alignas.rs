@@ -70,10 +70,7 @@ impl<'a> Resolver<'a> {
         let written: Vec<&str> = (tree.children_of_kind(pattern, |kind| kind == Kind::TemplateArgument))
             .map(|(_, argument)| &tree[argument.ty])
             .collect();
-        let parameters = tree.children_of_kind(
-            if is_partial { pattern } else { tree[pattern].parent },
-            Kind::is_template_parameter,
-        );
+        let parameters = tree.template_parameters(if is_partial { pattern } else { tree[pattern].parent });
         let depth = tree
             .ancestors(tree[pattern].parent)
             .filter(|&outer| matches!(tree[outer].kind, Kind::ClassTemplate | Kind::PartialSpecialization));
