@@ -19,7 +19,7 @@ const unlinked = [
  */
 async function keepSite() {
   const page = await (await fetch(site, { cache: "no-cache" })).text();
-  const linked = Array.from(page.matchAll(/<link[^>]* href="([^"]+)"/g), (match) => match[1] ?? "");
+  const linked = Array.from(page.matchAll(/<link[^>]* href="\.\/([^"]+)"/g), (match) => match[1] ?? "");
   const urls = new Set([site, ...linked, ...unlinked].map((url) => new URL(url, site).href));
   const cache = await caches.open(cacheName);
   await cache.addAll(Array.from(urls, (url) => new Request(url, { cache: "no-cache" })));

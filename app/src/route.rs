@@ -121,13 +121,17 @@ impl Route {
 
 /// The current [`Route`]. Plain links change it, so the browser's back and forward need no help.
 #[derive(Clone, Copy)]
-pub(crate) struct Router(RwSignal<Route>);
+pub(crate) struct Router {
+    route: RwSignal<Route>,
+    /// Opening a type leaves this as it is, so links to types need no update.
+    any_type: Memo<Route>,
+}
 
 impl Router {
     pub(crate) fn start() -> Self {
         let route = RwSignal::new(Route::from_location());
         window_event_listener(leptos::ev::hashchange, move |_| route.set(Route::from_location()));
-        Self(route)
+        Self { route, any_type: Memo::new(move |_| route.read().with_type("")) }
     }
 
     /// The router of the page. Call this while building a view.
@@ -137,16 +141,21 @@ impl Router {
 
     /// The route, tracked.
     pub(crate) fn get(self) -> Route {
-        self.0.get()
+        self.route.get()
     }
 
     pub(crate) fn get_untracked(self) -> Route {
-        self.0.get_untracked()
+        self.route.get_untracked()
+    }
+
+    /// The address of the present tab of a type, tracked.
+    pub(crate) fn type_href(self, key: &str) -> String {
+        self.any_type.read().with_type(key).href()
     }
 
     /// Follows one part of the route, and ignores changes to the rest.
     pub(crate) fn select<T: PartialEq + Send + Sync + 'static>(self, part: fn(&Route) -> T) -> Memo<T> {
-        Memo::new(move |_| self.0.with(part))
+        Memo::new(move |_| self.route.with(part))
     }
 
     /// Goes to `route`, as a link would.
@@ -157,13 +166,13 @@ impl Router {
         // A browser may refuse very rapid changes to its history. The view changes all the same.
         let href = route.href();
         let _ = window().history().and_then(|it| it.push_state_with_url(&JsValue::NULL, "", Some(&href)));
-        self.0.set(route);
+        self.route.set(route);
     }
 
     /// Goes to `route` in place of the present one, which Back will then skip.
     pub(crate) fn replace(self, route: Route) {
         let href = route.href();
         let _ = window().history().and_then(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(&href)));
-        self.0.set(route);
+        self.route.set(route);
     }
 }

@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 
 use crate::dump::Dump;
 use crate::format::grouped;
-use crate::route::{Route, Router};
+use crate::route::Router;
 use crate::widgets::{Choice, Toggles, VirtualList, effect, step, tree_level, twisty};
 
 const GROUPINGS: &[(Grouping, &str)] = &[(Grouping::Namespace, "By namespace"), (Grouping::File, "By file")];
@@ -33,9 +33,6 @@ pub(super) fn TypeList() -> impl IntoView {
     let count = Memo::new(move |_| list.get().map_or(0, |list| list.rows.len()));
     let row_at = move |index: usize| list.get()?.rows.get(index).cloned();
     let shown_type = router.select(|route| route.type_key.clone().map(Target::Type));
-
-    // Opening a type leaves this as it is, so the links need no update.
-    let any_type = router.select(|route| route.with_type(""));
 
     // The cursor goes to the type being shown, however the user got there.
     effect(move || {
@@ -103,7 +100,7 @@ pub(super) fn TypeList() -> impl IntoView {
                 count=count
                 row_height=26
                 cursor=cursor
-                row=move |index| Some(list_row(index, row_at(index)?, cursor, shown_type, any_type, toggles))
+                row=move |index| Some(list_row(index, row_at(index)?, cursor, shown_type, router, toggles))
                 attr:role="tree"
                 attr:aria-label="Types"
                 on:keydown=move |event| _ = cursor.get().and_then(row_at).map(|row| press(&event.key(), &row))
@@ -118,7 +115,7 @@ fn list_row(
     row: ListRow,
     cursor: RwSignal<Option<usize>>,
     shown_type: Memo<Option<Target>>,
-    any_type: Memo<Route>,
+    router: Router,
     toggles: Toggles,
 ) -> AnyView {
     let (key, group) = match row.target.clone() {
@@ -140,7 +137,7 @@ fn list_row(
             role="treeitem"
             tabindex="-1"
             title=title
-            href=move || key.as_ref().map(|key| any_type.read().with_type(key).href())
+            href=move || key.as_ref().map(|key| router.type_href(key))
             {..tree_level(row.depth)}
             aria-expanded=open.map(|open| open.to_string())
             aria-selected=move || (shown_type.read().as_ref() == Some(&row.target)).to_string()

@@ -31,8 +31,7 @@ pub(crate) fn link(link: &TypeLink) -> AnyView {
 fn anchor(text: String, key: String) -> AnyView {
     let router = Router::current();
     let title = key.clone();
-    view! { <a class="type-link" title=title href=move || router.get().with_type(&key).href()>{text}</a> }
-        .into_any()
+    view! { <a class="type-link" title=title href=move || router.type_href(&key)>{text}</a> }.into_any()
 }
 
 #[component]
