@@ -44,6 +44,24 @@ test("each keystroke shows in the checkpoint, which can be downloaded", async ({
   await expect(page.getByRole("button", { name: /^Checkpoint/ })).toContainText(`${file.length} bytes`);
 });
 
+test("a box that is cleared stays clear while its edit is on the way", async ({ page }) => {
+  const parked = page.getByRole("checkbox", { name: "rover.parked" });
+  const written = await parked.evaluateHandle((box) => {
+    const values: boolean[] = [];
+    Object.defineProperty(box, "checked", {
+      get: () => Reflect.get(HTMLInputElement.prototype, "checked", box),
+      set: (value: boolean) => {
+        values.push(value);
+        Reflect.set(HTMLInputElement.prototype, "checked", value, box);
+      },
+    });
+    return values;
+  });
+  await parked.click();
+  await expect(page.locator("label", { has: parked })).toHaveText("false");
+  expect(await written.jsonValue()).not.toContain(true);
+});
+
 test("a bad value is explained in place, and edits can be undone", async ({ page }) => {
   await field(page, "rover.faults").fill("7");
   await field(page, "rover.id").fill("3");

@@ -51,6 +51,11 @@ impl Value {
     fn is_refused(self) -> bool {
         self.live.refusal(&Source::Row(self.id.get_value())).is_some()
     }
+
+    /// Changes with each refusal, which must set the control back. An accepted edit waits for its new row.
+    fn refusals(self) -> Memo<u32> {
+        Memo::new(move |count: Option<&u32>| count.unwrap_or(&0) + u32::from(self.is_refused()))
+    }
 }
 
 /// A late field applies its text on Enter or when it is left. `is_shown` is cleared when it is left.
@@ -111,14 +116,14 @@ fn field(value: Value, is_late: bool, is_shown: Option<RwSignal<bool>>) -> AnyVi
 }
 
 fn flag(value: Value) -> AnyView {
-    let text = move || value.row.read().text.clone();
+    let (text, refusals) = (move || value.row.read().text.clone(), value.refusals());
     view! {
         <label class="flag">
             <input
                 type="checkbox"
                 aria-label=value.id.get_value()
                 prop:checked=move || {
-                    value.live.refused.track();
+                    refusals.get();
                     text() == "true"
                 }
                 on:change:target=move |event| value.enter(event.target().checked().to_string(), false)
@@ -131,7 +136,7 @@ fn flag(value: Value) -> AnyView {
 
 fn menu(value: Value) -> AnyView {
     let Value { live, row, id } = value;
-    let is_field = RwSignal::new(false);
+    let (is_field, refusals) = (RwSignal::new(false), value.refusals());
     let options = Memo::new(move |_| {
         let (row, rows) = (row.read(), live.rows.get());
         let Control::Menu(index) = row.control else { return Vec::new() };
@@ -144,7 +149,7 @@ fn menu(value: Value) -> AnyView {
     let list = move || {
         let select = NodeRef::<Select>::new();
         effect(move || {
-            live.refused.track();
+            refusals.get();
             let position = options.read().iter().position(|option| *option == row.read().text)?;
             select.get().map(|select| select.set_selected_index(position as i32))
         });
