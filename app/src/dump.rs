@@ -41,13 +41,17 @@ impl Dump {
         self.request(question.into()).await.map(answer_in::<Q>)
     }
 
-    async fn request(self, request: Request) -> Result<Reply, String> {
+    /// Sends the request at once.
+    fn request(self, request: Request) -> impl Future<Output = Result<Reply, String>> {
         let is_change = request.is_change();
-        let reply = self.workspace.engine.request(self.id, request).await;
-        if is_change {
-            self.workspace.store(self.id);
+        let reply = self.workspace.engine.request(self.id, request);
+        async move {
+            let reply = reply.await;
+            if is_change {
+                self.workspace.store(self.id);
+            }
+            reply
         }
-        reply
     }
 
     /// Changes a setting, which makes every view ask again.
@@ -68,37 +72,69 @@ impl Dump {
 
     /// Asks now, and again whenever the layouts or a signal that `question` reads have changed.
     pub(crate) fn watch<Q: Question>(self, question: impl Fn() -> Q + 'static) -> Watched<Q::Answer> {
-        let unwrap = |reply| Arc::new(answer_in::<Q>(reply)) as Answer;
-        Watched(self.follow(Box::new(move || question().into()), unwrap), PhantomData)
+        let answer = Watched::new();
+        self.follow(Box::new(move || vec![question().into()]), vec![(answer.0, unwrap::<Q>)]);
+        answer
+    }
+
+    /// Watches two questions whose answers must be drawn together. While there are no questions, there are no answers.
+    pub(crate) fn watch_both<P: Question, Q: Question>(
+        self,
+        questions: impl Fn() -> Option<(P, Q)> + 'static,
+    ) -> (Watched<P::Answer>, Watched<Q::Answer>) {
+        let answers = (Watched::new(), Watched::new());
+        let requests = move || questions().map_or(Vec::new(), |both| vec![both.0.into(), both.1.into()]);
+        self.follow(Box::new(requests), vec![(answers.0.0, unwrap::<P>), (answers.1.0, unwrap::<Q>)]);
+        answers
     }
 
     /// A `LocalResource` would not do: it misses a change if a view that reads it wakes for another signal first.
-    fn follow(self, request: Box<dyn Fn() -> Request>, unwrap: fn(Reply) -> Answer) -> Latest {
-        let answer = RwSignal::new(None);
+    fn follow(self, requests: Box<dyn Fn() -> Vec<Request>>, answers: Vec<(Latest, Unwrap)>) {
         let (sender, receiver) = mpsc::unbounded();
         effect(move || {
             self.workspace.relaid.track();
-            let _ = sender.unbounded_send(request());
+            let _ = sender.unbounded_send(requests());
         });
         spawn_local(async move {
             // Of the requests that pile up while the worker is busy, only the last matters.
             let mut piles = receiver.ready_chunks(64);
             while let Some(latest) = piles.next().await.and_then(|mut pile| pile.pop()) {
-                answer.try_set(Some(self.request(latest).await.map(unwrap)));
+                let sent: Vec<_> = latest.into_iter().map(|request| self.request(request)).collect();
+                let mut replies = Vec::new();
+                for reply in sent {
+                    replies.push(reply.await);
+                }
+                let mut replies = replies.into_iter();
+                for (answer, unwrap) in &answers {
+                    answer.try_set(replies.next().map(|reply| reply.map(unwrap)));
+                }
             }
         });
-        answer
     }
+}
+
+fn unwrap<Q: Question>(reply: Reply) -> Answer {
+    Arc::new(answer_in::<Q>(reply))
 }
 
 /// Its type is erased, so that all questions share the code of one signal.
 type Answer = Arc<dyn Any + Send + Sync>;
+type Unwrap = fn(Reply) -> Answer;
 type Latest = RwSignal<Option<Result<Answer, String>>>;
 
 /// The latest answer to a question. It stays until the next arrives, so views do not flicker.
 pub(crate) struct Watched<A>(Latest, PhantomData<fn() -> A>);
 
 impl<A: Send + Sync + 'static> Watched<A> {
+    fn new() -> Self {
+        Self(RwSignal::new(None), PhantomData)
+    }
+
+    /// Whether an answer or a refusal has come.
+    pub(crate) fn has_come(self) -> bool {
+        self.0.try_with(Option::is_some).unwrap_or(false)
+    }
+
     pub(crate) fn get(self) -> Option<Arc<A>> {
         self.0.try_get()??.ok()?.downcast().ok()
     }

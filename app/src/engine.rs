@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::{Question, Reply, Request};
 use cxxray_wire::{Call, CallId, Outcome, ToPage, ToWorker, pack, unpack};
+use futures::FutureExt;
 use futures::channel::oneshot;
 use gloo::events::EventListener;
 use leptos::prelude::*;
@@ -47,12 +48,17 @@ impl Engine {
         self.request(dump, question.into()).await.map(answer_in::<Q>)
     }
 
-    pub(crate) async fn request(self, dump: DumpId, request: Request) -> Result<Reply, String> {
-        match self.call(dump, Call::Ask(pack(&request))).1.await {
+    /// Sends a request at once.
+    pub(crate) fn request(
+        self,
+        dump: DumpId,
+        request: Request,
+    ) -> impl Future<Output = Result<Reply, String>> {
+        self.call(dump, Call::Ask(pack(&request))).1.map(|outcome| match outcome {
             Outcome::Reply(reply) => unpack(&reply),
             Outcome::Failed(message) => Err(message),
             Outcome::Opened | Outcome::Cancelled => Err("The engine has stopped.".to_owned()),
-        }
+        })
     }
 
     /// Sends a call at once. It ends as cancelled if the worker dies.

@@ -27,7 +27,7 @@ pub(crate) struct Route {
 }
 
 /// A view of one type.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Tab {
     #[default]
     Layout,

@@ -1,12 +1,23 @@
 //! The card that offers a better order for a record's members.
 
-use cxxray_protocol::layout::BetterOrder;
+use cxxray_protocol::layout::{BetterOrder, SuggestOrder};
 use leptos::prelude::*;
 
+use crate::dump::Dump;
 use crate::format::{counted, grouped};
-use crate::widgets::CopyButton;
+use crate::widgets::{CopyButton, effect};
 
-pub(super) fn better_order(better: &BetterOrder, is_previewed: RwSignal<bool>) -> AnyView {
+#[component]
+pub(super) fn BetterOrderCard(key: String, is_previewed: RwSignal<bool>) -> impl IntoView {
+    let better = Dump::current().watch(move || SuggestOrder { key: key.clone() });
+    // Another target may leave nothing to preview.
+    effect(move || {
+        (better.get()?.is_none() && is_previewed.get_untracked()).then(|| is_previewed.set(false))
+    });
+    better.view(move |better| better.as_ref().map(|it| card(it, is_previewed)).into_any())
+}
+
+fn card(better: &BetterOrder, is_previewed: RwSignal<bool>) -> AnyView {
     let warning = |text: &String| view! { <p class="caution">{text.clone()}</p> };
     view! {
         <section class="card better-order" aria-label="Better order">

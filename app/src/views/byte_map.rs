@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::layout::{LayoutState, paint};
 use crate::format::counted;
-use crate::widgets::{VirtualList, effect};
+use crate::widgets::{Rows, Sketch, VirtualList, effect};
 
 #[component]
 pub(super) fn ByteMap(state: LayoutState) -> impl IntoView {
@@ -23,6 +23,7 @@ pub(super) fn ByteMap(state: LayoutState) -> impl IntoView {
         line_in_view.set(state.view.get()?.map.iter().position(shows_marked));
         Some(())
     });
+    effect(move || state.key.with(|_| line_in_view.set(None)));
     let digits = move || {
         let last = state.view.get().and_then(|view| view.map.iter().rev().find_map(|line| line.offset));
         last.unwrap_or(0).to_string().len().to_string()
@@ -34,9 +35,12 @@ pub(super) fn ByteMap(state: LayoutState) -> impl IntoView {
                 count=count
                 row_height=36
                 cursor=line_in_view
-                row=move |index| map_line(index, &*state.view.get()?, state, marked)
+                row=Rows::sketched(move |index| map_line(index, &*state.view.get()?, marked.get()))
+                subject=state.key
                 attr:role="group"
                 attr:aria-label="Byte map"
+                on:mouseover=move |event| state.hover(&event)
+                on:click=move |event| _ = Sketch::row_of(&event).map(|index| state.picked.set(Some(index)))
                 on:mouseenter=move |_| is_pointed_at.set_value(true)
                 on:mouseleave=move |_| {
                     is_pointed_at.set_value(false);
@@ -53,12 +57,7 @@ fn subtree(rows: &[MemberRow], index: usize) -> Range<usize> {
     index..index + 1 + rows.iter().skip(index + 1).take_while(|row| row.depth > depth).count()
 }
 
-fn map_line(
-    index: usize,
-    view: &LayoutView,
-    state: LayoutState,
-    marked: Memo<Option<Range<usize>>>,
-) -> Option<AnyView> {
+fn map_line(index: usize, view: &LayoutView, marked: Option<Range<usize>>) -> Option<Sketch> {
     let line = view.map.get(index)?;
     let share = |bits: u32| format!("{}%", f64::from(bits) * 100.0 / (BYTES_PER_LINE * 8) as f64);
     let draw_cell = |&MapCell { row: row_index, start_bit, bits, is_first }: &MapCell| {
@@ -69,26 +68,20 @@ fn map_line(
             None if is_first && bits >= 16 && row.kind != RowKind::Padding => name.clone(),
             None => String::new(),
         };
-        view! {
-            <span
-                class=format!("cell {}", paint(row))
-                class:active=move || marked.read().as_ref().is_some_and(|rows| rows.contains(&row_index))
-                style:left=share(start_bit)
-                style:width=share(bits)
-                title=format!("{name}: offset {}, size {}", row.offset, row.size)
-                on:mouseenter=move |_| state.hovered.set(Some(row_index))
-                on:click=move |_| state.picked.set(Some(row_index))
-            >
-                {label}
-            </span>
-        }
+        let active =
+            if marked.as_ref().is_some_and(|rows| rows.contains(&row_index)) { " active" } else { "" };
+        Sketch::element("span", format!("cell {}{active}", paint(row)))
+            .for_row(row_index)
+            .set("style", format!("left: {}; width: {}", share(start_bit), share(bits)))
+            .set("title", format!("{name}: offset {}, size {}", row.offset, row.size))
+            .saying(&label)
     };
-    let line = view! {
-        <div id=format!("bytes-{index}") class="map-line" class:starts-cache-line=line.cache_line.is_some()>
-            <span class="offset">{line.offset}</span>
-            <span class="cells">{line.cells.iter().map(draw_cell).collect_view()}</span>
-            <span class="cache-line">{line.cache_line.map(|number| format!("cache line {number}"))}</span>
-        </div>
-    };
-    Some(line.into_any())
+    let offset = line.offset.map(|offset| offset.to_string());
+    let cache_line = line.cache_line.map(|number| format!("cache line {number}"));
+    let class = if cache_line.is_some() { "map-line starts-cache-line" } else { "map-line" };
+    Some(Sketch::element("div", class).set("id", format!("bytes-{index}")).holding([
+        Sketch::element("span", "offset").saying(&offset.unwrap_or_default()),
+        Sketch::element("span", "cells").holding(line.cells.iter().map(draw_cell)),
+        Sketch::element("span", "cache-line").saying(&cache_line.unwrap_or_default()),
+    ]))
 }

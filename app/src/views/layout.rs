@@ -1,15 +1,16 @@
 //! The Layout tab: the member tree beside the byte map.
 
-use cxxray_protocol::layout::{BetterOrder, LayoutView, MemberRow, RowKind, ShowLayout, SuggestOrder};
-use cxxray_protocol::types::plain_text;
+use cxxray_protocol::layout::{LayoutView, MemberRow, RowKind, ShowLayout};
+use cxxray_protocol::types::{DescribeType, TypeView, plain_text};
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
-use super::better_order::better_order;
+use super::better_order::BetterOrderCard;
 use super::byte_map::ByteMap;
 use super::member_table::MemberTable;
 use crate::dump::{Dump, Watched};
 use crate::format::counted;
-use crate::widgets::{Choice, Toggles};
+use crate::widgets::{Choice, Keyed, Sketch, Toggles, effect};
 use crate::workspace::Workspace;
 
 /// The number of member colours in the style sheet.
@@ -17,11 +18,15 @@ const COLOURS: u32 = 7;
 const CACHE_LINES: &[(u64, &str)] = &[(32, "32 bytes"), (64, "64 bytes"), (128, "128 bytes")];
 const MAX_STRADDLERS_NAMED: usize = 4;
 
-/// What the member tree and the byte map share. Rows are named by their index.
+/// The type that is open, and what its member tree and byte map share. Rows are named by their index.
+///
+/// It lasts from one type to the next, and so do the views: changing them is much quicker than building them.
 #[derive(Clone, Copy)]
 pub(super) struct LayoutState {
+    pub(super) described: Watched<TypeView>,
     pub(super) view: Watched<LayoutView>,
-    better: Watched<Option<BetterOrder>>,
+    /// The key that those two answer.
+    pub(super) key: Memo<Option<String>>,
     is_reordered: RwSignal<bool>,
     pub(super) toggles: Toggles,
     /// The row picked with a click or the keyboard.
@@ -32,23 +37,34 @@ pub(super) struct LayoutState {
 }
 
 impl LayoutState {
-    /// Asks for the layout of the record that `key` names.
-    pub(super) fn new(key: String) -> Self {
+    /// Follows the type that `wanted` names.
+    pub(super) fn new(wanted: Memo<Option<String>>) -> Self {
         let (toggles, is_reordered) = (Toggles::default(), RwSignal::new(false));
-        let cache_line = Workspace::current().cache_line_bytes;
-        let better = Dump::current().watch({
-            let key = key.clone();
-            move || SuggestOrder { key: key.clone() }
-        });
-        let view = Dump::current().watch(move || ShowLayout {
-            key: key.clone(),
-            toggled: toggles.get(),
-            cache_line_bytes: cache_line.get(),
-            is_reordered: is_reordered.get(),
-        });
         let (picked, hovered) = (RwSignal::new(None), RwSignal::new(None));
+        let cache_line = Workspace::current().cache_line_bytes;
+        let asked = StoredValue::new(None);
+        let (described, view) = Dump::current().watch_both(move || {
+            let key = wanted.get();
+            if std::mem::replace(&mut *asked.write_value(), key.clone()) != key {
+                toggles.clear();
+                is_reordered.set(false);
+            }
+            let layout = ShowLayout {
+                key: key?,
+                toggled: toggles.get(),
+                cache_line_bytes: cache_line.get(),
+                is_reordered: is_reordered.get(),
+            };
+            Some((DescribeType { key: layout.key.clone() }, layout))
+        });
+        let key = Memo::new(move |_| described.has_come().then(|| asked.get_value()).flatten());
+        effect(move || key.with(|_| (picked.set(None), hovered.set(None))));
         let active = Memo::new(move |_| hovered.get().or(picked.get()));
-        Self { view, better, is_reordered, toggles, picked, hovered, active }
+        Self { described, view, key, is_reordered, toggles, picked, hovered, active }
+    }
+
+    pub(super) fn hover(self, event: &MouseEvent) {
+        Sketch::row_of(event).inspect(|&index| self.hovered.set(Some(index)));
     }
 
     pub(super) fn row(self, index: usize) -> Option<MemberRow> {
@@ -58,11 +74,11 @@ impl LayoutState {
 
 #[component]
 pub(super) fn LayoutTab(state: LayoutState) -> impl IntoView {
-    let LayoutState { view, better, is_reordered, .. } = state;
+    let LayoutState { view, key, is_reordered, .. } = state;
     let cache_line = Workspace::current().cache_line_bytes;
     view! {
         {move || view.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
-        <div class="layout" class:reordered=move || is_reordered.get() && better.get().is_some_and(|it| it.is_some()) hidden=move || view.get().is_none_or(|view| view.rows.is_empty())>
+        <div class="layout" class:reordered=is_reordered hidden=move || view.get().is_none_or(|view| view.rows.is_empty())>
             <div class="pane">
                 <MemberTable state=state />
                 <div class="card explanation" aria-live="polite" tabindex="0">
@@ -79,7 +95,7 @@ pub(super) fn LayoutTab(state: LayoutState) -> impl IntoView {
                     <Choice label="Cache line size" value=cache_line options=CACHE_LINES />
                     {move || view.get().and_then(|view| straddlers(&view.straddlers))}
                 </p>
-                {better.view(move |better| better.as_ref().map(|it| better_order(it, is_reordered)).into_any())}
+                <Keyed each=move || key.get() key=String::clone children=move |key| view! { <BetterOrderCard key=key is_previewed=is_reordered /> } />
             </div>
         </div>
     }

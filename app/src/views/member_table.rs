@@ -6,10 +6,12 @@ use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
 
 use super::layout::{LayoutState, paint};
-use crate::widgets::{VirtualList, spelling, tree_level, twisty};
+use crate::route::Router;
+use crate::widgets::{Rows, Sketch, VirtualList, sketch_spelling, sketch_tree_row, sketch_twisty};
 
 #[component]
 pub(super) fn MemberTable(state: LayoutState) -> impl IntoView {
+    let router = Router::current();
     let count = Memo::new(move |_| state.view.get().map_or(0, |view| view.rows.len()));
     let on_key = move |event: KeyboardEvent| {
         let is_on_link = event_target::<web_sys::Element>(&event).tag_name() == "A";
@@ -18,6 +20,14 @@ pub(super) fn MemberTable(state: LayoutState) -> impl IntoView {
             state.toggles.follow_key(&event.key(), &path, open);
         }
         state.hovered.set(None);
+    };
+    let on_click = move |event: MouseEvent| {
+        let Some(index) = Sketch::row_of(&event) else { return };
+        state.picked.set(Some(index));
+        let is_on_link = event_target::<web_sys::Element>(&event).tag_name() == "A";
+        if let Some(row) = state.row(index).filter(|row| row.open.is_some() && !is_on_link) {
+            state.toggles.flip(&row.path);
+        }
     };
     // The columns of numbers widen for a huge type.
     let digits = move || {
@@ -31,11 +41,14 @@ pub(super) fn MemberTable(state: LayoutState) -> impl IntoView {
                 count=count
                 row_height=25
                 cursor=state.picked
-                row=move |index| Some(member_row(index, state.row(index)?, state))
+                row=Rows::sketched(move |index| Some(member_row(index, state.view.get()?.rows.get(index)?, state, router)))
+                subject=state.key
                 attr:role="treegrid"
                 attr:aria-label="Members"
                 attr:aria-rowcount=move || count.get() + 1
                 on:keydown=on_key
+                on:click=on_click
+                on:mouseover=move |event| state.hover(&event)
                 on:mouseleave=move |_| state.hovered.set(None)
             >
                 <div class="member-row heading" role="row">
@@ -49,40 +62,28 @@ pub(super) fn MemberTable(state: LayoutState) -> impl IntoView {
     }
 }
 
-fn member_row(index: usize, row: MemberRow, state: LayoutState) -> AnyView {
-    let swatch =
-        (row.open != Some(true)).then(|| view! { <span class=format!("swatch {}", paint(&row))></span> });
+fn member_row(index: usize, row: &MemberRow, state: LayoutState, router: Router) -> Sketch {
+    let swatch = (row.open != Some(true)).then(|| Sketch::element("span", format!("swatch {}", paint(row))));
     let straddle = row
         .straddles
-        .then(|| view! { <span class="straddle" title="Lies across a cache line boundary"></span> });
-    let (path, open) = (row.path.clone(), row.open);
-    let on_click = move |event: MouseEvent| {
-        state.picked.set(Some(index));
-        if open.is_some() && event_target::<web_sys::Element>(&event).tag_name() != "A" {
-            state.toggles.flip(&path);
-        }
-    };
-    view! {
-        <div
-            id=format!("members-{index}")
-            class="member-row"
-            class:padding=row.kind == RowKind::Padding
-            class:active=move || state.active.get() == Some(index)
-            role="row"
-            aria-rowindex=index + 2
-            {..tree_level(row.depth)}
-            aria-expanded=open.map(|open| open.to_string())
-            aria-selected=move || (state.picked.get() == Some(index)).to_string()
-            on:mouseenter=move |_| state.hovered.set(Some(index))
-            on:click=on_click
-        >
-            <span class="number" role="gridcell">{row.offset}</span>
-            <span class="number" role="gridcell">{row.size}</span>
-            <span class="name" role="gridcell" title=plain_text(&row.name)>
-                {swatch} {open.map(|open| twisty(Some(open)))} {spelling(&row.name)} {straddle}
-            </span>
-            <span class="muted" role="gridcell" title=plain_text(&row.type_name)>{spelling(&row.type_name)}</span>
-        </div>
-    }
-    .into_any()
+        .then(|| Sketch::element("span", "straddle").set("title", "Lies across a cache line boundary"));
+    let cell = |class: &'static str| Sketch::element("span", class).set("role", "gridcell");
+    let name = cell("name")
+        .set("title", plain_text(&row.name))
+        .holding(swatch)
+        .holding(row.open.map(sketch_twisty))
+        .holding(sketch_spelling(&row.name, router))
+        .holding(straddle);
+    let type_name = cell("muted")
+        .set("title", plain_text(&row.type_name))
+        .holding(sketch_spelling(&row.type_name, router));
+    let padding = if row.kind == RowKind::Padding { " padding" } else { "" };
+    let active = if state.active.get() == Some(index) { " active" } else { "" };
+    let line = Sketch::element("div", format!("member-row{padding}{active}"));
+    sketch_tree_row(line, row.depth, row.open, state.picked.get() == Some(index))
+        .for_row(index)
+        .set("id", format!("members-{index}"))
+        .set("role", "row")
+        .set("aria-rowindex", (index + 2).to_string())
+        .holding([cell("number").saying(&row.offset), cell("number").saying(&row.size), name, type_name])
 }

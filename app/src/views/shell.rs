@@ -8,6 +8,7 @@ use super::ast::AstPage;
 use super::export::ExportPanel;
 use super::footer::Footer;
 use super::generators::GeneratorPanel;
+use super::layout::LayoutState;
 use super::notices::Notices;
 use super::overview::Overview;
 use super::top_bar::TopBar;
@@ -54,6 +55,7 @@ fn DumpView(id: DumpId) -> impl IntoView {
     let router = Router::current();
     let summary = Dump::current().watch(|| Summarize);
     let type_key = router.select(|route| route.type_key.clone());
+    let layout = LayoutState::new(type_key);
     let is_ast = router.select(|route| route.tab == Tab::Ast);
     let is_exporting = router.select(|route| route.export);
     let is_generating = router.select(|route| route.generator.is_some() && !route.export);
@@ -66,7 +68,9 @@ fn DumpView(id: DumpId) -> impl IntoView {
         <div class="explorer" hidden=move || is_exporting.get() || is_generating.get()>
             <TypeList />
             <main>
-                <Keyed each=move || type_key.get() key=String::clone children=|key| view! { <TypePage key=key /> } />
+                <When is=move || has_type.get()>
+                    <TypePage state=layout />
+                </When>
                 <When is=move || !has_type.get() && !is_ast.get()>
                     <Overview summary=summary />
                 </When>

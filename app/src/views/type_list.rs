@@ -1,7 +1,7 @@
 //! The sidebar: the search field and the list of types.
 
 use cxxray_protocol::list::{Grouping, ListRow, ListTypes, Order, Target};
-use leptos::ev::{self, KeyboardEvent};
+use leptos::ev::{self, KeyboardEvent, MouseEvent};
 use leptos::html::Input;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -9,7 +9,9 @@ use leptos::task::spawn_local;
 use crate::dump::Dump;
 use crate::format::grouped;
 use crate::route::Router;
-use crate::widgets::{Choice, Toggles, VirtualList, effect, step, tree_level, twisty};
+use crate::widgets::{
+    Choice, Rows, Sketch, Toggles, VirtualList, effect, sketch_tree_row, sketch_twisty, step,
+};
 
 const GROUPINGS: &[(Grouping, &str)] = &[(Grouping::Namespace, "By namespace"), (Grouping::File, "By file")];
 const ORDERS: &[(Order, &str)] =
@@ -64,6 +66,19 @@ pub(super) fn TypeList() -> impl IntoView {
         cursor.set((!text.trim().is_empty()).then_some(0));
         search.set(text);
     };
+    let on_click = move |event: MouseEvent| {
+        let Some(index) = Sketch::row_of(&event) else { return };
+        cursor.set(Some(index));
+        if let Some(ListRow { target: Target::Group { id, .. }, .. }) = row_at(index) {
+            toggles.flip(&id);
+        }
+    };
+    let rows = Rows::sketched(move |index| {
+        let list = list.get()?;
+        let row = list.rows.get(index)?;
+        let is_shown = shown_type.read().as_ref() == Some(&row.target);
+        Some(list_row(index, row, cursor.get() == Some(index), is_shown, router))
+    });
     let footnote = move || match list.get()? {
         list if list.rows.is_empty() && search.read().is_empty() => {
             Some("This dump has no types.".to_owned())
@@ -100,9 +115,11 @@ pub(super) fn TypeList() -> impl IntoView {
                 count=count
                 row_height=26
                 cursor=cursor
-                row=move |index| Some(list_row(index, row_at(index)?, cursor, shown_type, router, toggles))
+                row=rows
+                subject=Memo::new(move |_| list.get().map(|_| search.get_untracked()))
                 attr:role="tree"
                 attr:aria-label="Types"
+                on:click=on_click
                 on:keydown=move |event| _ = cursor.get().and_then(row_at).map(|row| press(&event.key(), &row))
             />
             <p class="muted footnote" role="status">{footnote}</p>
@@ -110,46 +127,23 @@ pub(super) fn TypeList() -> impl IntoView {
     }
 }
 
-fn list_row(
-    index: usize,
-    row: ListRow,
-    cursor: RwSignal<Option<usize>>,
-    shown_type: Memo<Option<Target>>,
-    router: Router,
-    toggles: Toggles,
-) -> AnyView {
-    let (key, group) = match row.target.clone() {
-        Target::Type(key) => (Some(key), None),
-        Target::Group { id, open } => (None, Some((id, open))),
+fn list_row(index: usize, row: &ListRow, has_cursor: bool, is_shown: bool, router: Router) -> Sketch {
+    let (title, href, open) = match &row.target {
+        Target::Type(key) => (key, router.type_href(key), None),
+        Target::Group { open, .. } => (&row.label, String::new(), Some(*open)),
     };
-    let open = group.as_ref().map(|(_, open)| *open);
-    let title = key.clone().unwrap_or_else(|| row.label.clone());
-    let on_click = move |_| {
-        cursor.set(Some(index));
-        group.as_ref().inspect(|(id, _)| toggles.flip(id));
-    };
-    view! {
-        <a
-            id=format!("types-{index}")
-            class="list-row"
-            class:group=open.is_some()
-            class:cursor=move || cursor.get() == Some(index)
-            role="treeitem"
-            tabindex="-1"
-            title=title
-            href=move || key.as_ref().map(|key| router.type_href(key))
-            {..tree_level(row.depth)}
-            aria-expanded=open.map(|open| open.to_string())
-            aria-selected=move || (shown_type.read().as_ref() == Some(&row.target)).to_string()
-            on:click=on_click
-        >
-            {open.map(|open| twisty(Some(open)))}
-            <span class="label">{row.label}</span>
-            <span class="context">{row.context}</span>
-            <span class="figure">{row.figure}</span>
-        </a>
-    }
-    .into_any()
+    let (group, cursor) =
+        (if open.is_some() { " group" } else { "" }, if has_cursor { " cursor" } else { "" });
+    let cells = [("label", &row.label), ("context", &row.context), ("figure", &row.figure)];
+    sketch_tree_row(Sketch::element("a", format!("list-row{group}{cursor}")), row.depth, open, is_shown)
+        .for_row(index)
+        .set("id", format!("types-{index}"))
+        .set("role", "treeitem")
+        .set("tabindex", "-1")
+        .set("title", title.clone())
+        .set("href", href)
+        .holding(open.map(sketch_twisty))
+        .holding(cells.map(|(class, text)| Sketch::element("span", class).saying(text)))
 }
 
 /// A handle for the field that the `/` key goes to, unless the user is typing elsewhere.

@@ -1,6 +1,6 @@
 //! One type: its heading, and the tabs that apply to its kind.
 
-use cxxray_protocol::types::{DescribeType, Enumerator, Extent, Shape, Spelling, TypeView};
+use cxxray_protocol::types::{Enumerator, Extent, Shape, Spelling, TypeView};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -13,70 +13,39 @@ use super::doubts::doubts;
 use super::layout::{LayoutState, LayoutTab};
 use super::live::LiveTab;
 use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
-use crate::dump::Dump;
 use crate::format::{grouped, plural};
 use crate::route::{Route, Router, Tab};
 use crate::widgets::{CertaintyBadge, Keyed, spelling};
 
 #[component]
-pub(super) fn TypePage(key: String) -> impl IntoView {
-    // The layout is asked for first, so that it is drawn in the same frame as the heading.
-    let layout =
-        (Router::current().get_untracked().tab == Tab::Layout).then(|| LayoutState::new(key.clone()));
-    let described = Dump::current().watch(move || DescribeType { key: key.clone() });
-    // The tabs keep their state when only the figures in the heading change.
-    let subject = Memo::new(move |_| described.get().map(|view| (view.link.key.clone(), view.shape.clone())));
-    view! {
-        {described.view(heading)}
-        {move || subject.get().map(|(key, shape)| view! { <Tabs key=key shape=shape layout=layout /> })}
-    }
-}
-
-/// The view for a tab, or none if the tab does not apply to the type.
-fn tab_view(
-    tab: Tab,
-    key: &str,
-    shape: &Shape,
-    layout: Option<LayoutState>,
-) -> Option<Box<dyn FnOnce() -> AnyView>> {
-    // An alias of a record is as good as the record, which C code often leaves without a name.
-    let record = match shape {
-        Shape::Record => Some(key.to_owned()),
-        Shape::Alias { record, .. } => record.as_ref().map(|record| record.key.clone()),
-        Shape::Enum { .. } => None,
-    };
-    let (key, shape) = (key.to_owned(), shape.clone());
-    Some(match (tab, record) {
-        (Tab::Layout, Some(key)) => Box::new(move || {
-            view! { <LayoutTab state=layout.unwrap_or_else(|| LayoutState::new(key)) /> }.into_any()
-        }),
-        (Tab::Hierarchy, Some(key)) => Box::new(|| view! { <HierarchyTab key=key /> }.into_any()),
-        (Tab::Live, Some(key)) => Box::new(|| view! { <LiveTab key=key /> }.into_any()),
-        (Tab::Annotations, Some(key)) => Box::new(|| view! { <AnnotationsTab key=key /> }.into_any()),
-        (Tab::Declarations, Some(key)) => Box::new(|| view! { <DeclarationsTab key=key /> }.into_any()),
-        (Tab::Compare, Some(key)) => Box::new(|| view! { <CompareTab key=key /> }.into_any()),
-        (Tab::Ast, _) => Box::new(|| view! { <AstTab key=key /> }.into_any()),
-        (Tab::Uses, _) => Box::new(|| view! { <UsesTab key=key /> }.into_any()),
-        (Tab::Layout, None) => match shape {
-            Shape::Enum { enumerators, .. } => Box::new(|| enumerator_table(enumerators)),
-            _ => return None,
-        },
-        (_, None) => return None,
-    })
-}
-
-#[component]
-fn Tabs(key: String, shape: Shape, layout: Option<LayoutState>) -> impl IntoView {
+pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
     let router = Router::current();
-    let is_enum = matches!(shape, Shape::Enum { .. });
-    let tabs: Vec<_> =
-        Tab::ALL.iter().filter(|(tab, ..)| tab_view(*tab, &key, &shape, layout).is_some()).collect();
-    let shown = Memo::new({
-        let tabs = tabs.clone();
-        move |_| tabs.iter().find(|(tab, ..)| *tab == router.get().tab).unwrap_or(&tabs[0]).0
+    // The tabs keep their state when only the figures in the heading change.
+    let subject =
+        Memo::new(move |_| state.described.get().map(|view| (view.link.key.clone(), view.shape.clone())));
+    let tabs = Memo::new(move |_| subject.read().as_ref().map_or(Vec::new(), |(_, shape)| tabs_of(shape)));
+    let wanted_tab = router.select(|route| route.tab);
+    let shown = Memo::new(move |_| {
+        let tabs = tabs.read();
+        Some(tabs.iter().find(|it| it.0 == wanted_tab.get()).or(tabs.first())?.0)
     });
-    let tab_link = move |&(tab, _, title): &(Tab, &str, &'static str)| {
-        let is_shown = move || shown.get() == tab;
+    let wanted_key = router.select(|route| route.type_key.clone());
+    let panel = Memo::new(move |_| {
+        let (tab, (key, shape)) = (shown.get()?, subject.get()?);
+        match shape {
+            Shape::Enum { enumerators, .. } if tab == Tab::Layout => Some(Panel::Values(enumerators)),
+            _ if tab == Tab::Layout => Some(Panel::Layout),
+            // These read the address, which may already be that of the next type.
+            _ if wanted_key.get() != state.key.get() => None,
+            // An alias of a record is as good as the record, which C code often leaves without a name.
+            Shape::Alias { record: Some(record), .. } if !matches!(tab, Tab::Ast | Tab::Uses) => {
+                Some(Panel::Other(tab, record.key))
+            }
+            _ => Some(Panel::Other(tab, key)),
+        }
+    });
+    let tab_link = move |(tab, title): (Tab, &'static str)| {
+        let is_shown = move || shown.get() == Some(tab);
         view! {
             <a
                 role="tab"
@@ -84,18 +53,60 @@ fn Tabs(key: String, shape: Shape, layout: Option<LayoutState>) -> impl IntoView
                 aria-selected=move || is_shown().to_string()
                 tabindex=move || if is_shown() { "0" } else { "-1" }
             >
-                {if is_enum && tab == Tab::Layout { "Values" } else { title }}
+                {title}
             </a>
         }
     };
-    let panel = move |tab| {
-        view! { <div class="tab-panel" role="tabpanel">{tab_view(tab, &key, &shape, layout).map(|draw| draw())}</div> }
-    };
+    let draw_panel =
+        move |panel: Panel| view! { <div class="tab-panel" role="tabpanel">{panel.view(state)}</div> };
     view! {
-        <div class="tabs" role="tablist" aria-label="Views of this type" on:keydown=move_between_tabs>
-            {tabs.into_iter().map(tab_link).collect_view()}
+        {state.described.view(heading)}
+        <div
+            class="tabs"
+            role="tablist"
+            aria-label="Views of this type"
+            hidden=move || tabs.read().is_empty()
+            on:keydown=move_between_tabs
+        >
+            <Keyed each=move || tabs.get() key=|tab| tab.1 children=tab_link />
         </div>
-        <Keyed each=move || [shown.get()] key=|tab| *tab as u8 children=panel />
+        <Keyed each=move || panel.get() key=Panel::clone children=draw_panel />
+    }
+}
+
+/// The tabs that apply to a type, with their titles.
+fn tabs_of(shape: &Shape) -> Vec<(Tab, &'static str)> {
+    let title = |&(tab, _, title): &(Tab, &str, &'static str)| match (tab, shape) {
+        (Tab::Ast | Tab::Uses, _) | (_, Shape::Record | Shape::Alias { record: Some(_), .. }) => {
+            Some((tab, title))
+        }
+        (Tab::Layout, Shape::Enum { .. }) => Some((tab, "Values")),
+        _ => None,
+    };
+    Tab::ALL.iter().filter_map(title).collect()
+}
+
+/// What is below the tabs. It is built again when this changes.
+#[derive(Clone, PartialEq, Hash)]
+enum Panel {
+    Layout,
+    Values(Vec<Enumerator>),
+    Other(Tab, String),
+}
+
+impl Panel {
+    fn view(self, state: LayoutState) -> AnyView {
+        match self {
+            Self::Layout | Self::Other(Tab::Layout, _) => view! { <LayoutTab state=state /> }.into_any(),
+            Self::Values(enumerators) => enumerator_table(enumerators),
+            Self::Other(Tab::Hierarchy, key) => view! { <HierarchyTab key=key /> }.into_any(),
+            Self::Other(Tab::Live, key) => view! { <LiveTab key=key /> }.into_any(),
+            Self::Other(Tab::Annotations, key) => view! { <AnnotationsTab key=key /> }.into_any(),
+            Self::Other(Tab::Declarations, key) => view! { <DeclarationsTab key=key /> }.into_any(),
+            Self::Other(Tab::Uses, key) => view! { <UsesTab key=key /> }.into_any(),
+            Self::Other(Tab::Compare, key) => view! { <CompareTab key=key /> }.into_any(),
+            Self::Other(Tab::Ast, key) => view! { <AstTab key=key /> }.into_any(),
+        }
     }
 }
 

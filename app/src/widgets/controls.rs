@@ -11,6 +11,8 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use web_sys::{FileList, HtmlAnchorElement};
 
+use super::Sketch;
+
 /// A drop-down list that sets `value` to one of `options`.
 #[component]
 pub(crate) fn Choice<T: Copy + PartialEq + Send + Sync + 'static>(
@@ -81,6 +83,10 @@ impl Toggles {
         self.0.get()
     }
 
+    pub(crate) fn clear(self) {
+        self.0.write().clear();
+    }
+
     pub(crate) fn flip(self, id: &str) {
         let mut ids = self.0.write();
         match ids.iter().position(|other| other == id) {
@@ -99,13 +105,28 @@ impl Toggles {
 
 /// The triangle of a row that folds, or the room for one.
 pub(crate) fn twisty(open: Option<bool>) -> impl IntoView {
-    let state = open.map_or("twisty", |open| if open { "twisty open" } else { "twisty closed" });
-    view! { <span class=state aria-hidden="true"></span> }
+    view! { <span class=open.map_or("twisty", twisty_class) aria-hidden="true"></span> }
+}
+
+pub(crate) fn sketch_twisty(open: bool) -> Sketch {
+    Sketch::element("span", twisty_class(open)).set("aria-hidden", "true")
+}
+
+fn twisty_class(open: bool) -> &'static str {
+    if open { "twisty open" } else { "twisty closed" }
 }
 
 /// The attributes that indent a row of a tree, for the eye and for screen readers.
 pub(crate) fn tree_level(depth: u32) -> impl Attribute {
     (custom_attribute("aria-level", depth + 1), style(("--depth", depth.to_string())))
+}
+
+/// Adds what [`tree_level`] does, and whether the row is open and selected.
+pub(crate) fn sketch_tree_row(row: Sketch, depth: u32, open: Option<bool>, is_selected: bool) -> Sketch {
+    row.set("aria-level", (depth + 1).to_string())
+        .set("style", format!("--depth: {depth}"))
+        .set("aria-expanded", open.map(|open| open.to_string()).unwrap_or_default())
+        .set("aria-selected", is_selected.to_string())
 }
 
 /// What a file picker takes.

@@ -1,19 +1,63 @@
 //! A scrolling list that draws only the rows near the view.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Keyed, effect};
 use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
 
+use super::sketch::DrawnRows;
+use super::{Keyed, Sketch, effect};
+
 /// Rows are drawn in blocks of this many: those that fill the window, and two before and after them.
 const BLOCK: usize = 8;
-/// A new list draws only the rows in view, and those around them this much later.
+/// New content is drawn only where it is in view, and around that this much later.
 const SETTLING_TIME: Duration = Duration::from_millis(100);
 /// How far Page Up and Page Down move.
 const PAGE: usize = 20;
+
+type Draw<R> = Arc<dyn Fn(usize) -> Option<R> + Send + Sync>;
+
+/// What draws the row at an index. The list may have just shrunk below it.
+pub(crate) enum Rows {
+    Views(Draw<AnyView>),
+    Sketches(Draw<Sketch>),
+}
+
+impl<F: Fn(usize) -> Option<AnyView> + Send + Sync + 'static> From<F> for Rows {
+    fn from(draw: F) -> Self {
+        Self::Views(Arc::new(draw))
+    }
+}
+
+impl Rows {
+    pub(crate) fn sketched(draw: impl Fn(usize) -> Option<Sketch> + Send + Sync + 'static) -> Self {
+        Self::Sketches(Arc::new(draw))
+    }
+
+    fn draw(self, drawn: Memo<Range<usize>>, parent: NodeRef<Div>) -> Option<AnyView> {
+        match self {
+            Self::Views(draw) => {
+                let row = move |index| {
+                    let draw = draw.clone();
+                    move || draw(index)
+                };
+                Some(view! { <Keyed each=move || drawn.get() key=|index| *index children=row /> }.into_any())
+            }
+            Self::Sketches(draw) => {
+                let rows = StoredValue::new_local(DrawnRows::default());
+                effect(move || {
+                    let (parent, range) = (parent.get()?, drawn.get());
+                    rows.write_value().update(&parent, range.start, range.map_while(&*draw).collect());
+                    Some(())
+                });
+                None
+            }
+        }
+    }
+}
 
 /// A list of rows of one height. It takes the focus as a whole, and the arrow keys move `cursor`.
 #[component]
@@ -23,8 +67,10 @@ pub(crate) fn VirtualList(
     #[prop(into)] count: Signal<usize>,
     /// In pixels. Styles find it in `--row-height`.
     row_height: usize,
-    /// Draws the row at an index. The list may have just shrunk below it.
-    row: impl Fn(usize) -> Option<AnyView> + Copy + Send + Sync + 'static,
+    #[prop(into)] row: Rows,
+    /// What the list is about. When that changes, it starts again from the top.
+    #[prop(optional)]
+    subject: Option<Memo<Option<String>>>,
     /// The row to keep in view.
     #[prop(optional)]
     cursor: Option<RwSignal<Option<usize>>>,
@@ -35,31 +81,52 @@ pub(crate) fn VirtualList(
     #[prop(optional)]
     children: Option<Children>,
 ) -> impl IntoView {
-    let list = NodeRef::<Div>::new();
-    let top_row = RwSignal::new(0);
+    let (list, rows) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
+    let scrolled = RwSignal::new(0);
     let window_height = window_height();
-    let near = Memo::new(move |_| rows_near(top_row.get(), window_height.get() / row_height, count.get()));
-    let rows_until_settled = RwSignal::new(Some(0));
-    let drawn = Memo::new(move |_| match rows_until_settled.get() {
-        Some(rows) => top_row.get().min(count.get())..count.get().min(top_row.get() + rows),
-        None => near.get(),
+    let rows_in_window = move || window_height.get() / row_height;
+    let near = Memo::new(move |_| rows_near(scrolled.get() / row_height, rows_in_window(), count.get()));
+    let has_rows = Memo::new(move |_| count.get() > 0);
+    // Each content has a number, and the list has settled once that is the number in `settled`.
+    let content = Memo::new(move |last: Option<&usize>| {
+        subject.inspect(|subject| subject.track());
+        has_rows.track();
+        last.map_or(1, |last| last + 1)
+    });
+    let settled = RwSignal::new(0);
+    let drawn = Memo::new(move |_| {
+        let (top, count) = (scrolled.get() / row_height, count.get());
+        if settled.get() == content.get() {
+            near.get()
+        } else {
+            top.min(count)..count.min(top + rows_in_window())
+        }
     });
     let heading_height = if children.is_some() { row_height } else { 0 };
-    let cursor_row = move || cursor?.get().filter(|&index| index < count.get());
+    let cursor_row = Memo::new(move |_| cursor?.get().filter(|&index| index < count.get()));
+    // Measuring or scrolling makes the browser lay the page out at once, so neither is done without need.
+    let scroll_to = move |top: usize| {
+        let list = list.get_untracked().filter(|_| scrolled.get_untracked() != top)?;
+        list.set_scroll_top(top as i32);
+        scrolled.set(list.scroll_top().max(0) as usize);
+        Some(())
+    };
 
     effect(move || drawn_rows.map(|rows| rows.set(near.get())));
     effect(move || {
-        let list = list.get().filter(|_| rows_until_settled.get_untracked() == Some(0) && count.get() > 0)?;
-        rows_until_settled.set(Some(list.client_height() as usize / row_height + 1));
-        set_timeout(move || _ = rows_until_settled.try_set(None), SETTLING_TIME);
-        Some(())
+        let number = content.get();
+        let settle = move || _ = settled.try_update(|settled| *settled = number);
+        set_timeout(settle, SETTLING_TIME);
+        subject.and_then(|_| scroll_to(0))
     });
     effect(move || {
-        let (list, index) = (list.get()?, cursor_row()?);
-        let top = (index * row_height) as i32;
-        let least_scroll = top + (row_height + heading_height) as i32 - list.client_height();
-        list.set_scroll_top(list.scroll_top().max(least_scroll).min(top));
-        Some(())
+        cursor?.track();
+        let (list, top) = (list.get()?, cursor_row.get()? * row_height);
+        if top == 0 {
+            return scroll_to(0);
+        }
+        let least = (top + row_height + heading_height).saturating_sub(list.client_height() as usize);
+        scroll_to((list.scroll_top().max(0) as usize).max(least).min(top))
     });
     let move_cursor = move |event: KeyboardEvent| {
         let Some(cursor) = cursor else { return };
@@ -78,19 +145,20 @@ pub(crate) fn VirtualList(
             tabindex="0"
             style=("--row-height", room_for(1))
             aria-activedescendant=move || {
-                cursor_row().filter(|index| drawn.get().contains(index)).map(|index| format!("{id}-{index}"))
+                cursor_row.get().filter(|index| drawn.get().contains(index)).map(|index| format!("{id}-{index}"))
             }
-            on:scroll:target=move |event| top_row.set(event.target().scroll_top().max(0) as usize / row_height)
+            on:scroll:target=move |event| scrolled.set(event.target().scroll_top().max(0) as usize)
             on:keydown=move_cursor
         >
             {children.map(|children| children())}
             <div
+                node_ref=rows
                 class="rows"
                 role="presentation"
                 style:padding-top=move || room_for(drawn.get().start)
                 style:height=move || room_for(count.get())
             >
-                <Keyed each=move || drawn.get() key=|index| *index children=move |index| move || row(index) />
+                {row.draw(drawn, rows)}
             </div>
         </div>
     }

@@ -148,7 +148,7 @@ pub enum Shape {
 }
 
 /// A named value of an enumeration.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Enumerator {
     /// Its name.
     pub name: String,
