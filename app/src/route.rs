@@ -130,7 +130,8 @@ pub(crate) struct Router {
 impl Router {
     pub(crate) fn start() -> Self {
         let route = RwSignal::new(Route::from_location());
-        window_event_listener(leptos::ev::hashchange, move |_| route.set(Route::from_location()));
+        // This comes at once, where `hashchange` waits its turn.
+        window_event_listener(leptos::ev::popstate, move |_| route.set(Route::from_location()));
         Self { route, any_type: Memo::new(move |_| route.read().with_type("")) }
     }
 

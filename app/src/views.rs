@@ -16,6 +16,7 @@ mod live;
 mod member_table;
 mod notices;
 mod overview;
+mod rehearsal;
 mod relations;
 mod shell;
 mod target_picker;

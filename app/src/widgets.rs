@@ -17,4 +17,4 @@ pub(crate) use diagram::{DiagramView, saver};
 pub(crate) use flow::{Keyed, When, effect};
 pub(crate) use listing::CodeListing;
 pub(crate) use sketch::Sketch;
-pub(crate) use virtual_list::{Rows, VirtualList, step};
+pub(crate) use virtual_list::{Rows, SETTLING_TIME, VirtualList, step};

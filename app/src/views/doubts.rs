@@ -8,10 +8,22 @@ use leptos::prelude::*;
 
 use super::top_bar::FilePicker;
 use crate::dump::Dump;
+use crate::format::counted;
 use crate::widgets::link;
 
+/// The first doubt and all disagreements. The rest are folded, to leave room for the layout.
 pub(super) fn doubts(doubts: &[Doubt]) -> AnyView {
-    doubts.iter().map(doubt).collect_view().into_any()
+    let shown = doubts.iter().rposition(|doubt| doubt.is_disagreement).unwrap_or(0) + 1;
+    let (shown, folded) = doubts.split_at(shown.min(doubts.len()));
+    let fold = (!folded.is_empty()).then(|| {
+        view! {
+            <details>
+                <summary>{counted(folded.len() as u64, "more doubt")}</summary>
+                {folded.iter().map(doubt).collect_view()}
+            </details>
+        }
+    });
+    (shown.iter().map(doubt).collect_view(), fold).into_any()
 }
 
 fn doubt(doubt: &Doubt) -> AnyView {

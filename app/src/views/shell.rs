@@ -11,6 +11,7 @@ use super::generators::GeneratorPanel;
 use super::layout::LayoutState;
 use super::notices::Notices;
 use super::overview::Overview;
+use super::rehearsal::rehearse_type_page;
 use super::top_bar::TopBar;
 use super::type_list::TypeList;
 use super::type_page::TypePage;
@@ -61,12 +62,16 @@ fn DumpView(id: DumpId) -> impl IntoView {
     let is_generating = router.select(|route| route.generator.is_some() && !route.export);
     // The panel is built on first use and then only hidden, so that its choices last.
     let has_exported = Memo::new(move |before: Option<&bool>| before == Some(&true) || is_exporting.get());
-    let has_type = Memo::new(move |_| type_key.read().is_some());
+    // What was shown stays until the first type has come, so that no frame is blank.
+    let has_type = Memo::new(move |before: Option<&bool>| {
+        type_key.read().is_some() && (before != Some(&false) || layout.key.read().is_some())
+    });
+    rehearse_type_page();
 
     view! {
         {summary.view(move |summary| warnings(summary, has_type))}
         <div class="explorer" hidden=move || is_exporting.get() || is_generating.get()>
-            <TypeList />
+            <TypeList shown=layout.key />
             <main>
                 <When is=move || has_type.get()>
                     <TypePage state=layout />

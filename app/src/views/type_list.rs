@@ -10,7 +10,7 @@ use crate::dump::Dump;
 use crate::format::grouped;
 use crate::route::Router;
 use crate::widgets::{
-    Choice, Rows, Sketch, Toggles, VirtualList, effect, sketch_tree_row, sketch_twisty, step,
+    Choice, Rows, SETTLING_TIME, Sketch, Toggles, VirtualList, effect, sketch_tree_row, sketch_twisty, step,
 };
 
 const GROUPINGS: &[(Grouping, &str)] = &[(Grouping::Namespace, "By namespace"), (Grouping::File, "By file")];
@@ -18,7 +18,7 @@ const ORDERS: &[(Order, &str)] =
     &[(Order::Name, "Sort: name"), (Order::Size, "Sort: size"), (Order::Padding, "Sort: padding")];
 
 #[component]
-pub(super) fn TypeList() -> impl IntoView {
+pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
     let (router, dump) = (Router::current(), Dump::current());
     let search = RwSignal::new(String::new());
     let grouping = RwSignal::new(Grouping::default());
@@ -34,13 +34,21 @@ pub(super) fn TypeList() -> impl IntoView {
     let list = dump.watch(question);
     let count = Memo::new(move |_| list.get().map_or(0, |list| list.rows.len()));
     let row_at = move |index: usize| list.get()?.rows.get(index).cloned();
-    let shown_type = router.select(|route| route.type_key.clone().map(Target::Type));
+    let shown_type = Memo::new(move |_| shown.get().map(Target::Type));
 
-    // The cursor goes to the type being shown, however the user got there.
+    // The cursor goes to the type being shown, however the user got there, unless they move it first.
     effect(move || {
-        let shown = shown_type.get()?;
-        let index = untrack(move || list.get())?.rows.iter().position(|row| row.target == shown);
-        index.map(|index| cursor.set(Some(index)))
+        let (shown, before) = (shown_type.get()?, cursor.get_untracked());
+        let index = untrack(move || list.get())?.rows.iter().position(|row| row.target == shown)?;
+        let reveal = move || {
+            let is_wanted =
+                cursor.try_get_untracked() == Some(before) && shown_type.get_untracked() == Some(shown);
+            if is_wanted {
+                cursor.set(Some(index));
+            }
+        };
+        set_timeout(reveal, SETTLING_TIME);
+        Some(())
     });
     let press = move |key: &str, row: &ListRow| match &row.target {
         Target::Group { id, open } => toggles.follow_key(key, id, *open),

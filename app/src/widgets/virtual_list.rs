@@ -7,6 +7,8 @@ use std::time::Duration;
 use leptos::ev::KeyboardEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::ResizeObserver;
 
 use super::sketch::DrawnRows;
 use super::{Keyed, Sketch, effect};
@@ -14,7 +16,7 @@ use super::{Keyed, Sketch, effect};
 /// Rows are drawn in blocks of this many: those that fill the window, and two before and after them.
 const BLOCK: usize = 8;
 /// New content is drawn only where it is in view, and around that this much later.
-const SETTLING_TIME: Duration = Duration::from_millis(100);
+pub(crate) const SETTLING_TIME: Duration = Duration::from_millis(100);
 /// How far Page Up and Page Down move.
 const PAGE: usize = 20;
 
@@ -83,8 +85,8 @@ pub(crate) fn VirtualList(
 ) -> impl IntoView {
     let (list, rows) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
     let scrolled = RwSignal::new(0);
-    let window_height = window_height();
-    let rows_in_window = move || window_height.get() / row_height;
+    let height = height_of(list);
+    let rows_in_window = move || height.with(|_| window_height()) / row_height;
     let near = Memo::new(move |_| rows_near(scrolled.get() / row_height, rows_in_window(), count.get()));
     let has_rows = Memo::new(move |_| count.get() > 0);
     // Each content has a number, and the list has settled once that is the number in `settled`.
@@ -99,7 +101,7 @@ pub(crate) fn VirtualList(
         if settled.get() == content.get() {
             near.get()
         } else {
-            top.min(count)..count.min(top + rows_in_window())
+            top.min(count)..count.min((scrolled.get() + height.get()).div_ceil(row_height))
         }
     });
     let heading_height = if children.is_some() { row_height } else { 0 };
@@ -164,12 +166,32 @@ pub(crate) fn VirtualList(
     }
 }
 
-fn window_height() -> RwSignal<usize> {
-    let measure = || window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize;
-    let height = RwSignal::new(measure());
-    let listener = window_event_listener(leptos::ev::resize, move |_| height.set(measure()));
-    on_cleanup(move || listener.remove());
+fn window_height() -> usize {
+    window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize
+}
+
+/// The browser reports a new height between laying the page out and painting it, so no frame has rows missing.
+fn height_of(list: NodeRef<Div>) -> RwSignal<usize> {
+    let height = RwSignal::new(0);
+    effect(move || {
+        let element = list.get()?;
+        let measure =
+            move || _ = list.try_get_untracked().flatten().map(|it| height.set(it.client_height() as usize));
+        let measure = Closure::<dyn Fn()>::new(measure);
+        let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).ok()?;
+        observer.observe(&element);
+        StoredValue::new_local(Observing(observer, measure));
+        Some(())
+    });
     height
+}
+
+struct Observing(ResizeObserver, #[expect(dead_code, reason = "the observer calls it")] Closure<dyn Fn()>);
+
+impl Drop for Observing {
+    fn drop(&mut self) {
+        self.0.disconnect();
+    }
 }
 
 fn rows_near(top_row: usize, rows_in_window: usize, count: usize) -> Range<usize> {
