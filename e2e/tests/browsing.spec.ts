@@ -111,6 +111,34 @@ test("huge types and long lists draw only what is near the view", async ({ explo
   expect(await page.getByRole("row").count()).toBeLessThan(250);
 });
 
+test("rows stay in order as a list scrolls, and another type starts afresh", async ({
+  explorer,
+  page,
+  dir,
+}) => {
+  const fields = Array.from({ length: 400 }, (_, index) => `long f${index};`).join("");
+  const source = `struct Inner { long deep; };
+    struct First { Inner inner; ${fields} }; struct Second { Inner inner; ${fields} };`;
+  await explorer.open(dumpSource(dir, "long", source));
+  await explorer.show("First");
+  await explorer.offsetOf("inner").click();
+  await expect(explorer.member("deep")).toBeVisible();
+
+  const table = page.getByRole("treegrid");
+  for (const top of [100, 110, 95, 300, 290]) {
+    await table.evaluate((list, row) => (list.scrollTop = row * 25), top);
+    await expect(explorer.member(`f${top + 5}`)).toBeInViewport();
+    const names = await table.locator(".name").allTextContents();
+    const first = Number(names[0]?.slice(1));
+    expect(names).toEqual(names.map((_, index) => `f${first + index}`));
+  }
+
+  await explorer.show("Second");
+  await expect(explorer.member("inner")).toBeInViewport();
+  await expect(explorer.member("deep")).toHaveCount(0);
+  await expect(table.getByRole("row", { selected: true })).toHaveCount(0);
+});
+
 test("comments and names stay text", async ({ explorer, page, dir }) => {
   const source = `/// 1 < 2 "quoted" <img src=x onerror=alert(1)>\ntemplate <class b> struct Größe { b i; }; Größe<int> x;
     struct Plain { int i; ///< <img src=x>\n};`;

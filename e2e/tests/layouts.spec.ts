@@ -65,6 +65,30 @@ test("a doubt says where it comes from, and a typed value removes it", async ({ 
   await expect(explorer.facts()).toContainText(/6 bytes.*computed/);
 });
 
+test("a typed value goes to the type that is shown, and further doubts are folded", async ({
+  explorer,
+  page,
+  dir,
+}) => {
+  const source = `${packed}\n#pragma pack(1)\nstruct Tight { char c; int i; };\n#pragma pack()
+    struct Both { Packed packed; Tight tight; }; static_assert(sizeof(Tight) == 5);`;
+  await explorer.open(dumpSource(dir, "doubts", source));
+  await explorer.show("Both");
+  await expect(page.getByText("See Tight")).toBeHidden();
+  await page.getByText("1 more doubt").click();
+  await expect(page.getByText("See Tight")).toBeVisible();
+
+  await explorer.show("Packed");
+  await page.getByLabel("Pack value").fill("2");
+  await explorer.show("Tight");
+  await expect(page.getByLabel("Pack value")).toBeEmpty();
+  await page.getByLabel("Pack value").fill("1");
+  await page.keyboard.press("Enter");
+  await expect(explorer.facts()).toContainText(/5 bytes.*computed/);
+  await explorer.show("Packed");
+  await expect(explorer.facts()).toContainText("assumed");
+});
+
 test("a dropped folder of headers removes a doubt, unless they have changed", async ({
   explorer,
   page,
@@ -147,6 +171,8 @@ test("the ranking leads to a better order, which the compiler confirms", async (
   await expect(page.getByRole("region", { name: "Better order" })).toContainText(`→ ${size})`);
   await page.getByRole("button", { name: "Preview" }).click();
   await expect(explorer.offsetOf("e")).toHaveText(offset);
+  await explorer.show("Tight");
+  await expect(page.locator(".layout")).not.toHaveClass(/reordered/);
 });
 
 test("virtual functions and users are listed", async ({ explorer, page }) => {

@@ -59,7 +59,8 @@ fn ways_out(missing: Missing) -> impl IntoView {
             <FilePicker label="Add clang's layout text" />
             "or"
             <form class="toolbar" on:submit=supply>
-                <label>{label}<input node_ref=field type="number" min="1" required /></label>
+                // The next type's heading takes over this field, and must not get its value.
+                <label>{label}<input node_ref=field type="number" min="1" required prop:value="" /></label>
                 <button type="submit">"Use it"</button>
             </form>
         </div>
