@@ -19,7 +19,7 @@ use super::welcome::Welcome;
 use crate::dump::Dump;
 use crate::format::counted;
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{Keyed, When, effect};
+use crate::widgets::{Keyed, SETTLING_TIME, When, effect};
 use crate::workspace::Workspace;
 
 #[component]
@@ -34,7 +34,9 @@ pub(crate) fn Shell() -> impl IntoView {
     effect(move || {
         let route = router.get();
         let parts = [route.type_key, route.dump, Some("cxxray".to_owned())];
-        document().set_title(&parts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+        let title = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+        // The browser redraws its tab for a new title, which would hold up the view.
+        set_timeout(move || document().set_title(&title), SETTLING_TIME);
     });
 
     view! {

@@ -170,13 +170,18 @@ fn window_height() -> usize {
     window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or(0.0) as usize
 }
 
-/// The browser reports a new height between laying the page out and painting it, so no frame has rows missing.
+/// The height to fill. The browser reports a new one between laying the page out and painting it, so no frame has rows missing.
+///
+/// More rows then cost a second layout, which starting with enough for most lists avoids.
 fn height_of(list: NodeRef<Div>) -> RwSignal<usize> {
-    let height = RwSignal::new(0);
+    let least = window_height() * 3 / 4;
+    let height = RwSignal::new(least);
     effect(move || {
         let element = list.get()?;
-        let measure =
-            move || _ = list.try_get_untracked().flatten().map(|it| height.set(it.client_height() as usize));
+        let measure = move || {
+            let element = list.try_get_untracked().flatten();
+            element.inspect(|it| height.set(least.max(it.client_height() as usize)));
+        };
         let measure = Closure::<dyn Fn()>::new(measure);
         let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).ok()?;
         observer.observe(&element);

@@ -12,7 +12,8 @@ use web_sys::{File, FileReaderSync};
 
 use crate::chunks::Chunks;
 
-const MILLISECONDS_BETWEEN_REPORTS: f64 = 100.0;
+/// Each report draws a frame, which takes processor time from the reading.
+const MILLISECONDS_BETWEEN_REPORTS: f64 = 250.0;
 
 /// The files of an open dump, for views that read them again.
 #[derive(Default)]

@@ -103,8 +103,12 @@ impl<'a> Cursor<'a> {
         if self.eat(byte)? { Ok(()) } else { Err(Stop::Expected(description)) }
     }
 
-    #[inline]
     pub(super) fn string(&mut self) -> Step<Raw<'a>> {
+        self.inlined_string()
+    }
+
+    #[inline(always)]
+    fn inlined_string(&mut self) -> Step<Raw<'a>> {
         self.expect(b'"', "a string")?;
         let (start, mut position) = (self.position - 1, self.position);
         loop {
@@ -165,7 +169,7 @@ impl<'a> Cursor<'a> {
             return Ok(None);
         }
         self.eat(b',')?;
-        let key = self.string()?;
+        let key = self.inlined_string()?;
         self.expect(b':', "a colon")?;
         Ok(Some(key.bytes()))
     }
