@@ -222,6 +222,22 @@ TEST(an_image_that_does_not_fit_is_refused_with_the_cause) {
     CHECK_HAS(refused(with_word(flag, root_offset(flag), 2)), "a bool is neither 0 nor 1");
 }
 
+TEST(a_pointer_with_one_wrong_bit_leads_to_an_object_or_is_refused) {
+    std::array<Node, 2> nodes{};
+    nodes[0].next = &nodes[1];
+    const std::string bytes = image_of(nodes);
+    const std::size_t root = root_offset(bytes);
+    const std::size_t pointer = root + offsetof(Node, next);
+    // Bit 31 means "one past", and the other node is the last.
+    constexpr std::size_t past_end_bit = 31;
+    for (std::size_t bit = 0; bit < 8 * sizeof(void*); ++bit) {
+        const std::size_t at = pointer + (bit / 32 * 4);
+        const std::uint32_t word = word_at(bytes, at) ^ (1U << (bit % 32));
+        const bool is_sound = bit == past_end_bit || (bit < 32 && (word == 0 || word == root));
+        CHECK(refused(with_word(bytes, at, word)).empty() == is_sound);
+    }
+}
+
 void fill(images::Everything& it, Node* nodes) {
     it.tagged.set_text("too long for the buffer inside a string");
     it.chooser.which = 1;

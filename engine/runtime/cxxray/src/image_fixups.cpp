@@ -6,7 +6,6 @@ namespace {
 
 /// So many bytes of objects stay in the first-level cache while all their members are fixed.
 constexpr std::size_t tile_bytes = 8192;
-constexpr unsigned word_bits = sizeof(std::uintptr_t) * 8;
 
 /// Asks for the same place in the next tile, so that waiting for memory overlaps the work on this one.
 inline void prefetch_next_tile([[maybe_unused]] const char* address) {
@@ -27,23 +26,12 @@ inline std::uintptr_t mask_if(bool holds) {
 
 } // namespace
 
+/// The reciprocal is the first whole number above 2^64 / stride. Modulo 2^64, it turns n strides into n times a number
+/// that is no larger than the stride. Any other distance within an image, which is under 2 GiB, becomes larger than
+/// those.
 Fixups::Landing::Landing(std::size_t first_offset, std::size_t offset_count, std::size_t stride)
-    : first(first_offset), limit(offset_count) {
-    for (; stride % 2 == 0; stride /= 2) {
-        limit *= 2;
-        low_bits = (low_bits * 2) + 1;
-    }
-    // Newton's method doubles the correct bits of an odd number's inverse modulo 2^N.
-    for (unsigned bits = 1; bits < word_bits; bits *= 2) {
-        inverse *= 2 - (stride * inverse);
-    }
-}
-
-/// Multiplying by the inverse divides a multiple of the stride's odd factor, and makes any other number huge.
-inline bool Fixups::Landing::has(std::uintptr_t offset) const {
-    const std::uintptr_t quotient = (offset - first) * inverse;
-    return (quotient | (0 - (quotient & low_bits))) < limit;
-}
+    : first(first_offset), reciprocal(((0 - std::uint64_t{stride}) / stride) + 2), scaled_first(first * reciprocal),
+      limit(offset_count * (stride * reciprocal)) {}
 
 void Fixups::fix(const Form& form, char* stored, std::size_t count, char* live) {
     const std::size_t stride = form.stride();
@@ -126,6 +114,7 @@ void Fixups::postpone(const Type& type, Column pointer, bool is_counted) {
     write_at<std::uintptr_t>(pointer.first, 0);
 }
 
+/// `lands` gives all bits for an offset that needs no search, and otherwise none.
 template <class Lands>
 void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
     const std::uintptr_t start = number_of(block_->bytes());
@@ -135,8 +124,8 @@ void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
         char* const pointer = column.row(index).first;
         prefetch_next_tile(pointer);
         const auto offset = read_at<std::uintptr_t>(pointer);
-        const std::uintptr_t landed = mask_if(lands(offset));
-        if (((offset | null_waits) & ~landed) == 0) {
+        const std::uintptr_t landed = lands(offset);
+        if ((offset | null_waits) <= static_cast<std::uint32_t>(landed)) {
             write_at(pointer, offset + (start & landed));
         } else {
             postpone(type, column.row(index), false);
@@ -147,26 +136,27 @@ void Fixups::fix_pointers(const Type& type, Column column, Lands lands) {
 void Fixups::fix_pointers(const Type& type, Column column) {
     if (is_trusting_) {
         const std::uintptr_t contents = block_->header.contents;
-        fix_pointers(type, column, [contents](std::uintptr_t offset) { return offset - 1 < contents - 1; });
+        fix_pointers(type, column, [contents](std::uintptr_t offset) { return mask_if(offset - 1 < contents - 1); });
         return;
     }
     const std::vector<Landing>& landings = landings_for(unwrap(*type.element));
     if (landings.size() == 1) {
-        fix_pointers(type, column, [only = landings.front()](std::uintptr_t offset) { return only.has(offset); });
+        fix_pointers(type, column,
+                     [only = landings.front()](std::uintptr_t offset) { return mask_if(only.has(offset)); });
         return;
     }
     if (landings.size() == 2) {
         fix_pointers(type, column, [first = landings.front(), last = landings.back()](std::uintptr_t offset) {
-            return (mask_if(first.has(offset)) | mask_if(last.has(offset))) != 0;
+            return mask_if(first.has(offset)) | mask_if(last.has(offset));
         });
         return;
     }
     fix_pointers(type, column, [first = landings.data(), size = landings.size()](std::uintptr_t offset) {
         const Landing* landing = first;
         for (std::size_t left = size; left > 1; left -= left / 2) {
-            landing += (left / 2) * static_cast<std::size_t>(landing[left / 2].first <= offset);
+            landing += (left / 2) & mask_if(landing[left / 2].first <= offset);
         }
-        return landing->has(offset);
+        return mask_if(landing->has(offset));
     });
 }
 

@@ -61,14 +61,13 @@ private:
     /// Equally spaced offsets that a pointer may hold. Testing one takes no division.
     struct Landing {
         Landing(std::size_t first_offset, std::size_t offset_count, std::size_t stride);
-        bool has(std::uintptr_t offset) const;
+        /// The answer means nothing for an offset of more than 32 bits.
+        bool has(std::uint64_t offset) const { return (offset * reciprocal) - scaled_first < limit; }
 
         std::uintptr_t first;
-        /// The number of offsets, times the power of two in the stride.
-        std::uintptr_t limit;
-        /// The bits below that power.
-        std::uintptr_t low_bits = 0;
-        std::uintptr_t inverse = 1;
+        std::uint64_t reciprocal;
+        std::uint64_t scaled_first;
+        std::uint64_t limit;
     };
 
     /// Values of one type at equal distances, with how far each is from where it will live.
