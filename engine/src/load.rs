@@ -20,6 +20,7 @@ pub struct Loader {
     archive: Vec<u8>,
     decoder: Option<Decoder>,
     layout_text: String,
+    has_all_comments: bool,
 }
 
 impl Loader {
@@ -46,6 +47,11 @@ impl Loader {
     /// the dump is taken without this.
     pub fn add_layout_text(&mut self, text: &str) {
         self.layout_text.push_str(text);
+    }
+
+    /// Says that clang was told to keep all comments, so that a dump without any draws no advice.
+    pub fn assume_all_comments(&mut self) {
+        self.has_all_comments = true;
     }
 
     /// Whether the input so far is a `.cxxray` file, and not a dump.
@@ -78,6 +84,7 @@ impl Loader {
         });
         let mut model = models.next().ok_or(LoadError::Empty)?;
         models.try_for_each(|unit| model.join(&unit, 0))?;
+        model.origin.has_comments |= self.has_all_comments;
         Ok(model.into())
     }
 }

@@ -74,7 +74,7 @@ pub struct Origin {
     pub warnings: Vec<Warning>,
     /// Why the headers or clang's layout text that were given did not settle everything.
     pub notes: Vec<String>,
-    /// Whether any declaration of the user's has a comment.
+    /// Whether the user's comments were kept: a declaration has one, or clang is known to have been told to.
     pub has_comments: bool,
     /// How many dump files were merged.
     pub inputs: u32,

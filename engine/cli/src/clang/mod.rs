@@ -56,6 +56,7 @@ impl Clang {
 
         let mut loader = Loader::new();
         loader.add_layout_text(layout_text);
+        loader.assume_all_comments();
         let fed = input::feed(&mut loader, child.stdout.take().context("clang has no output")?);
         if fed.is_err() {
             _ = child.kill();

@@ -19,6 +19,14 @@ fn a_dump_comes_from_a_file_or_standard_input() {
 }
 
 #[test]
+fn only_a_dump_that_may_have_lost_its_comments_draws_advice() {
+    let folder = Folder::with(&[("a.hpp", "struct A { int i; };")]);
+    folder.dump("a");
+    assert_has(&folder.run("export a.json -o out", 0).1, "-fparse-all-comments");
+    assert!(!folder.run("export a.hpp -o out", 0).1.contains("-fparse-all-comments"));
+}
+
+#[test]
 fn bad_input_is_status_1_and_bad_usage_is_2() {
     let folder = Folder::with(&[("empty.json", ""), ("a.hpp", "namespace n { struct Item {}; }")]);
     folder.dump("a");
