@@ -77,6 +77,9 @@ test("a typed value goes to the type that is shown, and further doubts are folde
   await expect(page.getByText("See Tight")).toBeHidden();
   await page.getByText("1 more doubt").click();
   await expect(page.getByText("See Tight")).toBeVisible();
+  await explorer.show("Packed");
+  await explorer.show("Both");
+  await expect(page.getByText("See Tight")).toBeHidden();
 
   await explorer.show("Packed");
   await page.getByLabel("Pack value").fill("2");

@@ -12,14 +12,16 @@ use crate::format::counted;
 use crate::widgets::link;
 
 /// The first doubt and all disagreements. The rest are folded, to leave room for the layout.
-pub(super) fn doubts(doubts: &[Doubt]) -> AnyView {
+pub(super) fn doubts(doubts: &[Doubt], is_unfolded: RwSignal<bool>) -> AnyView {
     let shown = doubts.iter().rposition(|doubt| doubt.is_disagreement).unwrap_or(0) + 1;
     let (shown, folded) = doubts.split_at(shown.min(doubts.len()));
     let fold = (!folded.is_empty()).then(|| {
+        let (title, folded) = (counted(folded.len() as u64, "more doubt"), folded.to_vec());
         view! {
-            <details>
-                <summary>{counted(folded.len() as u64, "more doubt")}</summary>
-                {folded.iter().map(doubt).collect_view()}
+            <details open=is_unfolded on:toggle:target=move |event| is_unfolded.set(event.target().has_attribute("open"))>
+                <summary>{title}</summary>
+                // Their form controls are slow to build.
+                {move || is_unfolded.get().then(|| folded.iter().map(doubt).collect_view())}
             </details>
         }
     });

@@ -15,7 +15,7 @@ use super::live::LiveTab;
 use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
 use crate::format::{grouped, plural};
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{CertaintyBadge, Keyed, spelling};
+use crate::widgets::{CertaintyBadge, Keyed, effect, spelling};
 
 #[component]
 pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
@@ -44,6 +44,8 @@ pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
             _ => Some(Panel::Other(tab, key)),
         }
     });
+    let are_doubts_unfolded = RwSignal::new(false);
+    effect(move || state.key.with(|_| are_doubts_unfolded.set(false)));
     let tab_link = move |(tab, title): (Tab, &'static str)| {
         let is_shown = move || shown.get() == Some(tab);
         view! {
@@ -60,7 +62,7 @@ pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
     let draw_panel =
         move |panel: Panel| view! { <div class="tab-panel" role="tabpanel">{panel.view(state)}</div> };
     view! {
-        {state.described.view(heading)}
+        {state.described.view(move |view| heading(view, are_doubts_unfolded))}
         <div
             class="tabs"
             role="tablist"
@@ -124,7 +126,7 @@ fn move_between_tabs(event: KeyboardEvent) {
     }
 }
 
-fn heading(view: &TypeView) -> AnyView {
+fn heading(view: &TypeView, are_doubts_unfolded: RwSignal<bool>) -> AnyView {
     let location = view.location.clone().map(|at| view! { " · " <span title=at.path>{at.short}</span> });
     let definition = match &view.shape {
         Shape::Record => None,
@@ -145,7 +147,7 @@ fn heading(view: &TypeView) -> AnyView {
             {(!view.comment.is_empty()).then(|| view! { <p class="comment" tabindex="0">{view.comment.clone()}</p> })}
             <div class="doubts" hidden=view.doubts.is_empty() && view.conflicts.is_empty()>
                 {view.conflicts.iter().map(conflict).collect_view()}
-                {doubts(&view.doubts)}
+                {doubts(&view.doubts, are_doubts_unfolded)}
             </div>
         </div>
     }

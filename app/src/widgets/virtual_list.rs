@@ -172,9 +172,9 @@ fn window_height() -> usize {
 
 /// The height to fill. The browser reports a new one between laying the page out and painting it, so no frame has rows missing.
 ///
-/// More rows then cost a second layout, which starting with enough for most lists avoids.
+/// More rows then cost a second layout, which starting with half the window often avoids.
 fn height_of(list: NodeRef<Div>) -> RwSignal<usize> {
-    let least = window_height() * 3 / 4;
+    let least = window_height() / 2;
     let height = RwSignal::new(least);
     effect(move || {
         let element = list.get()?;
