@@ -1,9 +1,8 @@
 //! Cuts the innermost rows of a member tree into the lines of a byte map.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::sorting::{CollectTree, Sort};
+use crate::sorting::Sort;
 use cxxray_protocol::layout::{BYTES_PER_LINE, MapCell, MapLine};
 
 const BITS_PER_LINE: u64 = BYTES_PER_LINE * 8;
@@ -58,8 +57,10 @@ pub(super) fn byte_map(mut pieces: Vec<Piece>, cache_line_bytes: u64) -> Vec<Map
 
 /// The lines to show: single ones, and long runs to fold.
 fn runs(pieces: &[Piece]) -> Vec<Range<u64>> {
-    let boundaries: BTreeSet<u64> =
-        pieces.iter().map(Piece::lines).flat_map(|lines| [lines.start, lines.end - 1]).collect_tree();
+    let mut boundaries: Vec<u64> =
+        pieces.iter().map(Piece::lines).flat_map(|lines| [lines.start, lines.end - 1]).collect();
+    boundaries.order();
+    boundaries.dedup();
     let mut runs = Vec::new();
     let mut next = 0;
     for line in boundaries {

@@ -1,7 +1,5 @@
 //! The export panel: the tree of files to tick, and the bundle that the ticks give.
 
-use std::collections::BTreeMap;
-
 use cxxray_protocol::export::{
     BundlePreview, ExportChoices, ExportPreview, Omission, PreviewExport, ScopeRow, Zip,
 };
@@ -10,6 +8,7 @@ use super::{Dump, is_open};
 use crate::codegen::{Bundle, Options};
 use crate::model::{Decl, FileId};
 use crate::reflect::{Schema, default_files};
+use crate::sorting::Sort;
 
 /// A file that defines types.
 struct ScopeFile<'a> {
@@ -38,19 +37,18 @@ impl Dump {
 
     /// The user's files with types, by path.
     fn scope_files(&self, choices: &ExportChoices) -> Vec<ScopeFile<'_>> {
-        let mut counts = BTreeMap::<(&str, FileId), usize>::new();
-        for decl in self.catalog.listed().filter(|&decl| self.model.is_mine(decl)) {
-            if let Some(file) = self.file_of(decl) {
-                *counts.entry((&self.model[file].path, file)).or_default() += 1;
-            }
-        }
+        let mine = self.catalog.listed().filter(|&decl| self.model.is_mine(decl));
+        let mut homes: Vec<FileId> = mine.filter_map(|decl| self.file_of(decl)).collect();
+        let path_of = |id: FileId| self.model[id].path.as_str();
+        homes.order_by(|&left, &right| (path_of(left), left).cmp(&(path_of(right), right)));
         let defaults = default_files(&self.model);
-        let file = |((path, id), types)| {
+        let file = |same: &[FileId]| {
+            let (id, path, types) = (same[0], path_of(same[0]), same.len());
             let last_tick = choices.ticks.iter().rfind(|(ticked, _)| lies_in(path, ticked));
             let is_default = defaults.contains(&id);
             ScopeFile { id, path, types, is_default, is_chosen: last_tick.map_or(is_default, |tick| tick.1) }
         };
-        counts.into_iter().map(file).collect()
+        homes.chunk_by(FileId::eq).map(file).collect()
     }
 
     fn file_of(&self, decl: Decl) -> Option<FileId> {

@@ -1,7 +1,6 @@
 //! The type list.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use cxxray_protocol::list::{Grouping, ListRow, ListTypes, Order, Target, TypeList};
 
@@ -77,18 +76,21 @@ impl ListBuilder<'_> {
         if types.is_empty() || !self.add_heading(title.to_owned(), [title, ""], 0, types.len(), starts_open) {
             return;
         }
-        let mut groups = BTreeMap::<[&str; 2], Vec<Decl>>::new();
-        for &decl in types {
+        let group_of = |&decl: &Decl| {
             let path = self.dump.path_of(decl);
             let group = match self.question.grouping {
                 Grouping::Namespace => [self.dump.split_name(decl).0, ""],
                 Grouping::File => [file_name(path), path],
             };
-            groups.entry(group).or_default().push(decl);
-        }
+            (group, decl)
+        };
+        let mut grouped: Vec<_> = types.iter().map(group_of).collect();
+        grouped.order_by(|left, right| left.0.cmp(&right.0));
+        let groups: Vec<_> = grouped.chunk_by(|left, right| left.0 == right.0).collect();
         let groups_start_open = groups.len() == 1 || (starts_open && types.len() <= MAX_TYPES_UNFOLDED);
         let is_lone = groups.len() == 1;
-        for ([label, path], types) in groups {
+        for group in groups {
+            let ([label, path], types): (_, Vec<_>) = (group[0].0, group.iter().map(|it| it.1).collect());
             if label.is_empty() && is_lone {
                 self.add_types(types, 1);
                 continue;
