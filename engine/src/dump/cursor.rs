@@ -104,11 +104,6 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn string(&mut self) -> Step<Raw<'a>> {
-        self.inlined_string()
-    }
-
-    #[inline(always)]
-    fn inlined_string(&mut self) -> Step<Raw<'a>> {
         self.expect(b'"', "a string")?;
         let (start, mut position) = (self.position - 1, self.position);
         loop {
@@ -169,7 +164,7 @@ impl<'a> Cursor<'a> {
             return Ok(None);
         }
         self.eat(b',')?;
-        let key = self.inlined_string()?;
+        let key = self.string()?;
         self.expect(b':', "a colon")?;
         Ok(Some(key.bytes()))
     }
