@@ -38,6 +38,7 @@ impl Dump {
     /// The user's files with types, by path.
     fn scope_files(&self, choices: &ExportChoices) -> Vec<ScopeFile<'_>> {
         let mine = self.catalog.listed().filter(|&decl| self.model.is_mine(decl));
+        // A B-tree of counts would cost the site another copy of its code.
         let mut homes: Vec<FileId> = mine.filter_map(|decl| self.file_of(decl)).collect();
         let path_of = |id: FileId| self.model[id].path.as_str();
         homes.order_by(|&left, &right| (path_of(left), left).cmp(&(path_of(right), right)));

@@ -84,6 +84,7 @@ impl ListBuilder<'_> {
             };
             (group, decl)
         };
+        // A B-tree of groups would cost the site another copy of its code.
         let mut grouped: Vec<_> = types.iter().map(group_of).collect();
         grouped.order_by(|left, right| left.0.cmp(&right.0));
         let groups: Vec<_> = grouped.chunk_by(|left, right| left.0 == right.0).collect();
