@@ -3,29 +3,41 @@
 //! Data flows one way: a [`Loader`] turns the bytes of a dump into a [`model`], and the model has
 //! [`layout`]s. The engine touches no browser, file system or process.
 
-pub mod advice;
-mod archive;
 pub mod casts;
+pub mod layout;
+pub mod model;
+pub mod tree;
+
+// These serve the page and the command line. They are no part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod advice;
+#[doc(hidden)]
 pub mod codegen;
+#[doc(hidden)]
 pub mod compare;
+#[doc(hidden)]
+pub mod editor;
+#[doc(hidden)]
+pub mod explorer;
+#[doc(hidden)]
+pub mod formats;
+#[doc(hidden)]
+pub mod generators;
+#[doc(hidden)]
+pub mod objects;
+#[doc(hidden)]
+pub mod reflect;
+
+mod archive;
 mod diagram;
 mod dump;
-pub mod editor;
-pub mod explorer;
-pub mod formats;
-pub mod generators;
-pub mod layout;
 mod load;
 mod merge;
-pub mod model;
-pub mod objects;
 mod order;
 mod paths;
-pub mod reflect;
 mod resolve;
 mod sorting;
 mod target;
-pub mod tree;
 mod utf16;
 
 pub use archive::{ANNOTATIONS_SECTION, Archive, Sections};
