@@ -28,6 +28,7 @@ pub(super) struct LayoutState {
     /// The key that those two answer.
     pub(super) key: Memo<Option<String>>,
     is_reordered: RwSignal<bool>,
+    pub(super) are_doubts_unfolded: RwSignal<bool>,
     pub(super) toggles: Toggles,
     /// The row picked with a click or the keyboard.
     pub(super) picked: RwSignal<Option<usize>>,
@@ -58,9 +59,10 @@ impl LayoutState {
             Some((DescribeType { key: layout.key.clone() }, layout))
         });
         let key = Memo::new(move |_| described.has_come().then(|| asked.get_value()).flatten());
-        effect(move || key.with(|_| (picked.set(None), hovered.set(None))));
+        let are_doubts_unfolded = RwSignal::new(false);
+        effect(move || key.with(|_| (picked.set(None), hovered.set(None), are_doubts_unfolded.set(false))));
         let active = Memo::new(move |_| hovered.get().or(picked.get()));
-        Self { described, view, key, is_reordered, toggles, picked, hovered, active }
+        Self { described, view, key, is_reordered, are_doubts_unfolded, toggles, picked, hovered, active }
     }
 
     pub(super) fn hover(self, event: &MouseEvent) {

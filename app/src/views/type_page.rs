@@ -15,7 +15,7 @@ use super::live::LiveTab;
 use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
 use crate::format::{grouped, plural};
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{CertaintyBadge, Keyed, effect, spelling};
+use crate::widgets::{CertaintyBadge, Keyed, spelling};
 
 #[component]
 pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
@@ -44,8 +44,6 @@ pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
             _ => Some(Panel::Other(tab, key)),
         }
     });
-    let are_doubts_unfolded = RwSignal::new(false);
-    effect(move || state.key.with(|_| are_doubts_unfolded.set(false)));
     let tab_link = move |(tab, title): (Tab, &'static str)| {
         let is_shown = move || shown.get() == Some(tab);
         view! {
@@ -62,7 +60,7 @@ pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
     let draw_panel =
         move |panel: Panel| view! { <div class="tab-panel" role="tabpanel">{panel.view(state)}</div> };
     view! {
-        {state.described.view(move |view| heading(view, are_doubts_unfolded))}
+        {state.described.view(move |view| heading(view, state.are_doubts_unfolded))}
         <div
             class="tabs"
             role="tablist"
