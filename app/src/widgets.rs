@@ -5,6 +5,7 @@ mod controls;
 mod diagram;
 mod flow;
 mod listing;
+mod parked;
 mod sketch;
 mod virtual_list;
 
@@ -16,5 +17,6 @@ pub(crate) use controls::{
 pub(crate) use diagram::{DiagramView, saver};
 pub(crate) use flow::{Keyed, When, effect};
 pub(crate) use listing::CodeListing;
+pub(crate) use parked::Parked;
 pub(crate) use sketch::Sketch;
 pub(crate) use virtual_list::{Rows, SETTLING_TIME, VirtualList, step};

@@ -11,7 +11,7 @@ use super::generators::GeneratorPanel;
 use super::layout::LayoutState;
 use super::notices::Notices;
 use super::overview::Overview;
-use super::rehearsal::rehearse_type_page;
+use super::stand_in::open_or_stand_in;
 use super::top_bar::TopBar;
 use super::type_list::TypeList;
 use super::type_page::TypePage;
@@ -19,7 +19,7 @@ use super::welcome::Welcome;
 use crate::dump::Dump;
 use crate::format::counted;
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{Keyed, SETTLING_TIME, When, effect};
+use crate::widgets::{Keyed, Parked, SETTLING_TIME, When, effect};
 use crate::workspace::Workspace;
 
 #[component]
@@ -58,32 +58,36 @@ fn DumpView(id: DumpId) -> impl IntoView {
     let router = Router::current();
     let summary = Dump::current().watch(|| Summarize);
     let type_key = router.select(|route| route.type_key.clone());
-    let layout = LayoutState::new(type_key);
+    let layout = LayoutState::new(open_or_stand_in(type_key));
     let is_ast = router.select(|route| route.tab == Tab::Ast);
     let is_exporting = router.select(|route| route.export);
     let is_generating = router.select(|route| route.generator.is_some() && !route.export);
     // The panel is built on first use and then only hidden, so that its choices last.
-    let has_exported = Memo::new(move |before: Option<&bool>| before == Some(&true) || is_exporting.get());
+    let has_exported = ever(is_exporting);
     // What was shown stays until the first type has come, so that no frame is blank.
     let has_type = Memo::new(move |before: Option<&bool>| {
-        type_key.read().is_some() && (before != Some(&false) || layout.key.read().is_some())
+        type_key.read().is_some() && (before != Some(&false) || layout.key.get() == type_key.get())
     });
-    rehearse_type_page();
+    let is_overview = Memo::new(move |_| !has_type.get() && !is_ast.get());
+    // It is kept too, for its filters, and because taking it down would hold up the type.
+    let has_seen_overview = ever(is_overview);
 
     view! {
         {summary.view(move |summary| warnings(summary, has_type))}
         <div class="explorer" hidden=move || is_exporting.get() || is_generating.get()>
-            <TypeList shown=layout.key />
+            <TypeList shown=Memo::new(move |_| layout.key.get().filter(|_| has_type.get())) />
             <main>
-                <When is=move || has_type.get()>
-                    <TypePage state=layout />
-                </When>
-                <When is=move || !has_type.get() && !is_ast.get()>
-                    <Overview summary=summary />
+                <When is=move || has_seen_overview.get()>
+                    <Parked until=is_overview>
+                        <Overview summary=summary />
+                    </Parked>
                 </When>
                 <When is=move || !has_type.get() && is_ast.get()>
                     <AstPage />
                 </When>
+                <Parked until=has_type subject=layout.key>
+                    <TypePage state=layout />
+                </Parked>
             </main>
         </div>
         <When is=move || is_generating.get()>
@@ -93,6 +97,11 @@ fn DumpView(id: DumpId) -> impl IntoView {
             <ExportPanel is_shown=is_exporting />
         </When>
     }
+}
+
+/// Whether `is` has held at any time.
+fn ever(is: Memo<bool>) -> Memo<bool> {
+    Memo::new(move |before| before == Some(&true) || is.get())
 }
 
 /// What must be known whichever type is shown. The overview has the details.
