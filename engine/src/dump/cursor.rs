@@ -78,13 +78,7 @@ impl<'a> Cursor<'a> {
                 Some(b' ' | b'\n' | b'\r' | b'\t') => position += 1,
                 Some(&byte) => break Ok(byte),
             }
-            while let Some(lanes) = lanes(self.bytes, position) {
-                let spaces = lanes.simd_eq(u8x16::splat(b' ')).to_bitmask().trailing_ones();
-                position += spaces as usize;
-                if spaces < 16 {
-                    break;
-                }
-            }
+            position = past_spaces(self.bytes, position);
         };
         self.position = position;
         next
@@ -107,14 +101,7 @@ impl<'a> Cursor<'a> {
         self.expect(b'"', "a string")?;
         let (start, mut position) = (self.position - 1, self.position);
         loop {
-            while let Some(lanes) = lanes(self.bytes, position) {
-                let special = lanes.simd_eq(u8x16::splat(b'"')) | lanes.simd_eq(u8x16::splat(b'\\'));
-                let plain = (special.to_bitmask() | 1 << 16).trailing_zeros();
-                position += plain as usize;
-                if plain < 16 {
-                    break;
-                }
-            }
+            position = past_plain_text(self.bytes, position);
             match self.bytes[position..] {
                 [b'"', ..] => {
                     self.position = position + 1;
@@ -147,6 +134,21 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn number(&mut self) -> Step<u32> {
+        self.peek()?;
+        let (mut number, mut end) = (0_u32, self.position);
+        while let Some(&digit @ b'0'..=b'9') = self.bytes.get(end) {
+            number = number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
+            end += 1;
+        }
+        if matches!((end - self.position, self.bytes.get(end)), (1..=9, Some(b',' | b'\n'))) {
+            self.position = end;
+            return Ok(number);
+        }
+        self.unusual_number()
+    }
+
+    #[cold]
+    fn unusual_number(&mut self) -> Step<u32> {
         let mut number = 0_u64;
         for &byte in self.scalar()?.bytes() {
             number = number * 10 + u64::from(byte.wrapping_sub(b'0'));
@@ -158,8 +160,31 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next key of the object that the cursor is in, or `None` after taking its closing brace.
-    #[inline]
     pub(super) fn key(&mut self) -> Step<Option<&'a [u8]>> {
+        // Keys are most of what is read, so clang's own formatting has a path with no calls.
+        let bytes = self.bytes;
+        let line_end = self.position + usize::from(byte_at(bytes, self.position) == b',');
+        if byte_at(bytes, line_end) == b'\n' {
+            let start = past_spaces(bytes, line_end + 1);
+            match byte_at(bytes, start) {
+                b'"' => {
+                    let end = past_plain_text(bytes, start + 1);
+                    if byte_at(bytes, end) == b'"' && byte_at(bytes, end + 1) == b':' {
+                        self.position = end + 2;
+                        return Ok(Some(&bytes[start + 1..end]));
+                    }
+                }
+                b'}' if line_end == self.position => {
+                    self.position = start + 1;
+                    return Ok(None);
+                }
+                _ => {}
+            }
+        }
+        self.key_in_any_format()
+    }
+
+    fn key_in_any_format(&mut self) -> Step<Option<&'a [u8]>> {
         if self.eat(b'}')? {
             return Ok(None);
         }
@@ -207,6 +232,39 @@ impl<'a> Cursor<'a> {
             }
         }
     }
+}
+
+/// Zero past the end.
+#[inline(always)]
+fn byte_at(bytes: &[u8], position: usize) -> u8 {
+    if position < bytes.len() { bytes[position] } else { 0 }
+}
+
+/// Where the spaces from `position` on end. It stops short within 16 bytes of the end.
+#[inline(always)]
+fn past_spaces(bytes: &[u8], mut position: usize) -> usize {
+    while let Some(lanes) = lanes(bytes, position) {
+        let spaces = lanes.simd_eq(u8x16::splat(b' ')).to_bitmask().trailing_ones();
+        position += spaces as usize;
+        if spaces < 16 {
+            break;
+        }
+    }
+    position
+}
+
+/// Where the next quote or backslash is. It stops short within 16 bytes of the end.
+#[inline(always)]
+fn past_plain_text(bytes: &[u8], mut position: usize) -> usize {
+    while let Some(lanes) = lanes(bytes, position) {
+        let special = lanes.simd_eq(u8x16::splat(b'"')) | lanes.simd_eq(u8x16::splat(b'\\'));
+        let plain = (special.to_bitmask() | 1 << 16).trailing_zeros();
+        position += plain as usize;
+        if plain < 16 {
+            break;
+        }
+    }
+    position
 }
 
 #[inline(always)]

@@ -34,14 +34,15 @@ impl Locations {
     /// Reads a `loc`, `begin` or `end`.
     pub(super) fn location(&mut self, cursor: &mut Cursor) -> Step<Spot> {
         cursor.expect(b'{', "a location")?;
-        let mut ahead = *cursor;
-        if !matches!(ahead.key()?, Some(b"spellingLoc")) {
-            return Ok(Spot { location: self.fields(cursor, false)?, spelling: None });
+        let mut key = cursor.key()?;
+        if !matches!(key, Some(b"spellingLoc")) {
+            return Ok(Spot { location: self.fields(key, cursor, false)?, spelling: None });
         }
         let mut spot = Spot::default();
-        while cursor.key()?.is_some() {
+        while key.is_some() {
             cursor.expect(b'{', "a location")?;
-            spot = Spot { spelling: spot.location, location: self.fields(cursor, false)? };
+            spot = Spot { spelling: spot.location, location: self.fields(cursor.key()?, cursor, false)? };
+            key = cursor.key()?;
         }
         Ok(spot)
     }
@@ -62,12 +63,18 @@ impl Locations {
     /// Reads the rest of a location whose `file` the skipper has met.
     pub(super) fn enter_file(&mut self, spelling: Raw, cursor: &mut Cursor) -> Step<()> {
         self.current.file = Some(self.file(spelling));
-        self.fields(cursor, true).map(drop)
+        self.fields(cursor.key()?, cursor, true).map(drop)
     }
 
-    fn fields(&mut self, cursor: &mut Cursor, mut has_new_file: bool) -> Step<Option<Location>> {
+    /// Reads from the value of `next_key` to the closing brace.
+    fn fields<'a>(
+        &mut self,
+        mut next_key: Option<&'a [u8]>,
+        cursor: &mut Cursor<'a>,
+        mut has_new_file: bool,
+    ) -> Step<Option<Location>> {
         let (mut offset, mut column) = (None, None);
-        while let Some(key) = cursor.key()? {
+        while let Some(key) = next_key {
             match key {
                 b"offset" if column.is_some() => return Err(Stop::Reordered),
                 b"offset" => offset = Some(cursor.number()?),
@@ -80,6 +87,7 @@ impl Locations {
                 b"includedFrom" if has_new_file => self.includer(cursor)?,
                 _ => cursor.ignore()?,
             }
+            next_key = cursor.key()?;
         }
         let Place { file, line } = self.current;
         Ok(file.zip(offset).zip(column).map(|((file, offset), column)| Location {
