@@ -44,8 +44,14 @@ impl Engine {
         engine
     }
 
-    pub(crate) async fn ask<Q: Question>(self, dump: DumpId, question: Q) -> Result<Q::Answer, String> {
-        self.request(dump, question.into()).await.map(answer_in::<Q>)
+    /// Asks at once.
+    pub(crate) fn ask<Q: Question>(
+        self,
+        dump: DumpId,
+        question: Q,
+    ) -> impl Future<Output = Result<Q::Answer, String>> {
+        let reply = self.request(dump, question.into());
+        async { reply.await.map(answer_in::<Q>) }
     }
 
     /// Sends a request at once.

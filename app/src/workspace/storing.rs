@@ -192,14 +192,16 @@ impl Workspace {
     /// Nothing if the dump has been closed or the worker has died.
     async fn back_up(self, id: DumpId) -> Option<()> {
         let backup = self.entry(id)?.backup;
-        let work = self.engine.ask(id, StoreWork).await.ok()?.into_vec();
+        // Asked together, both are done while the page builds its first view, and hold up no search.
+        let work = self.engine.ask(id, StoreWork);
+        let model = backup.model().is_none().then(|| self.engine.ask(id, StoreModel));
+        let work = work.await.ok()?.into_vec();
         if *backup.work.borrow() != work {
             backup.work.replace(work);
             backup.is_work_stored.set(false);
         }
-        if backup.model().is_none() {
-            let model = self.engine.ask(id, StoreModel).await.ok()?;
-            backup.model.replace(Some(Uint8Array::from(model.as_slice())));
+        if let Some(model) = model {
+            backup.model.replace(Some(Uint8Array::from(model.await.ok()?.as_slice())));
         }
         Some(())
     }
