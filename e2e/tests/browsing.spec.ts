@@ -139,6 +139,41 @@ test("rows stay in order as a list scrolls, and another type starts afresh", asy
   await expect(table.getByRole("row", { selected: true })).toHaveCount(0);
 });
 
+test("going back finds the overview as it was, and a type then starts afresh", async ({
+  explorer,
+  page,
+  dir,
+}) => {
+  const fields = Array.from({ length: 400 }, (_, index) => `long f${index};`).join("");
+  // The most padded type is also the one that waits outside the document.
+  const source = `struct Loose { char first; ${fields} }; struct Snug { short s; int i; };`;
+  await explorer.open(dumpSource(dir, "back", source));
+  const filter = page.getByLabel("Filter by name or file");
+  await filter.fill("Loose");
+  for (const pause of [0, 1000, 0]) {
+    await page.waitForTimeout(pause);
+    await expect(page.locator("h1")).toHaveText(["back.json"]);
+    await expect(explorer.types().and(page.getByRole("treeitem", { selected: true }))).toHaveCount(0);
+    await expect(filter).toHaveValue("Loose");
+    await page.getByRole("main").getByRole("link", { name: "Loose" }).click();
+    await expect(page.locator("h1")).toHaveText(["Loose"]);
+    await expect(explorer.member("first")).toBeInViewport();
+    await page.getByRole("treegrid").evaluate((list) => (list.scrollTop = 300 * 25));
+    await expect(explorer.member("f305")).toBeInViewport();
+    await page.goBack();
+  }
+});
+
+test("a long comment unfolds when it has the focus", async ({ explorer, page, dir }) => {
+  await explorer.open(dumpSource(dir, "wordy", `/// ${"Many words. ".repeat(70)}\nstruct Wordy {};`));
+  await explorer.show("Wordy");
+  const comment = page.getByText("Many words.");
+  const isCut = (): Promise<boolean> => comment.evaluate((it) => it.scrollHeight > it.clientHeight);
+  expect(await isCut()).toBe(true);
+  await comment.click();
+  expect(await isCut()).toBe(false);
+});
+
 test("comments and names stay text", async ({ explorer, page, dir }) => {
   const source = `/// 1 < 2 "quoted" <img src=x onerror=alert(1)>\ntemplate <class b> struct Größe { b i; }; Größe<int> x;
     struct Plain { int i; ///< <img src=x>\n};`;
