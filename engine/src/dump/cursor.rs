@@ -144,11 +144,11 @@ impl<'a> Cursor<'a> {
             self.position = end;
             return Ok(number);
         }
-        self.unusual_number()
+        self.number_in_any_format()
     }
 
     #[cold]
-    fn unusual_number(&mut self) -> Step<u32> {
+    fn number_in_any_format(&mut self) -> Step<u32> {
         let mut number = 0_u64;
         for &byte in self.scalar()?.bytes() {
             number = number * 10 + u64::from(byte.wrapping_sub(b'0'));
@@ -270,4 +270,27 @@ fn past_plain_text(bytes: &[u8], mut position: usize) -> usize {
 #[inline(always)]
 fn lanes(bytes: &[u8], position: usize) -> Option<u8x16> {
     Some(u8x16::from_array(*bytes.get(position..)?.first_chunk()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Cursor;
+
+    #[test]
+    fn the_quick_paths_read_what_the_general_ones_do() {
+        let spaces = " ".repeat(15);
+        let pieces =
+            [",", "\n", ",\n", "\r", " ", &spaces, "\"", "\"key\":", "\\", ":", "}", "7", "42949", "x"];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..100_000 {
+            let text: String = (0..random.usize(..14)).filter_map(|_| random.choice(pieces)).collect();
+            let [mut quick, mut general] = [Cursor { bytes: text.as_bytes(), position: 0 }; 2];
+            let keys = [quick.key(), general.key_in_any_format()].map(|key| format!("{key:?}"));
+            assert_eq!((&keys[0], quick.position), (&keys[1], general.position), "{text:?}");
+
+            (quick.position, general.position) = (0, 0);
+            let numbers = [quick.number(), general.number_in_any_format()].map(|it| format!("{it:?}"));
+            assert_eq!((&numbers[0], quick.position), (&numbers[1], general.position), "{text:?}");
+        }
+    }
 }

@@ -184,6 +184,23 @@ impl<'a> Fields<'a> {
     }
 }
 
+/// Refuses a document that has the keys of a translation unit, but does not start with `id` and `kind`.
+pub(super) fn check_first_keys(mut cursor: Cursor) -> Step<()> {
+    cursor.expect(b'{', "a node")?;
+    let mut expected = [b"id".as_slice(), b"kind"].into_iter();
+    let mut is_in_order = true;
+    while let Some(key) = cursor.key()? {
+        is_in_order &= expected.next() == Some(key);
+        match key {
+            b"kind" if is_in_order => break,
+            b"id" | b"kind" | b"loc" | b"range" => cursor.ignore()?,
+            b"inner" if cursor.peek()? == b'[' => return Err(Stop::Reordered),
+            _ => break,
+        }
+    }
+    Ok(())
+}
+
 /// An id that is not an address counts as none.
 fn node_id(cursor: &mut Cursor) -> Step<NodeId> {
     if matches!(cursor.peek()?, b'{' | b'[') {

@@ -4,7 +4,7 @@
 
 use super::comment::CommentText;
 use super::cursor::{Cursor, Step, Stop};
-use super::fields::Fields;
+use super::fields::{Fields, check_first_keys};
 use super::locations::{Locations, Place};
 use super::policy::{Action, Mode, Policy};
 use super::skip::{Found, Skipper};
@@ -114,6 +114,7 @@ impl Walker {
     }
 
     fn open_document(&mut self, cursor: &mut Cursor) -> Step<()> {
+        check_first_keys(*cursor)?;
         let first = Fields::start(&mut { *cursor })?;
         if !first.kind.is_declaration() {
             return Err(Stop::NotADump);

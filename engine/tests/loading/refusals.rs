@@ -55,6 +55,19 @@ fn each_wrong_file_gets_its_cause_and_the_right_command() {
 }
 
 #[test]
+fn any_other_order_of_a_units_keys_is_named_as_the_cause() {
+    let dump: Value = serde_json::from_slice(&tricky_dump(19)).unwrap();
+    for order in
+        ["inner range loc kind id", "id loc kind inner range", "kind id loc range inner", "kind inner id"]
+    {
+        let unit = Value::from_iter(order.split(' ').map(|key| (key, dump[key].clone())));
+        let error = refusal(&serde_json::to_vec_pretty(&unit).unwrap());
+        assert!(matches!(error, LoadError::ReorderedKeys { .. }), "{order}: {error}");
+    }
+    assert_eq!(refusal(br#"{"id": 1, "range": [0, 9], "inner": 3}"#), LoadError::OtherJson);
+}
+
+#[test]
 fn a_dump_cut_anywhere_is_cut_off() {
     let dump = tricky_dump(19);
     for length in (200..dump.len()).step_by(499).chain([dump.len() - 1]) {
