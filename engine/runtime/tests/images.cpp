@@ -5,6 +5,7 @@
 #include <cstring>
 #include <fstream>
 #include <random>
+#include <sstream>
 
 namespace tests::of_images {
 namespace {
@@ -80,6 +81,17 @@ TEST(the_end_of_an_array_is_not_the_start_of_its_neighbour) {
     cxxray::Manager target;
     restore(target, written(source, &agent));
     CHECK(named<double*>(target, "end") == &named<double>(target, "first[1]") + 1);
+}
+
+TEST(a_refused_restore_of_an_image_names_no_line) {
+    Node node;
+    cxxray::Manager target;
+    int taken = 0;
+    target.add("root", taken);
+    std::istringstream image(image_of(node));
+    const cxxray::Result result = target.restore(image);
+    CHECK(result.error && result.error->line() == 0);
+    CHECK_HAS(result.message(), "root");
 }
 
 TEST(padding_does_not_reach_an_image) {

@@ -1,6 +1,7 @@
 // The tree of edits: its roots, and the ways down from them.
 #include "plan.hpp"
 
+#include "image_file.hpp"
 #include "scanner.hpp"
 #include "survey.hpp"
 
@@ -42,6 +43,10 @@ Plan::~Plan() {
 }
 
 Error Plan::error(std::string cause, std::string path) const {
+    // An image is restored through a checkpoint that the user never sees.
+    if (starts_with(text_, image::magic)) {
+        return Error(std::move(cause), std::move(path));
+    }
     auto& [start, line] = last_line_;
     if (position_ < start) {
         last_line_ = {0, 1};
