@@ -7,7 +7,7 @@ import { launchChromium, type Page } from "../e2e/support/browsers.ts";
 import { repositoryDir } from "../e2e/support/clang.ts";
 import { serveSite } from "../e2e/support/serve.ts";
 
-const rounds = Number(process.env.ROUNDS ?? 5);
+const rounds = Number(process.env.ROUNDS ?? 7);
 const searches = ["Module", "basic block", "smallvector", "getelemptr", "e"];
 const types = [
   "llvm::Module",
