@@ -1,4 +1,4 @@
-//! Building the type page takes twice as long as changing it, and more while the browser has yet to compile its code.
+//! Building the type page takes longer than changing it, above all while the browser has yet to compile its code.
 //! So while no type is open, the page of some type waits outside the document.
 
 use cxxray_protocol::list::RankWaste;

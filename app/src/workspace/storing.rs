@@ -192,7 +192,7 @@ impl Workspace {
     /// Nothing if the dump has been closed or the worker has died.
     async fn back_up(self, id: DumpId) -> Option<()> {
         let backup = self.entry(id)?.backup;
-        // Asked together, both are done while the page builds its first view, and hold up no search.
+        // Asked together, they keep the worker busy while the page builds its first view, and not when the user searches.
         let work = self.engine.ask(id, StoreWork);
         let model = backup.model().is_none().then(|| self.engine.ask(id, StoreModel));
         let work = work.await.ok()?.into_vec();
