@@ -40,6 +40,7 @@ fn is_sound(model: &Model, decl: Decl) -> bool {
     let has_own_type = match decl {
         Decl::Record(id) => {
             model[header.ty] == Type::Record(id)
+                && !model.is_tangled(id)
                 && model[id].specialization.as_ref().is_none_or(|it| it.significant <= it.arguments.len())
         }
         Decl::Enum(id) => model[header.ty] == Type::Enum(id),

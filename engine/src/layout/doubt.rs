@@ -169,6 +169,9 @@ fn unresolved(model: &Model, ty: TypeId) -> String {
         UnresolvedCause::Ambiguous(candidates) => format!("could be any of {} types", candidates.len()),
         UnresolvedCause::Expression => "is the type of an expression, which the dump omits".to_owned(),
         UnresolvedCause::Unsupported => "uses an extension that is not supported".to_owned(),
+        UnresolvedCause::Tangled => {
+            "is among anonymous members that repeat a type or nest too deeply".to_owned()
+        }
     };
     format!(
         "uses `{}`, which {problem}. Naming it through a typedef puts the type in the dump.",

@@ -56,6 +56,7 @@ impl Model {
         }
         let matches = find_matches(self, other);
         transfer::transfer(self, other, &matches, first_input);
+        self.untangle();
         self.origin.absorb(&other.origin, first_input);
         Ok(())
     }

@@ -2,6 +2,7 @@
 //!
 //! A [`Model`] keeps each kind of entity in an arena. Index it with a typed id: `model[record_id]`.
 
+mod anonymous;
 mod declarations;
 mod ids;
 mod names;

@@ -234,6 +234,8 @@ pub enum UnresolvedCause {
     Expression,
     /// It uses syntax or an extension that is not supported.
     Unsupported,
+    /// It is an anonymous member among some that repeat a type or nest too deeply.
+    Tangled,
 }
 
 /// Every type of a model. A type's parts always have lower ids than the type.

@@ -49,6 +49,7 @@ pub(crate) fn resolve(mut tree: Tree, read_header: Option<ReadHeader>) -> Model 
     resolver.match_compiler_layouts(&tree.layout_text);
     resolver.drop_default_arguments();
     resolver.model.name_declarations();
+    resolver.model.untangle();
     resolver.model
 }
 

@@ -1,10 +1,12 @@
 //! What is not a whole dump is refused with its cause, and nothing panics.
 
+use cxxray_engine::layout::{Certainty, Layouts, Settings};
 use cxxray_engine::model::Model;
-use cxxray_engine::{DUMP_COMMAND, LoadError, Loader};
+use cxxray_engine::reflect::{Schema, Selection, SideFile};
+use cxxray_engine::{Archive, DUMP_COMMAND, LoadError, Loader, Sections};
 use cxxray_testkit::Clang;
 use fastrand::Rng;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::forms::gzip;
 use crate::{open_in_chunks, summary, tricky_dump};
@@ -109,4 +111,31 @@ fn damage_never_panics() {
         opened += Model::from_dump(&damaged).map_or(0, |model| usize::from(!summary(&model).is_empty()));
     }
     assert!((100..1000).contains(&opened), "{opened} opened");
+}
+
+#[test]
+fn anonymous_members_that_loop_multiply_or_nest_too_deeply_leave_a_record_unknown() {
+    let record = |index: usize, held: &[usize]| {
+        let field =
+            |held| json!({"id": "0x2", "kind": "FieldDecl", "type": {"qualType": format!("R{held}")}});
+        json!({"id": format!("{:#x}", index + 16), "kind": "CXXRecordDecl", "name": format!("R{index}"),
+            "loc": {"offset": index, "file": "a.hpp", "line": 1, "col": 1}, "tagUsed": "struct",
+            "completeDefinition": true, "inner": Vec::from_iter(held.iter().map(field))})
+    };
+    let chain = |length: usize, width: usize| {
+        (0..length).map(|index| record(index, &vec![index.saturating_sub(1); width * index.min(1)])).collect()
+    };
+    for records in [vec![record(0, &[0])], chain(80, 2), chain(3000, 1)] {
+        let last = format!("R{}", records.len() - 1);
+        let dump = json!({"id": "0x1", "kind": "TranslationUnitDecl", "inner": records});
+        let model = Model::from_dump(dump.to_string().as_bytes()).unwrap();
+        let layouts = Layouts::new(&model, Settings::default());
+        let id = model.as_record(model.header(model.find(&last)[0]).ty).unwrap();
+        assert_eq!(layouts.certainty(id), Certainty::Unknown);
+        let mut doubts = model.records().flat_map(|(id, _)| layouts.doubts(id));
+        assert!(doubts.any(|doubt| doubt.describe(&model).contains("among anonymous members")), "{last}");
+        Schema::new(&model, &Selection::default(), &SideFile::default()).unwrap();
+        let saved = Archive::write(&model, &Settings::default(), &Sections::new());
+        assert_eq!(Model::from_dump(&saved).unwrap().records().count(), model.records().count());
+    }
 }
