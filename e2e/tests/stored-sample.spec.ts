@@ -13,7 +13,7 @@ function storeAsVersion1({ model, work }: { model: number[]; work: number[] }): 
   const name = "cart.json";
   const record = { name, stamp: 0.5, time: 1e12, fingerprint: `${name} 6557 0`, work: new Uint8Array(work) };
   const opening = indexedDB.open("cxxray", 1);
-  opening.onupgradeneeded = () => {
+  opening.onupgradeneeded = (): void => {
     opening.result.createObjectStore("records").put(record, name);
     opening.result.createObjectStore("models").put(new Uint8Array(model), name);
   };
