@@ -33,7 +33,7 @@ fn everything_comes_back() {
 }
 
 #[test]
-fn a_cut_or_damaged_file_is_refused() {
+fn a_cut_or_damaged_file_never_opens_wrong() {
     let (.., bytes) = saved();
     for position in (4..bytes.len()).step_by(13).chain([bytes.len() - 1]) {
         assert!(
@@ -44,7 +44,14 @@ fn a_cut_or_damaged_file_is_refused() {
     for position in (32..bytes.len()).step_by(13) {
         let mut damaged = bytes.clone();
         damaged[position] ^= 0x10;
-        assert!(matches!(Model::from_dump(&damaged), Err(LoadError::Archive(_))), "damaged at {position}");
+        match open_in_chunks(&damaged, usize::MAX) {
+            Err(error) => assert!(matches!(error, LoadError::Archive(_)), "damaged at {position}: {error}"),
+            // A changed back-reference can point at equal bytes, and then nothing is lost.
+            Ok(opened) => {
+                let rewritten = Archive::write(&opened.model, &opened.settings, &opened.sections);
+                assert!(rewritten == bytes, "damage at {position} went unnoticed");
+            }
+        }
     }
 }
 
