@@ -4,12 +4,14 @@ use std::io::{self, Write};
 
 use flate2::write::MultiGzDecoder;
 
-use super::{LoadError, PIECE_BYTES, Reader, Tree};
+use super::{LoadError, Reader, Tree};
 use crate::utf16::Utf16;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Enough of the start to see a magic number or a byte order mark.
 const SIGNATURE_BYTES: usize = 3;
+/// Little enough to stay in the processor's cache.
+const UTF16_PIECE_BYTES: usize = 128 * 1024;
 
 /// Feeds a [`Reader`] from the bytes of a file.
 pub(crate) enum Decoder {
@@ -78,7 +80,7 @@ impl Transcoder {
             return if start.len() < SIGNATURE_BYTES { Ok(()) } else { self.begin() };
         }
         let Some(utf16) = &mut self.utf16 else { return self.reader.push(bytes) };
-        bytes.chunks(PIECE_BYTES).try_for_each(|piece| self.reader.push(&utf16.decode(piece)))
+        bytes.chunks(UTF16_PIECE_BYTES).try_for_each(|piece| self.reader.push(&utf16.decode(piece)))
     }
 
     fn begin(&mut self) -> Result<(), LoadError> {

@@ -26,8 +26,10 @@ pub(crate) use tree::{Flags, Node, NodeIndex, Text, Tree};
 
 use walker::Walker;
 
-/// Input is taken in pieces that stay in the processor's cache.
-const PIECE_BYTES: usize = 128 * 1024;
+/// Input is taken in pieces, so that the limit on a node holds however large a chunk is.
+const PIECE_BYTES: usize = 1024 * 1024;
+/// How much of a piece is copied at a time, until the node that the last piece left open is done.
+const SEAM_BYTES: usize = 4096;
 /// The most that the keys and values of one node may take, apart from its children.
 const MAX_NODE_BYTES: usize = 64 * 1024 * 1024;
 
@@ -49,13 +51,7 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub(crate) fn push(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
-        for piece in bytes.chunks(PIECE_BYTES) {
-            self.buffer.extend_from_slice(piece);
-            if self.buffer.len() - self.position >= self.wanted {
-                self.advance(false)?;
-            }
-        }
-        Ok(())
+        bytes.chunks(PIECE_BYTES).try_for_each(|piece| self.push_piece(piece))
     }
 
     pub(crate) fn finish(mut self) -> Result<Vec<Tree>, LoadError> {
@@ -71,6 +67,22 @@ impl Reader {
         Ok(trees)
     }
 
+    fn push_piece(&mut self, piece: &[u8]) -> Result<(), LoadError> {
+        let mut copied = 0;
+        for seam in piece.chunks(SEAM_BYTES) {
+            // Once the buffer holds nothing of an earlier piece, the rest is read where it lies.
+            if self.preamble.is_some() && self.buffer.len() <= copied {
+                return self.walk(&piece[copied - self.buffer.len()..]);
+            }
+            self.buffer.extend_from_slice(seam);
+            copied += seam.len();
+            if self.buffer.len() - self.position >= self.wanted {
+                self.advance(false)?;
+            }
+        }
+        Ok(())
+    }
+
     fn advance(&mut self, is_last: bool) -> Result<(), LoadError> {
         if self.preamble.is_none() {
             let Some(start) = preamble::find_json(&self.buffer, is_last)? else {
@@ -80,16 +92,22 @@ impl Reader {
             self.preamble = Some(String::from_utf8_lossy(&self.buffer[..start]).trim().to_owned());
             self.position = start;
         }
-        self.position = self.walker.run(&self.buffer, self.position, self.discarded)?;
+        let buffer = std::mem::take(&mut self.buffer);
+        self.walk(&buffer)
+    }
 
-        let waiting = self.buffer.len() - self.position;
+    /// Reads `bytes`, which start where the buffer does, and leaves in the buffer what has to wait.
+    fn walk(&mut self, bytes: &[u8]) -> Result<(), LoadError> {
+        self.position = self.walker.run(bytes, self.position, self.discarded)?;
+
+        let waiting = bytes.len() - self.position;
         if waiting > MAX_NODE_BYTES {
             let offset = self.discarded + self.position as u64;
             return Err(LoadError::OverLimit { offset, limit: "64 MiB for the text of one node" });
         }
         self.wanted = 2 * waiting;
         let consumed = self.position.saturating_sub(skip::LOOK_BACK);
-        self.buffer.drain(..consumed);
+        self.buffer = bytes[consumed..].to_vec();
         self.position -= consumed;
         self.discarded += consumed as u64;
         Ok(())

@@ -60,7 +60,7 @@ fn every_form_gives_the_same_model_in_chunks_of_any_size() {
         ("spaced colons", text.replace("\": ", "\" :  ").replace("\\\" :  ", "\\\": ").into_bytes()),
         ("escapes", escaped(&text)),
     ] {
-        for chunk_bytes in [1, 7, 63, 64, 65, 1000, usize::MAX] {
+        for chunk_bytes in [1, 7, 63, 64, 65, 1000, 4097, 10_000, usize::MAX] {
             let model =
                 open_in_chunks(&bytes, chunk_bytes).unwrap_or_else(|error| panic!("{form}: {error}")).model;
             assert_eq!(summary(&model), expected, "{form} in chunks of {chunk_bytes}");
