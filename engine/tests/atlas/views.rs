@@ -125,6 +125,17 @@ fn a_search_puts_definitions_first_and_a_field_links_to_its_type() {
 }
 
 #[test]
+fn a_search_with_many_hits_keeps_the_best_and_counts_the_rest() {
+    let fields: String = (0..1200).map(|index| format!("int item{index};")).collect();
+    let dump = Clang::default().dump(&format!("struct Wide {{ {fields} int item; }};"));
+    let mut page = Page::of(&dump).with_files(&[&dump], None);
+    let found = page.ask(SearchNodes { scope: WHOLE, kind: "field".to_owned(), name: "item".to_owned() });
+    assert_eq!((found.hits.len(), found.left_off), (500, 701));
+    let names = [0, 1, 499].map(|index| found.hits[index].name.as_str());
+    assert_eq!(names, ["Wide::item", "Wide::item0", "Wide::item498"]);
+}
+
+#[test]
 fn a_subtree_folds_as_a_diagram_and_is_whole_as_dot() {
     let dump = Clang::default().dump(PROGRAM);
     let mut page = Page::of(&dump).with_files(&[&dump], None);

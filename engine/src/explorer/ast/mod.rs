@@ -125,14 +125,15 @@ impl<'a> Tree<'a> {
     pub(super) fn search(&self, question: &SearchNodes) -> Hits {
         let search = Search::new(self.ast, self.outer, &question.kind, &question.name);
         let rank = |node: Node| (!search.is_exact(node), node.unlikeliness(), node.offset());
-        let mut found: Vec<_> =
-            self.nodes().filter(|&it| search.matches(it)).map(|it| (rank(it), it)).collect();
-        let left_off = found.len().saturating_sub(MAX_ROWS);
-        if left_off > 0 {
-            found.select_nth_unstable_by_key(MAX_ROWS, |it| it.0);
+        let (mut found, mut left_off) = (Vec::new(), 0);
+        let mut matches = self.nodes().filter(|&it| search.matches(it)).map(|it| (rank(it), it)).peekable();
+        // Millions may match, so only the best so far are kept.
+        while matches.peek().is_some() {
+            found.extend(matches.by_ref().take(MAX_ROWS));
+            found.order_by_key(|it| it.0);
+            left_off += found.len().saturating_sub(MAX_ROWS);
             found.truncate(MAX_ROWS);
         }
-        found.order_by_key(|it| it.0);
         Hits { hits: found.into_iter().map(|(_, node)| hit(node)).collect(), left_off }
     }
 
