@@ -77,17 +77,20 @@ fn DumpView(id: DumpId) -> impl IntoView {
         <div class="explorer" hidden=move || is_exporting.get() || is_generating.get()>
             <TypeList shown=Memo::new(move |_| layout.key.get().filter(|_| has_type.get())) />
             <main>
-                <When is=move || has_seen_overview.get()>
-                    <Parked until=is_overview>
-                        <Overview summary=summary />
+                // Built with the sidebar, these would make one long task.
+                <When is=move || summary.has_come()>
+                    <When is=move || has_seen_overview.get()>
+                        <Parked until=is_overview>
+                            <Overview summary=summary />
+                        </Parked>
+                    </When>
+                    <When is=move || !has_type.get() && is_ast.get()>
+                        <AstPage />
+                    </When>
+                    <Parked until=has_type subject=layout.key>
+                        <TypePage state=layout />
                     </Parked>
                 </When>
-                <When is=move || !has_type.get() && is_ast.get()>
-                    <AstPage />
-                </When>
-                <Parked until=has_type subject=layout.key>
-                    <TypePage state=layout />
-                </Parked>
             </main>
         </div>
         <When is=move || is_generating.get()>

@@ -156,7 +156,12 @@ impl Workspace {
     }
 
     async fn wait_for_pause(self, id: DumpId) {
-        if self.entry(id).is_none_or(|entry| entry.backup.work.borrow().len() <= LARGE_WORK_BYTES) {
+        let Some(Entry { backup, .. }) = self.entry(id) else { return };
+        if backup.model().is_none() {
+            // Packing a new model would slow the building of its first view. Any later, it would hold up a search.
+            return TimeoutFuture::new(0).await;
+        }
+        if backup.work.borrow().len() <= LARGE_WORK_BYTES {
             return;
         }
         for _ in 0..MAX_PAUSES {
@@ -192,7 +197,6 @@ impl Workspace {
     /// Nothing if the dump has been closed or the worker has died.
     async fn back_up(self, id: DumpId) -> Option<()> {
         let backup = self.entry(id)?.backup;
-        // Asked together, they keep the worker busy while the page builds its first view, and not when the user searches.
         let work = self.engine.ask(id, StoreWork);
         let model = backup.model().is_none().then(|| self.engine.ask(id, StoreModel));
         let work = work.await.ok()?.into_vec();

@@ -99,6 +99,7 @@ impl Workspace {
 
     /// Answers a question about a dump. An error is a message for the user.
     pub fn answer(&mut self, id: DumpId, request: Request) -> Result<Reply, String> {
+        // The first view's answers are `inline(never)`, or their loops would have the browser optimize all of this at once.
         let dump = self.dumps.get_mut(&id).ok_or(CLOSED)?;
         Ok(match request {
             Request::Summarize(_) => Reply::Summarize(dump.summary().into()),
