@@ -83,8 +83,8 @@ impl<'a> Files<'a> {
         let includers = |file: FileId| {
             std::iter::successors(Some(file), |&file| model.includer(file)).take(MAX_INCLUDE_DEPTH)
         };
-        let outermost: BTreeSet<FileId> =
-            exported.filter_map(file_of).filter_map(|file| includers(file).last()).collect_tree();
+        let outermost: FxHashSet<FileId> =
+            exported.filter_map(file_of).filter_map(|file| includers(file).last()).collect();
 
         let declaring: FxHashSet<FileId> = model.decls().filter_map(file_of).collect();
         let candidates =
@@ -102,7 +102,7 @@ impl<'a> Files<'a> {
             }
         }
         let mut outermost: Vec<FileId> = outermost.into_iter().collect();
-        outermost.order_by_key(|file| starts.get(file).copied());
+        outermost.order_by_key(|file| (starts.get(file).copied(), *file));
         Self { model, outermost, main: main.map(|(id, _)| id), declaring, starts }
     }
 

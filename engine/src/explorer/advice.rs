@@ -7,8 +7,10 @@ use super::Dump;
 use super::describe::certainty;
 use crate::advice::{Waste, WasteFilter, ranking, reorder};
 use crate::model::{Decl, Model, RecordId};
+use crate::sorting::CollectTree;
 
 impl Dump {
+    #[inline(never)]
     pub(super) fn rank_waste(&self, question: RankWaste) -> WasteRanking {
         let filter = WasteFilter {
             includes_system: question.include_system,
@@ -48,7 +50,8 @@ impl Dump {
         let mut model = Model::clone(&self.model);
         let fields = order.into_iter().map(|index| self.model.fields(record)[index].clone());
         model.records[record].definition.as_mut()?.fields = fields.collect();
-        model.compiler_layouts.remove(&record);
+        model.compiler_layouts =
+            model.compiler_layouts.into_iter().filter(|it| it.0 != record).collect_tree();
         Some(model)
     }
 }

@@ -114,9 +114,10 @@ impl PackTracker {
     pub(super) fn value_at(&mut self, library: &mut Library, location: Location) -> Option<u64> {
         library.unchanged(location.file)?;
         let states = at_line(&self.trace(library, location.file, 0), location.line);
-        let values: BTreeSet<Packing> =
-            states.iter().map(|state| state.current).filter(|&it| it != Packing::Off).collect_tree();
-        if let (Some(&Packing::Bytes(bytes)), 1) = (values.first(), values.len()) {
+        let mut values = states.iter().map(|state| state.current).filter(|&it| it != Packing::Off);
+        if let Some(first @ Packing::Bytes(bytes)) = values.next()
+            && values.all(|value| value == first)
+        {
             return Some(bytes);
         }
         let path = &library.files[location.file].path;
@@ -255,7 +256,8 @@ fn branch(directive: &str, condition: &str, states: &States, open: &mut Vec<Cond
         "elif" | "elifdef" | "elifndef" | "else" => open.last_mut()?.after.extend(states.iter().cloned()),
         "endif" => {
             let Conditional { before, after, is_exhaustive } = open.pop()?;
-            return Some(&(&after | states) | &if is_exhaustive { States::new() } else { before });
+            let skipped = before.into_iter().filter(|_| !is_exhaustive);
+            return Some(after.into_iter().chain(states.iter().cloned()).chain(skipped).collect_tree());
         }
         _ => return None,
     }
