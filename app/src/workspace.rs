@@ -4,6 +4,7 @@ mod database;
 mod folders;
 mod intake;
 mod loading;
+mod sample;
 mod served;
 mod storing;
 
@@ -12,9 +13,9 @@ use std::rc::Rc;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::layout::USUAL_CACHE_LINE_BYTES;
 use cxxray_wire::{CallId, Sources};
-pub(crate) use intake::SAMPLE_NAME;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+pub(crate) use sample::SAMPLE_NAME;
 pub(crate) use storing::Storage;
 
 use crate::engine::{Engine, News};
@@ -110,7 +111,7 @@ impl Workspace {
             workspace.is_restoring.set(false);
             match served::input_name() {
                 Some(name) => workspace.follow_server(name).await,
-                None => workspace.start_as_site(),
+                None => workspace.start_as_site().await,
             }
         });
         workspace
@@ -172,7 +173,7 @@ impl Workspace {
         names.find(is_free).unwrap_or_default()
     }
 
-    fn start_as_site(self) {
+    async fn start_as_site(self) {
         // There are no service workers for a page that arrived by plain HTTP.
         if window().is_secure_context() {
             let registering = window().navigator().service_worker().register("offline.js");
@@ -181,6 +182,8 @@ impl Workspace {
         }
         if self.router.get_untracked().dump.as_deref() == Some(SAMPLE_NAME) && self.shown().is_none() {
             self.open_sample();
+        } else {
+            self.warm_up().await;
         }
     }
 

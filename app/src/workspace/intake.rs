@@ -12,9 +12,6 @@ use super::{Entry, Notice, Workspace, folders};
 use crate::format::counted;
 use crate::sorting::sorted;
 
-pub(crate) const SAMPLE_NAME: &str = "rover.json";
-const SAMPLE_TYPE: &str = "sim::Rover";
-
 const SOURCE_ENDINGS: [&str; 17] = [
     "h", "hh", "hpp", "hxx", "h++", "cuh", "inl", "ipp", "tpp", "tcc", "inc", "def", "c", "cc", "cpp", "cxx",
     "cu",
@@ -41,23 +38,6 @@ impl Workspace {
             match listing.await {
                 Ok(files) => self.take(files).await,
                 Err(message) => self.report("Could not read the folder", message),
-            }
-        });
-    }
-
-    pub(crate) fn open_sample(self) {
-        self.notices.write().clear();
-        spawn_local(async move {
-            match futures::try_join!(fetch("samples/rover.json.gz"), fetch("samples/rover.hpp")) {
-                Ok((dump, header)) => {
-                    let (dumps, headers) =
-                        (vec![source_of(&dump, SAMPLE_NAME)], vec![source_of(&header, "rover.hpp")]);
-                    self.open_dumps(Sources { dumps, headers, ..Sources::default() }, Some(SAMPLE_TYPE))
-                        .await;
-                }
-                Err(_) => {
-                    self.report("Could not fetch the sample", "Check the connection to this site.".to_owned())
-                }
             }
         });
     }
@@ -94,7 +74,7 @@ impl Workspace {
         }
     }
 
-    async fn open_dumps(self, mut sources: Sources, first_type: Option<&str>) {
+    pub(super) async fn open_dumps(self, mut sources: Sources, first_type: Option<&str>) {
         sources.dumps = sorted(sources.dumps, |left, right| left.path < right.path);
         let print = fingerprint(&sources.dumps);
         // A `.cxxray` file holds work of its own, which the open one must not hide.
