@@ -10,7 +10,6 @@ use crate::model::{Decl, Model, RecordId};
 use crate::sorting::CollectTree;
 
 impl Dump {
-    #[inline(never)]
     pub(super) fn rank_waste(&self, question: RankWaste) -> WasteRanking {
         let filter = WasteFilter {
             includes_system: question.include_system,

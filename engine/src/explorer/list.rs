@@ -14,7 +14,6 @@ use crate::sorting::Sort;
 const MAX_TYPES_UNFOLDED: usize = 300;
 
 impl Dump {
-    #[inline(never)]
     pub(super) fn list_types(&self, question: &ListTypes) -> TypeList {
         if !question.search.trim().is_empty() {
             return self.search(question.search.trim());

@@ -1,6 +1,7 @@
 //! Answers the page's questions with rows and text that are ready to draw.
 
 mod advice;
+mod answers;
 mod ast;
 mod byte_map;
 mod casts;
@@ -32,7 +33,6 @@ use std::sync::Arc;
 
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::types::{Entry, Section};
-use cxxray_protocol::{Reply, Request};
 
 use crate::editor::Editor;
 use crate::layout::{Layouts, Settings};
@@ -95,60 +95,6 @@ impl Workspace {
     /// Forgets a dump.
     pub fn close(&mut self, id: DumpId) {
         self.dumps.remove(&id);
-    }
-
-    /// Answers a question about a dump. An error is a message for the user.
-    pub fn answer(&mut self, id: DumpId, request: Request) -> Result<Reply, String> {
-        // The first view's answers are `inline(never)`, or their loops would have the browser optimize all of this at once.
-        let dump = self.dumps.get_mut(&id).ok_or(CLOSED)?;
-        Ok(match request {
-            Request::Summarize(_) => Reply::Summarize(dump.summary().into()),
-            Request::SaveFile(_) => Reply::SaveFile(Box::new(dump.save_file().into())),
-            Request::StoreModel(_) => Reply::StoreModel(Box::new(dump.store_model().into())),
-            Request::StoreWork(_) => Reply::StoreWork(Box::new(dump.store_work().into())),
-            Request::RestoreWork(it) => Reply::RestoreWork(dump.restore_work(&it.bytes)?.into()),
-            Request::SuggestOrder(it) => Reply::SuggestOrder(dump.better_order(&it.key)?.into()),
-            Request::ListTypes(it) => Reply::ListTypes(dump.list_types(&it).into()),
-            Request::RankWaste(it) => Reply::RankWaste(dump.rank_waste(it).into()),
-            Request::DescribeType(it) => Reply::DescribeType(dump.describe(&it.key)?.into()),
-            Request::ShowHierarchy(it) => Reply::ShowHierarchy(dump.hierarchy(&it.key)?.into()),
-            Request::DrawFamily(it) => Reply::DrawFamily(dump.family_graph(&it)?.lay_out().into()),
-            Request::SaveFamily(it) => Reply::SaveFamily(dump.family_file(&it)?.into()),
-            Request::ExplainCast(it) => Reply::ExplainCast(dump.explain_cast(&it)?.into()),
-            Request::PrepareAst(it) => Reply::PrepareAst(dump.prepare_tree(&it.0)?.into()),
-            Request::ListInputs(_) => Reply::ListInputs(dump.input_names().into()),
-            Request::ShowNodes(it) => Reply::ShowNodes(dump.tree(&it.scope)?.rows(&it)?.into()),
-            Request::RevealNode(it) => Reply::RevealNode(dump.tree(&it.scope)?.reveal(it)?.into()),
-            Request::DescribeNode(it) => Reply::DescribeNode(dump.tree(&it.0)?.describe(&it.1)?.into()),
-            Request::CountNodes(it) => Reply::CountNodes(dump.tree(&it.0)?.census().into()),
-            Request::SearchNodes(it) => Reply::SearchNodes(dump.tree(&it.scope)?.search(&it).into()),
-            Request::DrawSubtree(it) => Reply::DrawSubtree(dump.tree(&it.scope)?.diagram(&it)?.into()),
-            Request::SaveSubtree(it) => Reply::SaveSubtree(dump.tree(&it.0.scope)?.file(&it)?.into()),
-            Request::ListDeclarations(it) => Reply::ListDeclarations(dump.declarations(&it.key)?.into()),
-            Request::FindUses(it) => Reply::FindUses(dump.uses(&it.key)?.into()),
-            Request::ShowLayout(it) => Reply::ShowLayout(dump.layout_view(&it)?.into()),
-            Request::PreviewExport(it) => Reply::PreviewExport(dump.preview_export(&it).into()),
-            Request::ZipExport(it) => Reply::ZipExport(dump.zip_export(&it.choices)?.into()),
-            Request::ListGenerators(_) => Reply::ListGenerators(dump.list_generators()?.into()),
-            Request::ReadGenerator(it) => Reply::ReadGenerator(dump.generator(&it.name)?.source.into()),
-            Request::ChangeGenerator(it) => Reply::ChangeGenerator(dump.change_generator(it)?.into()),
-            Request::RunGenerator(it) => Reply::RunGenerator(dump.run_generator(&it)?.into()),
-            Request::ListClasses(it) => Reply::ListClasses(dump.list_classes(&it)?.into()),
-            Request::ListAttributes(_) => Reply::ListAttributes(generators::attributes().into()),
-            Request::ShowAnnotations(it) => Reply::ShowAnnotations(dump.annotations(&it.key)?.into()),
-            Request::Annotate(it) => Reply::Annotate(dump.annotate(it)?.into()),
-            Request::Act(it) => Reply::Act(dump.act(it).into()),
-            Request::ShowRows(it) => Reply::ShowRows(dump.editor().rows(it.range).into()),
-            Request::ShowPreview(it) => Reply::ShowPreview(dump.preview(it)?.into()),
-            Request::ShowPicture(_) => Reply::ShowPicture(dump.editor().picture().into()),
-            Request::WriteObjects(it) => Reply::WriteObjects(dump.objects_file(it.format)?.into()),
-            Request::ShowSettings(_) => Reply::ShowSettings(dump.settings_view().into()),
-            Request::Configure(it) => Reply::Configure(dump.configure(it)?.into()),
-            Request::CompareType(it) => {
-                let other = self.dumps.get(&it.other_dump).ok_or(CLOSED)?;
-                Reply::CompareType(self.dumps[&id].compare(other, &it)?.into())
-            }
-        })
     }
 }
 

@@ -22,7 +22,6 @@ impl Dump {
         Archive::write(&self.model, self.layouts.settings(), &self.work())
     }
 
-    #[inline(never)]
     pub(super) fn store_model(&self) -> Vec<u8> {
         Archive::write_uncompressed(&self.model, &self.given, &Sections::new())
     }

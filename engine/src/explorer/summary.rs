@@ -9,7 +9,6 @@ use crate::Conflict;
 use crate::model::Decl;
 
 impl Dump {
-    #[inline(never)]
     pub(super) fn summary(&self) -> Summary {
         let (model, origin) = (&*self.model, self.model.origin());
         let mine: Vec<Decl> = self.catalog.listed().filter(|&decl| model.is_mine(decl)).collect();
