@@ -4,6 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::Restorer;
 use crate::formats::statement::{Action, Fault, Form, Literal};
 use crate::model::Builtin;
@@ -56,7 +58,8 @@ impl<'a> Uses<'a> {
 impl<'a> Restorer<'a, '_> {
     /// Keeps those of the `earlier` objects that the file uses as externs, and makes the other externs.
     pub(super) fn find_externs(&mut self, earlier: Vec<ObjectId>) -> Result<(), Fault> {
-        let mut undeclared = if self.document.is_checkpoint { self.undeclared() } else { BTreeMap::new() };
+        let mut undeclared =
+            if self.document.is_checkpoint { self.undeclared() } else { FxHashMap::default() };
         for id in earlier {
             let Some(object) = self.objects.object_mut(id) else { continue };
             match object.name.clone().filter(|name| undeclared.remove(&**name).is_some()) {
@@ -69,18 +72,18 @@ impl<'a> Restorer<'a, '_> {
         }
         // Records go first, since their pointers tell the types of the rest.
         let mut undeclared: Vec<_> = undeclared.into_iter().collect();
-        undeclared.order_by_key(|(name, uses)| (uses.labels.is_empty(), name.len()));
+        undeclared.order_by_key(|(name, uses)| (uses.labels.is_empty(), name.len(), *name));
         undeclared
             .into_iter()
             .try_for_each(|(name, uses)| self.guess(name, &uses).map_err(|it| Fault::new(uses.first_at, it)))
     }
 
-    fn undeclared(&self) -> BTreeMap<&'a str, Uses<'a>> {
+    fn undeclared(&self) -> FxHashMap<&'a str, Uses<'a>> {
         let split = |path: &'a str| {
             let (name, rest) = path.split_at(name_length(path.as_bytes()));
             (!name.contains("::") && !self.names.contains_key(name)).then_some((name, rest))
         };
-        let mut undeclared: BTreeMap<&str, Uses> = BTreeMap::new();
+        let mut undeclared: FxHashMap<&str, Uses> = FxHashMap::default();
         let statements =
             || self.document.statements.iter().filter(|it| !matches!(it.action, Action::Clear(_)));
         for statement in statements() {

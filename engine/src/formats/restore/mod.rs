@@ -6,11 +6,12 @@ mod trick_containers;
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::statement::{Action, Declared, Document, Fault, Statement};
 use crate::objects::{Address, Found, ObjectId, Objects, Place, Problem, Storage, generated_storage};
 use crate::reflect::TypeRef;
+use crate::sorting::Sort;
 
 /// Returns a sentence for each thing that had to be guessed or dropped.
 pub(super) fn restore(objects: &mut Objects, document: &Document) -> Result<Vec<String>, Fault> {
@@ -32,7 +33,7 @@ struct Restorer<'a, 't> {
     /// Each declared object, with the index of its declaration.
     declared: Vec<(ObjectId, usize)>,
     /// Pointers whose targets the file has yet to make: where it says so, the path, and the bytes to add.
-    pending: BTreeMap<Place, (usize, &'a str, u64)>,
+    pending: FxHashMap<Place, (usize, &'a str, u64)>,
     warnings: Vec<String>,
     has_truncated: bool,
 }
@@ -44,7 +45,7 @@ impl<'a, 't> Restorer<'a, 't> {
             document,
             names: BTreeMap::new(),
             declared: Vec::new(),
-            pending: BTreeMap::new(),
+            pending: FxHashMap::default(),
             warnings: Vec::new(),
             has_truncated: false,
         }
@@ -64,7 +65,9 @@ impl<'a, 't> Restorer<'a, 't> {
         for statement in &self.document.statements {
             self.apply(statement)?;
         }
-        for (place, (at, path, extra)) in std::mem::take(&mut self.pending) {
+        let mut pending: Vec<_> = self.pending.drain().collect();
+        pending.order_by(|left, right| left.0.cmp(&right.0));
+        for (place, (at, path, extra)) in pending {
             self.point(&place, path, extra).map_err(|problem| self.fault(at, &place, problem))?;
         }
         if self.document.has_trick_containers {

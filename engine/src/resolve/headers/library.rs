@@ -127,8 +127,9 @@ impl<'a, 'r> Library<'a, 'r> {
             candidates = mine.flat_map(|(_, file)| folders(&file.path)).map(within).collect_tree();
         }
         let is_system = !named.is_empty() || operand.starts_with('<') && paths::is_standard_header(&name);
-        candidates.retain(|path| self.source(path).is_some());
-        match (candidates.pop_first(), candidates.is_empty()) {
+        let mut candidates: Vec<String> =
+            candidates.into_iter().filter(|path| self.source(path).is_some()).collect();
+        match (candidates.pop(), candidates.is_empty()) {
             (Some(only), true) if !paths::is_standard_header(&name) || operand.starts_with('"') => {
                 Some(Included::File(only))
             }
