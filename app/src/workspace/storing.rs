@@ -20,6 +20,10 @@ use crate::sorting::sorted;
 const LARGE_WORK_BYTES: usize = 50_000;
 const PAUSE_MILLISECONDS: u32 = 500;
 const MAX_PAUSES: usize = 10;
+/// The model of a larger dump takes a noticeable time to pack.
+const LARGE_DUMP_BYTES: f64 = 50e6;
+/// Time for the first view to be drawn, and less than a user takes to react to it.
+const FIRST_VIEW_MILLISECONDS: u32 = 150;
 
 /// How storing stands.
 #[derive(Clone, Copy)]
@@ -156,10 +160,11 @@ impl Workspace {
     }
 
     async fn wait_for_pause(self, id: DumpId) {
-        let Some(Entry { backup, .. }) = self.entry(id) else { return };
+        let Some(Entry { backup, sources, .. }) = self.entry(id) else { return };
         if backup.model().is_none() {
-            // Packing a new model would slow the building of its first view. Any later, it would hold up a search.
-            return TimeoutFuture::new(0).await;
+            // The engine answers in turn, so the first view's questions go before the packing of a new model.
+            let is_large = sources.dumps.iter().any(|dump| dump.file.size() > LARGE_DUMP_BYTES);
+            return TimeoutFuture::new(if is_large { FIRST_VIEW_MILLISECONDS } else { 0 }).await;
         }
         if backup.work.borrow().len() <= LARGE_WORK_BYTES {
             return;
