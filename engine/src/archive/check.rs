@@ -22,6 +22,7 @@ pub(super) fn complete(model: &mut Model, mut types: Vec<Type>) -> Option<()> {
                 let target = Some(model[alias].target).filter(|target| target.index() < index)?;
                 model.types.intern_alias(alias, target)
             }
+            Type::SizedPointer(_, bytes) if !matches!(bytes, 4 | 8) => return None,
             other => model.types.intern(other),
         };
         (id == TypeId::new(index)).then_some(())?;

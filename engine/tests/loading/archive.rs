@@ -1,8 +1,13 @@
 //! The `.cxxray` file.
 
+use std::io::Read;
+
 use cxxray_engine::layout::{Certainty, Layouts, Override, Settings, Supplied, Target};
 use cxxray_engine::model::Model;
 use cxxray_engine::{Archive, LoadError, Sections};
+use cxxray_testkit::Clang;
+use flate2::Compression;
+use flate2::read::{GzDecoder, GzEncoder};
 
 use crate::{open_in_chunks, summary, tricky_dump};
 
@@ -53,6 +58,58 @@ fn a_cut_or_damaged_file_never_opens_wrong() {
             }
         }
     }
+}
+
+/// A checksum does not stop a file that another program wrote.
+#[test]
+fn a_wrong_number_under_a_right_checksum_never_panics() {
+    let source = "
+        enum Small : char { one = 1 };
+        typedef int __attribute__((vector_size(16), aligned(8))) Lanes;
+        struct Base { virtual ~Base(); };
+        template <class T, int N> struct Row { T items[N]; };
+        struct alignas(16) All : virtual Base {
+            char first;
+            int* __ptr32 near;
+            int bits : 3, : 0;
+            _BitInt(9) odd : 2;
+            Small small : 1;
+            Lanes lanes;
+            _Atomic(_Complex float) both;
+            Row<int Base::*, 2> row;
+        };";
+    let clang = Clang::default().flags("--target=x86_64-pc-windows-msvc -fms-extensions");
+    let file = Archive::write(
+        &Model::from_dump(&clang.dump(source)).unwrap(),
+        &Settings::default(),
+        &Sections::new(),
+    );
+    let (header, gzip) = file.split_at(12);
+    let mut contents = Vec::new();
+    GzDecoder::new(gzip).read_to_end(&mut contents).unwrap();
+
+    let mut opened = 0;
+    for (position, value) in
+        (0..contents.len()).flat_map(|position| [0, 1, 3, 6, 127, 255].map(move |value| (position, value)))
+    {
+        let (mut changed, mut file) = (contents.clone(), header.to_vec());
+        changed[position] = value;
+        GzEncoder::new(changed.as_slice(), Compression::none()).read_to_end(&mut file).unwrap();
+        let Ok(model) = Model::from_dump(&file) else { continue };
+        opened += 1;
+        for target in ["i386-linux-gnu", "x86_64-pc-windows-msvc", "x86_64-w64-mingw32"] {
+            let layouts =
+                Layouts::new(&model, Settings { target: Target::parse(target).ok(), ..Settings::default() });
+            for (id, _) in model.records() {
+                layouts.members(&model, id).iter().for_each(|member| _ = member.description(&model));
+                assert!(
+                    layouts.record(id).is_none_or(|layout| layout.align.is_power_of_two()),
+                    "{value} at {position}"
+                );
+            }
+        }
+    }
+    assert!(opened > contents.len(), "too few changes got past the reader to test anything");
 }
 
 #[test]
