@@ -182,7 +182,7 @@ impl Workspace {
         }
         if self.router.get_untracked().dump.as_deref() == Some(SAMPLE_NAME) && self.shown().is_none() {
             self.open_sample();
-        } else {
+        } else if self.entries.read_untracked().is_empty() {
             self.warm_up().await;
         }
     }
