@@ -6,9 +6,9 @@ use cxxray_engine::layout::{Certainty, Layouts, Override, Settings, Supplied, Ta
 use cxxray_engine::model::Model;
 use cxxray_engine::{Archive, LoadError, Sections};
 use cxxray_testkit::Clang;
-use flate2::Compression;
-use flate2::read::{GzDecoder, GzEncoder};
+use flate2::read::GzDecoder;
 
+use crate::forms::gzip;
 use crate::{open_in_chunks, summary, tricky_dump};
 
 fn saved() -> (Model, Settings, Sections, Vec<u8>) {
@@ -84,18 +84,17 @@ fn a_wrong_number_under_a_right_checksum_never_panics() {
         &Settings::default(),
         &Sections::new(),
     );
-    let (header, gzip) = file.split_at(12);
+    let (header, packed) = file.split_at(12);
     let mut contents = Vec::new();
-    GzDecoder::new(gzip).read_to_end(&mut contents).unwrap();
+    GzDecoder::new(packed).read_to_end(&mut contents).unwrap();
 
     let mut opened = 0;
     for (position, value) in
         (0..contents.len()).flat_map(|position| [0, 1, 3, 6, 127, 255].map(move |value| (position, value)))
     {
-        let (mut changed, mut file) = (contents.clone(), header.to_vec());
+        let mut changed = contents.clone();
         changed[position] = value;
-        GzEncoder::new(changed.as_slice(), Compression::none()).read_to_end(&mut file).unwrap();
-        let Ok(model) = Model::from_dump(&file) else { continue };
+        let Ok(model) = Model::from_dump(&[header, &gzip(&changed)].concat()) else { continue };
         opened += 1;
         for target in ["i386-linux-gnu", "x86_64-pc-windows-msvc", "x86_64-w64-mingw32"] {
             let layouts =
