@@ -3,6 +3,8 @@
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/cxxray
 PORT ?= 8080
 DUMPS ?= $(TOOLS)/dumps
+# macOS's make 3.81 starts a simple command itself, without the PATH below, unless the shell is not its default.
+SHELL := bash
 export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
 
 WEB_CRATES := cxxray-page cxxray-wire cxxray-worker
@@ -119,7 +121,6 @@ screenshot: site setup-test
 
 setup-build:
 	@scripts/setup-build "$(TOOLS)"
-	@scripts/warm-build-dir
 
 setup-test:
 	@scripts/setup-test
