@@ -1,46 +1,56 @@
-//! The cxxray engine: all that the page and the command line know about C++.
+//! The Rust API of cxxray, for your own lints, metrics and generators.
 //!
-//! Data flows one way: a [`Loader`] turns the bytes of a dump into a [`model`], and the model has
-//! [`layout`]s. The engine touches no browser, file system or process.
+//! A [`Loader`] turns the bytes of a dump into a [`model`], and the model has [`layout`]s. The engine
+//! touches no browser, file system or process.
+//!
+//! Later releases keep what this crate exports. The crates behind it may change.
 
-pub mod casts;
-pub mod layout;
-pub mod model;
-pub mod tree;
+pub use cxxray_import::{
+    ANNOTATIONS_SECTION, Archive, Conflict, DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError, Loader, ReadHeader,
+    Sections,
+};
 
-// These serve the page and the command line. They are no part of the API, and may change in any release.
-#[doc(hidden)]
-pub mod advice;
-#[doc(hidden)]
-pub mod codegen;
-#[doc(hidden)]
-pub mod compare;
-#[doc(hidden)]
-pub mod editor;
-#[doc(hidden)]
-pub mod explorer;
-#[doc(hidden)]
-pub mod formats;
-#[doc(hidden)]
-pub mod generators;
-#[doc(hidden)]
-pub mod objects;
-#[doc(hidden)]
-pub mod reflect;
+/// The types of a program, with every name resolved.
+///
+/// A [`Model`](model::Model) keeps each kind of entity in an arena. Index it with a typed id: `model[record_id]`.
+pub mod model {
+    pub use cxxray_model::{
+        Access, Alias, AliasId, AlignmentRequest, Argument, Assignment, Attributes, Base, Builtin, Comment,
+        Constant, Decl, DefaultConstructor, Definition, DumpSpan, Enum, EnumId, Enumerator, Field, FileId,
+        FunctionType, Header, Language, Location, Method, MethodKind, Model, NamePart, Namespace,
+        NamespaceId, NodeId, Origin, Qualifiers, Record, RecordId, RecordKind, RefKind, Scope, SourceFile,
+        Specialization, StaticMember, Step, Template, TemplateId, Traits, Type, TypeId, Unresolved,
+        UnresolvedCause, VirtualFunction, Warning,
+    };
+}
 
-mod archive;
-mod diagram;
-mod dump;
-mod load;
-mod merge;
-mod order;
-mod paths;
-mod resolve;
-mod sorting;
-mod target;
-mod utf16;
+/// Where each member of each record lies, why, and how sure that is.
+pub mod layout {
+    pub use cxxray_layout::{
+        Abi, BaseLayout, Certainty, Confidence, Doubt, DoubtCause, FieldLayout, Inference, Layouts,
+        LongDouble, Member, Override, Part, PartKind, RecordLayout, Settings, SizeAlign, Supplied, Target,
+        UnsupportedTarget,
+    };
+}
 
-pub use archive::{ANNOTATIONS_SECTION, Archive, Sections};
-pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
-pub use load::{Loader, ReadHeader};
-pub use merge::Conflict;
+/// The subobjects of a class, and what casts between them do.
+pub mod casts {
+    pub use cxxray_layout::casts::{Obstacle, Outcome, Subobject, Subobjects};
+}
+
+/// The raw AST of a dump: every node that clang wrote, function bodies included.
+///
+/// ```no_run
+/// use cxxray_engine::tree::{Ast, typed::Function};
+///
+/// let ast = Ast::open(std::fs::File::open("all.json")?)?;
+/// for function in ast.all::<Function>().filter(|function| function.is_mine()) {
+///     println!("{} has {} parameters", function.qualified_name(), function.parameters().count());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod tree {
+    pub use cxxray_import::ast::{
+        Annotations, Ast, Attribute, Category, Details, Error, Node, Position, Source, Subject, census, typed,
+    };
+}

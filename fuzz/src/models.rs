@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::sync::LazyLock;
 
-use cxxray_engine::layout::{Layouts, Settings, Target};
-use cxxray_engine::model::Model;
-use cxxray_engine::reflect::{Schema, Selection, SideFile};
-use cxxray_engine::{Archive, Loader, Sections, advice, tree};
+use cxxray_import::{Archive, Loader, Sections, ast};
+use cxxray_layout::{Layouts, Settings, Target, advice};
+use cxxray_model::Model;
+use cxxray_reflect::schema::{Schema, Selection, SideFile};
 use flate2::Compression;
 use flate2::read::{GzDecoder, GzEncoder};
 use serde_json::{Deserializer, Value, json};
@@ -47,7 +47,7 @@ pub(crate) fn dump(input: &[u8]) {
     let whole = Model::from_dump(input);
     assert_eq!(pushed.and_then(|()| loader.finish()).is_ok(), whole.is_ok());
     whole.iter().for_each(use_model);
-    _ = tree::census(std::io::Cursor::new(input.to_vec()));
+    _ = ast::census(std::io::Cursor::new(input.to_vec()));
 }
 
 pub(crate) fn type_seeds() -> Vec<Vec<u8>> {

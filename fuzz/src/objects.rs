@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use cxxray_engine::formats::{self, Format};
-use cxxray_engine::layout::{Layouts, Settings};
-use cxxray_engine::model::Model;
-use cxxray_engine::objects::{Dictionary, Objects};
-use cxxray_engine::reflect::SideFile;
+use cxxray_layout::{Layouts, Settings};
+use cxxray_model::Model;
+use cxxray_reflect::formats::{self, Format};
+use cxxray_reflect::objects::{Dictionary, Objects};
+use cxxray_reflect::schema::SideFile;
 
 use crate::DUMP;
 

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use cxxray_engine::explorer::find_header;
-use cxxray_engine::{Archive, LoadError, Loader};
+use cxxray_explorer::find_header;
+use cxxray_import::{Archive, LoadError, Loader};
 use cxxray_wire::{Source, Sources};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{Date, Uint8Array};

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use cxxray_engine::explorer::Workspace;
+use cxxray_explorer::Workspace;
 use cxxray_protocol::dump::DumpId;
 use cxxray_wire::{Call, CallId, Outcome, Sources, ToPage, ToWorker, pack, unpack};
 use gloo::events::EventListener;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use cxxray_engine::explorer::{self, Original};
+use cxxray_explorer::{self, Original};
 use js_sys::Uint8Array;
 use web_sys::{File, FileReaderSync};
 

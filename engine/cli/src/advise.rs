@@ -5,9 +5,9 @@ use std::num::NonZero;
 
 use anyhow::Result;
 use clap::Args;
-use cxxray_engine::advice::{self, CACHE_LINE_BYTES, UseKind};
-use cxxray_engine::layout::{Certainty, Layouts};
-use cxxray_engine::model::{Decl, Model, RecordId};
+use cxxray_layout::advice::{self, CACHE_LINE_BYTES, UseKind};
+use cxxray_layout::{Certainty, Layouts};
+use cxxray_model::{Decl, Model, RecordId};
 use serde::Serialize;
 use serde_json::json;
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
-use cxxray_engine::reflect::SideFile;
-use cxxray_engine::{ANNOTATIONS_SECTION, Archive};
+use cxxray_import::{ANNOTATIONS_SECTION, Archive};
+use cxxray_reflect::schema::SideFile;
 
 #[derive(Args)]
 pub(crate) struct AnnotationFlag {

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::{ArgGroup, Args};
-use cxxray_engine::tree::{self, Ast, Node};
+use cxxray_import::ast::{self, Ast, Node};
 use serde_json::{Value, json};
 
 use crate::{lookup, output};
@@ -48,7 +48,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         Ok(if dump == "-" { Box::new(io::stdin()) } else { Box::new(File::open(dump)?) })
     };
     if *count && kind.is_none() && name.is_none() {
-        let counts = stream().map_err(tree::Error::from).and_then(tree::census).with_context(blame)?;
+        let counts = stream().map_err(ast::Error::from).and_then(ast::census).with_context(blame)?;
         return print_census(&counts, *json);
     }
     let open = || {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use cxxray_engine::compare::{self, Change, MemberPair, Side, TypeDiff};
-use cxxray_engine::layout::{Member, Target};
-use cxxray_engine::model::{Decl, Model};
+use cxxray_layout::compare::{self, Change, MemberPair, Side, TypeDiff};
+use cxxray_layout::{Member, Target};
+use cxxray_model::{Decl, Model};
 use serde::Serialize;
 
 use crate::input::InputFlags;

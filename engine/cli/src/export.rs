@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use cxxray_engine::codegen::{Bundle, File, Options, describe_omission};
-use cxxray_engine::generators::Types;
-use cxxray_engine::reflect::{Schema, Selection};
+use cxxray_export::bundle::{Bundle, File, Options, describe_omission};
+use cxxray_export::generators::Types;
+use cxxray_reflect::schema::{Schema, Selection};
 
 use crate::annotations::AnnotationFlag;
 use crate::generators::{Folders, GeneratorFlags};

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use cxxray_engine::codegen::Bundle;
-use cxxray_engine::generators::{
+use cxxray_export::bundle::Bundle;
+use cxxray_export::generators::{
     BUILT_INS, COPY_MARK, Generated, Generator, Saved, Types, copy_list_path, is_bundle_path,
 };
-use cxxray_engine::model::Model;
-use cxxray_engine::{Archive, Loader, Sections};
+use cxxray_import::{Archive, Loader, Sections};
+use cxxray_model::Model;
 
 use crate::{input, lookup, output};
 

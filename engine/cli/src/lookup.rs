@@ -1,9 +1,9 @@
 //! What most commands ask of a model: the types that the user named, and their layouts.
 
 use anyhow::{Result, bail};
-use cxxray_engine::Archive;
-use cxxray_engine::layout::Layouts;
-use cxxray_engine::model::{Decl, Model, RecordId};
+use cxxray_import::Archive;
+use cxxray_layout::Layouts;
+use cxxray_model::{Decl, Model, RecordId};
 
 /// Lays out a model, and warns of each record that clang laid out otherwise.
 pub(crate) fn lay_out(input: &Archive) -> Layouts {

@@ -26,7 +26,7 @@ use clap_complete::Shell;
 
 /// Explore C++ types from a clang JSON AST dump.
 #[derive(Parser)]
-#[command(version, after_help = format!("To make a dump, list your headers in all.hpp and run:\n  {}", cxxray_engine::DUMP_COMMAND))]
+#[command(version, after_help = format!("To make a dump, list your headers in all.hpp and run:\n  {}", cxxray_import::DUMP_COMMAND))]
 struct Arguments {
     #[command(subcommand)]
     command: Command,

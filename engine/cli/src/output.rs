@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use cxxray_engine::layout::{Layouts, Part};
+use cxxray_layout::{Layouts, Part};
 use serde::Serialize;
 
 pub(crate) type Out = BufWriter<StdoutLock<'static>>;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use cxxray_engine::formats;
-use cxxray_engine::objects::{Command, Dictionary, Objects};
+use cxxray_reflect::formats;
+use cxxray_reflect::objects::{Command, Dictionary, Objects};
 
 use crate::annotations::AnnotationFlag;
 use crate::input::Inputs;

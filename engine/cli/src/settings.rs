@@ -1,7 +1,7 @@
 //! The flags that say what a dump does not: the target, compiler options and omitted values.
 
 use clap::Args;
-use cxxray_engine::layout::{Override, Settings, Supplied, Target};
+use cxxray_layout::{Override, Settings, Supplied, Target};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "What the dump does not say")]

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use clap::Args;
-use cxxray_engine::advice::{self, Waste, WasteFilter};
+use cxxray_layout::advice::{self, Waste, WasteFilter};
 use serde_json::json;
 
 use crate::input::Inputs;

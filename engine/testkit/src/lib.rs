@@ -6,9 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use tempfile::TempDir;
-
 pub use compiler::{Compiler, run};
+use tempfile::TempDir;
 
 /// The oldest, a middle and the newest version that cxxray reads.
 pub const CLANG_VERSIONS: [u32; 3] = [14, 19, 22];

@@ -11,8 +11,8 @@ mod views;
 use std::io::Cursor;
 use std::rc::Rc;
 
-use cxxray_engine::explorer::{Original, Originals, Workspace};
 use cxxray_engine::model::Model;
+use cxxray_explorer::{Original, Originals, Workspace};
 use cxxray_protocol::Question;
 use cxxray_protocol::dump::DumpId;
 

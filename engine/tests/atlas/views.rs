@@ -1,7 +1,8 @@
 //! The answers that the AST view draws.
 
+use cxxray_engine::Archive;
 use cxxray_engine::model::Model;
-use cxxray_engine::{Archive, explorer::Workspace};
+use cxxray_explorer::Workspace;
 use cxxray_protocol::ast::*;
 use cxxray_protocol::diagram::{Folds, Picture};
 use cxxray_protocol::dump::DumpId;

@@ -9,8 +9,8 @@ mod sample;
 mod saving;
 mod settings;
 
-use cxxray_engine::explorer::Workspace;
 use cxxray_engine::model::Model;
+use cxxray_explorer::Workspace;
 use cxxray_protocol::Question;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::layout::{LayoutView, ShowLayout, USUAL_CACHE_LINE_BYTES};

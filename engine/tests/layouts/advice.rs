@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use cxxray_engine::advice::{self, UseKind, WasteFilter};
 use cxxray_engine::layout::Target;
 use cxxray_engine::model::Decl;
+use cxxray_layout::advice::{self, UseKind, WasteFilter};
 use cxxray_testkit::Clang;
 use fastrand::Rng;
 

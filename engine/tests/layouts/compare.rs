@@ -1,7 +1,7 @@
 //! Differences between two dumps.
 
-use cxxray_engine::compare::{self, Change, Side, TypeDiff};
 use cxxray_engine::model::Model;
+use cxxray_layout::compare::{self, Change, Side, TypeDiff};
 use cxxray_testkit::Clang;
 
 use crate::load;

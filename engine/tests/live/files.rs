@@ -1,6 +1,6 @@
 //! Writing and reading the text formats. The samples are kept for ever: each must always read.
 
-use cxxray_engine::formats::{self, Format};
+use cxxray_reflect::formats::{self, Format};
 
 use crate::support::{CHECKPOINT, KINDS, text};
 

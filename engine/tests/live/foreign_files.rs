@@ -1,6 +1,6 @@
 //! Checkpoints in the forms that ICG2 and Trick write.
 
-use cxxray_engine::formats::{self, Format};
+use cxxray_reflect::formats::{self, Format};
 
 use crate::support::{KINDS, Types, assert_has, page_with, text};
 

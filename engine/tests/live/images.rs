@@ -1,12 +1,11 @@
 //! Images in the engine. The tests of the export load them in programs.
 
-use std::fs;
-use std::process;
+use std::{fs, process};
 
-use cxxray_engine::formats::image::{self, Role};
-use cxxray_engine::formats::{self, Format};
 use cxxray_engine::layout::Target;
-use cxxray_engine::objects::Objects;
+use cxxray_reflect::formats::image::{self, Role};
+use cxxray_reflect::formats::{self, Format};
+use cxxray_reflect::objects::Objects;
 use cxxray_testkit::{Clang, run};
 
 use crate::support::{CHECKPOINT, KINDS, Types, text};

@@ -1,7 +1,7 @@
 //! What is reflected by default, and of a model that was merged from several dumps.
 
 use cxxray_engine::model::Model;
-use cxxray_engine::reflect::{Reason, Schema, Selection, SideFile};
+use cxxray_reflect::schema::{Reason, Schema, Selection, SideFile};
 use cxxray_testkit::Clang;
 
 fn omissions(dumps: [Vec<u8>; 2]) -> Vec<(String, Reason)> {

@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use cxxray_engine::editor::Editor;
-use cxxray_engine::formats::{self, Format};
 use cxxray_engine::layout::{Layouts, Settings, Target};
 use cxxray_engine::model::{Decl, Model};
-use cxxray_engine::objects::{Dictionary, Objects};
-use cxxray_engine::reflect::SideFile;
+use cxxray_explorer::editor::Editor;
 use cxxray_protocol::live::{self, Act, Button, Control, Row, Rows};
+use cxxray_reflect::formats::{self, Format};
+use cxxray_reflect::objects::{Dictionary, Objects};
+use cxxray_reflect::schema::SideFile;
 use cxxray_testkit::Clang;
 
 pub(crate) const CHECKPOINT: &str = include_str!("samples/kinds.chkpnt");

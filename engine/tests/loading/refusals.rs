@@ -2,8 +2,8 @@
 
 use cxxray_engine::layout::{Certainty, Layouts, Settings};
 use cxxray_engine::model::Model;
-use cxxray_engine::reflect::{Schema, Selection, SideFile};
 use cxxray_engine::{Archive, DUMP_COMMAND, LoadError, Loader, Sections};
+use cxxray_reflect::schema::{Schema, Selection, SideFile};
 use cxxray_testkit::Clang;
 use fastrand::Rng;
 use serde_json::{Value, json};

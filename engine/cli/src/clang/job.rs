@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cxxray_engine::layout::Settings;
+use cxxray_layout::Settings;
 
 use crate::input::Kind;
 

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
-use cxxray_engine::{Archive, Loader};
+use cxxray_import::{Archive, Loader};
+pub(crate) use job::Job;
 use tempfile::NamedTempFile;
 
 use crate::{input, settings};
-pub(crate) use job::Job;
 
 /// The oldest clang whose dumps are understood, and the newest that is looked for by number.
 const VERSIONS: std::ops::RangeInclusive<u32> = 14..=30;

@@ -13,7 +13,7 @@ use std::thread;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use cxxray_engine::Archive;
+use cxxray_import::Archive;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::clang::{Clang, Job};

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use cxxray_engine::{LoadError, Loader};
+use cxxray_import::{LoadError, Loader};
 
 const HEADER_EXTENSIONS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tcc", "tpp"];
 const SOURCE_EXTENSIONS: [&str; 6] = ["c", "cc", "cp", "cpp", "cxx", "c++"];

@@ -10,13 +10,13 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use cxxray_engine::layout::{Settings, Target};
-use cxxray_engine::{Archive, LoadError, Loader};
+use cxxray_import::{Archive, LoadError, Loader};
+use cxxray_layout::{Settings, Target};
+pub(crate) use kind::Kind;
+pub(crate) use stream::feed;
 
 use crate::clang::{Clang, Job};
 use crate::settings::SettingFlags;
-pub(crate) use kind::Kind;
-pub(crate) use stream::feed;
 
 /// The inputs of a command that reads one model.
 #[derive(Args)]

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
 use anyhow::Result;
-use cxxray_engine::Loader;
+use cxxray_import::Loader;
 
 const CHUNK_BYTES: usize = 1 << 20;
 const CHUNKS: usize = 4;

@@ -1,7 +1,7 @@
 //! The output of `cxxray layout --json`. Programs rely on these keys.
 
-use cxxray_engine::layout::{BaseLayout, Certainty, Layouts, RecordLayout};
-use cxxray_engine::model::{Model, RecordId};
+use cxxray_layout::{BaseLayout, Certainty, Layouts, RecordLayout};
+use cxxray_model::{Model, RecordId};
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use cxxray_engine::layout::{Layouts, Member};
-use cxxray_engine::model::{Model, RecordId};
+use cxxray_layout::{Layouts, Member};
+use cxxray_model::{Model, RecordId};
 
 use crate::output::{self, Out, amount};
 

@@ -2,18 +2,17 @@
 
 mod server;
 
-use std::env;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
 use std::time::{Duration, SystemTime};
+use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use cxxray_engine::Archive;
+use cxxray_import::Archive;
+use server::Server;
 
 use crate::input::{Inputs, modified};
-use server::Server;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(300);
 

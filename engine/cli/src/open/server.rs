@@ -4,13 +4,12 @@
 //! withholds answers from other origins, and the `Host` check stops a name that was made to mean loopback.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 use anyhow::{Context, Result, anyhow};
 use httparse::{EMPTY_HEADER, Request};

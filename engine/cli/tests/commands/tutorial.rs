@@ -1,9 +1,8 @@
 //! Runs the tutorial's commands, and checks the output that it shows.
 
-use std::env;
-use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
 use cxxray_testkit::run;
 

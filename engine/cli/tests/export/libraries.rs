@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use cxxray_engine::Loader;
-use cxxray_engine::model::{Model, RecordId};
-use cxxray_engine::reflect::{Reason, Schema, Selection, SideFile};
+use cxxray_import::Loader;
+use cxxray_model::{Model, RecordId};
+use cxxray_reflect::schema::{Reason, Schema, Selection, SideFile};
 use cxxray_testkit::{Compiler, run};
 
 use crate::{Project, project};

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use cxxray_engine::generators::{BUILT_INS, Types};
+use cxxray_export::generators::{BUILT_INS, Types};
 use cxxray_testkit::{Clang, run};
 
 const MANUAL: &str = include_str!("../../../../docs/generators.md");

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cxxray_engine::generators::{BUILT_INS, Types};
+use cxxray_export::generators::{BUILT_INS, Types};
 use cxxray_testkit::Compiler;
 
 use crate::Project;

@@ -8,14 +8,13 @@ mod samples;
 mod types;
 mod values;
 
-use std::fs;
 use std::path::Path;
-use std::process;
+use std::{fs, process};
 
-use cxxray_engine::codegen::{Bundle, Options};
-use cxxray_engine::formats::{self, Format};
-use cxxray_engine::objects::{Command, Objects};
-use cxxray_engine::reflect::{Schema, Selection, SideFile};
+use cxxray_export::bundle::{Bundle, Options};
+use cxxray_reflect::formats::{self, Format};
+use cxxray_reflect::objects::{Command, Objects};
+use cxxray_reflect::schema::{Schema, Selection, SideFile};
 use cxxray_testkit::{Clang, Compiler, run};
 
 use crate::support::{Types, text};

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::process::Command;
 
-use cxxray_engine::codegen::{Bundle, Options};
-use cxxray_engine::formats::{self, Format};
-use cxxray_engine::reflect::{Schema, Selection, SideFile};
+use cxxray_export::bundle::{Bundle, Options};
+use cxxray_reflect::formats::{self, Format};
+use cxxray_reflect::schema::{Schema, Selection, SideFile};
 use cxxray_testkit::{Clang, Compiler, run};
 
 use crate::files::{SAMPLES, bad_files};

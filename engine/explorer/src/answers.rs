@@ -1,0 +1,67 @@
+//! Which method answers each question.
+
+use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::{Reply, Request};
+
+use crate::{CLOSED, Workspace, generators};
+
+/// Matches a request, and wraps each answer in the reply of the same name.
+macro_rules! reply {
+    ($request:ident, $($name:ident($question:pat) => $answer:expr,)*) => {
+        match $request {
+            $(Request::$name($question) => Ok(Reply::$name(Box::new($answer))),)*
+        }
+    };
+}
+
+impl Workspace {
+    /// Answers a question about a dump. An error is a message for the user.
+    pub fn answer(&mut self, id: DumpId, request: Request) -> Result<Reply, String> {
+        let dump = self.dumps.get_mut(&id).ok_or(CLOSED)?;
+        reply! { request,
+            Summarize(_) => dump.summary(),
+            SaveFile(_) => dump.save_file().into(),
+            StoreModel(_) => dump.store_model().into(),
+            StoreWork(_) => dump.store_work().into(),
+            RestoreWork(it) => dump.restore_work(&it.bytes)?,
+            SuggestOrder(it) => dump.better_order(&it.key)?,
+            ListTypes(it) => dump.list_types(&it),
+            RankWaste(it) => dump.rank_waste(it),
+            DescribeType(it) => dump.describe(&it.key)?,
+            ShowHierarchy(it) => dump.hierarchy(&it.key)?,
+            DrawFamily(it) => dump.family_graph(&it)?.lay_out(),
+            SaveFamily(it) => dump.family_file(&it)?,
+            ExplainCast(it) => dump.explain_cast(&it)?,
+            PrepareAst(it) => dump.prepare_tree(&it.0)?,
+            ListInputs(_) => dump.input_names(),
+            ShowNodes(it) => dump.tree(&it.scope)?.rows(&it)?,
+            RevealNode(it) => dump.tree(&it.scope)?.reveal(it)?,
+            DescribeNode(it) => dump.tree(&it.0)?.describe(&it.1)?,
+            CountNodes(it) => dump.tree(&it.0)?.census(),
+            SearchNodes(it) => dump.tree(&it.scope)?.search(&it),
+            DrawSubtree(it) => dump.tree(&it.scope)?.diagram(&it)?,
+            SaveSubtree(it) => dump.tree(&it.0.scope)?.file(&it)?,
+            ListDeclarations(it) => dump.declarations(&it.key)?,
+            FindUses(it) => dump.uses(&it.key)?,
+            ShowLayout(it) => dump.layout_view(&it)?,
+            PreviewExport(it) => dump.preview_export(&it),
+            ZipExport(it) => dump.zip_export(&it.choices)?,
+            ListGenerators(_) => dump.list_generators()?,
+            ReadGenerator(it) => dump.generator(&it.name)?.source,
+            ChangeGenerator(it) => dump.change_generator(it)?,
+            RunGenerator(it) => dump.run_generator(&it)?,
+            ListClasses(it) => dump.list_classes(&it)?,
+            ListAttributes(_) => generators::attributes(),
+            ShowAnnotations(it) => dump.annotations(&it.key)?,
+            Annotate(it) => dump.annotate(it)?,
+            Act(it) => dump.act(it),
+            ShowRows(it) => dump.editor().rows(it.range),
+            ShowPreview(it) => dump.preview(it)?,
+            ShowPicture(_) => dump.editor().picture(),
+            WriteObjects(it) => dump.objects_file(it.format)?,
+            ShowSettings(_) => dump.settings_view(),
+            Configure(it) => dump.configure(it)?,
+            CompareType(it) => self.dumps[&id].compare(self.dumps.get(&it.other_dump).ok_or(CLOSED)?, &it)?,
+        }
+    }
+}

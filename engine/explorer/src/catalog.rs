@@ -1,0 +1,96 @@
+//! Which types the page lists, and the keys by which it and its addresses name them.
+
+use cxxray_model::{Decl, Model, RecordId, Scope, Type};
+use cxxray_protocol::types::TypeLink;
+
+use crate::Dump;
+
+/// Separates a name from the number that tells apart types of that name.
+const NUMBER_SIGN: &str = " #";
+
+pub(crate) struct Catalog {
+    /// Every declaration, by qualified name.
+    sorted: Vec<Decl>,
+    listed: Vec<Decl>,
+}
+
+impl Catalog {
+    pub(crate) fn new(model: &Model) -> Self {
+        let mut sorted: Vec<Decl> = model.decls().filter(|&decl| stand_in(model, decl) == decl).collect();
+        sorted.sort_by_cached_key(|&decl| (name(model, decl), decl));
+        let listed = sorted.iter().copied().filter(|&decl| is_listed(model, decl)).collect();
+        Self { sorted, listed }
+    }
+
+    /// The types worth browsing, by name. Links may lead to others.
+    pub(crate) fn listed(&self) -> impl Iterator<Item = Decl> {
+        self.listed.iter().copied()
+    }
+
+    fn named<'a>(&'a self, model: &'a Model, wanted: &'a str) -> impl Iterator<Item = Decl> {
+        let start = self.sorted.partition_point(|&decl| name(model, decl) < wanted);
+        self.sorted[start..].iter().copied().take_while(move |&decl| name(model, decl) == wanted)
+    }
+}
+
+impl Dump {
+    /// The qualified name, with a number from the second type of that name on.
+    pub(crate) fn key(&self, decl: Decl) -> String {
+        let decl = stand_in(&self.model, decl);
+        let name = name(&self.model, decl);
+        match self.catalog.named(&self.model, name).position(|other| other == decl) {
+            None | Some(0) => name.to_owned(),
+            Some(index) => format!("{name}{NUMBER_SIGN}{}", index + 1),
+        }
+    }
+
+    pub(crate) fn link(&self, decl: Decl) -> TypeLink {
+        TypeLink { name: name(&self.model, decl).to_owned(), key: self.key(decl) }
+    }
+
+    pub(crate) fn find(&self, key: &str) -> Result<Decl, String> {
+        let numbered =
+            key.rsplit_once(NUMBER_SIGN).and_then(|(name, number)| Some((name, number.parse().ok()?)));
+        let (name, number) = numbered.unwrap_or((key, 1_usize));
+        let found = self.catalog.named(&self.model, name).nth(number.saturating_sub(1));
+        found.ok_or_else(|| format!("{} has no type named {key}.", self.file_name))
+    }
+
+    /// The record that a key names, itself or through aliases.
+    pub(crate) fn find_record(&self, key: &str) -> Result<RecordId, String> {
+        let ty = self.model.header(self.find(key)?).ty;
+        self.model.as_record(ty).ok_or_else(|| format!("{key} is not a class, struct or union."))
+    }
+}
+
+fn name(model: &Model, decl: Decl) -> &str {
+    &model.header(decl).qualified_name
+}
+
+/// `typedef struct S {...} S;` is one type to its user, so the struct stands in for the typedef.
+fn stand_in(model: &Model, decl: Decl) -> Decl {
+    let target = match *model.shape(model.header(decl).ty) {
+        Type::Record(id) => Decl::Record(id),
+        Type::Enum(id) => Decl::Enum(id),
+        _ => return decl,
+    };
+    if name(model, target) == name(model, decl) { target } else { decl }
+}
+
+fn is_listed(model: &Model, decl: Decl) -> bool {
+    let header = model.header(decl);
+    match (decl, header.scope) {
+        (Decl::Record(id), _) => {
+            let is_named = !header.name.is_empty() || model[id].typedef_name.is_some();
+            is_named && (model[id].definition.is_some() || model.is_mine(decl))
+        }
+        // An enum with no name is only a way to write constants.
+        (Decl::Enum(id), _) if header.name.is_empty() => model[id].typedef_name.is_some(),
+        // The `value_type`s of templates would bury all else.
+        (Decl::Alias(_), Scope::Record(owner)) => {
+            model.is_mine(decl) && model[owner].specialization.is_none()
+        }
+        (Decl::Alias(_), Scope::Function) => false,
+        _ => header.location.is_some(),
+    }
+}

@@ -1,0 +1,50 @@
+//! Finds a dump's header among dropped files, whose paths start at the dropped folder and not at the root.
+
+use std::cmp::Reverse;
+
+/// Which of the `dropped` paths is the file that a dump knows as `wanted`, if one clearly is.
+///
+/// One path must be the end of the other. The dropped folder itself may have another name, provided that
+/// a folder inside it matches too.
+pub fn find_header<'a>(wanted: &str, dropped: impl Iterator<Item = &'a str>) -> Option<usize> {
+    let steps = |path: &'_ str| path.rsplit('/').take_while(|step| *step != "..").count();
+    let rank = |path: &str| {
+        let shared =
+            wanted.rsplit('/').zip(path.rsplit('/')).take_while(|(ours, theirs)| ours == theirs).count();
+        let unshared = (shared > 0).then(|| steps(path) - shared)?;
+        (shared == steps(wanted) || unshared == 0 || unshared == 1 && shared > 1)
+            .then_some((Reverse(shared), unshared))
+    };
+    let mut matches: Vec<_> =
+        dropped.enumerate().filter_map(|(index, path)| Some((rank(path)?, index))).collect();
+    matches.sort();
+    match matches[..] {
+        [(best, _), (next, _), ..] if best == next => None,
+        _ => matches.first().map(|&(_, index)| index),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::find_header;
+
+    fn found<'a>(wanted: &str, dropped: &[&'a str]) -> Option<&'a str> {
+        find_header(wanted, dropped.iter().copied()).map(|index| dropped[index])
+    }
+
+    #[test]
+    fn paths_match_by_their_ends() {
+        let dropped = ["game/types.h", "game/net/types.h", "game/gfx/types.h", "loose.h"];
+        assert_eq!(found("/home/me/game/net/types.h", &dropped), Some("game/net/types.h"));
+        assert_eq!(found("/build/checkout/net/types.h", &dropped), Some("game/net/types.h"));
+        assert_eq!(found("../gfx/types.h", &dropped), Some("game/gfx/types.h"));
+        assert_eq!(found("types.h", &dropped), Some("game/types.h"));
+        assert_eq!(found("C:/src/loose.h", &dropped), Some("loose.h"));
+    }
+
+    #[test]
+    fn a_namesake_in_another_folder_is_no_match() {
+        assert_eq!(found("/game/audio/types.h", &["game/types.h", "game/net/types.h"]), None);
+        assert_eq!(found("types.h", &["game/net/types.h", "game/gfx/types.h"]), None);
+    }
+}

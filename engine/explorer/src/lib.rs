@@ -1,0 +1,134 @@
+//! Answers the page's questions with rows and text that are ready to draw.
+
+mod advice;
+mod answers;
+mod ast;
+mod byte_map;
+mod casts;
+mod catalog;
+mod compare;
+mod declarations;
+mod describe;
+mod diagram;
+pub mod editor;
+mod export;
+mod family;
+mod generators;
+mod headers;
+mod hierarchy;
+mod list;
+mod live;
+mod members;
+mod originals;
+mod query;
+mod saving;
+mod search;
+mod settings;
+mod spelling;
+mod summary;
+mod uses;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use catalog::Catalog;
+use cxxray_import::{Archive, Conflict, Sections};
+use cxxray_layout::{Layouts, Settings};
+use cxxray_model::Model;
+use cxxray_protocol::dump::DumpId;
+use cxxray_protocol::types::{Entry, Section};
+pub use headers::find_header;
+pub use originals::{Original, Originals};
+
+use crate::editor::Editor;
+
+/// No list that the page draws whole is longer than this. The answer says how many were left off.
+const MAX_ROWS: usize = 500;
+
+const CLOSED: &str = "That dump is no longer open.";
+
+/// The dumps that are open.
+#[derive(Default)]
+pub struct Workspace {
+    dumps: HashMap<DumpId, Dump>,
+}
+
+impl Workspace {
+    /// Adds a dump that has loaded. If it takes the place of another, it takes over the user's work on that.
+    pub fn open(&mut self, id: DumpId, file_name: &str, archive: impl Into<Archive>) {
+        let Archive { model, settings: given, mut sections, .. } = archive.into();
+        let mut settings = given.clone();
+        if let Some(earlier) = self.dumps.remove(&id) {
+            settings = earlier.settings_for(&given);
+            sections.extend(earlier.work());
+        }
+        let mut dump = Dump {
+            file_name: file_name.to_owned(),
+            layouts: Layouts::new(&model, settings).into(),
+            catalog: Catalog::new(&model),
+            conflicts: model.conflicts(),
+            model: model.into(),
+            originals: Rc::new(originals::NoOriginals),
+            trees: ast::Trees::default(),
+            editor: None,
+            bench: None,
+            given,
+            sections: Sections::new(),
+            work_warnings: Vec::new(),
+        };
+        dump.take_work(sections);
+        self.dumps.insert(id, dump);
+    }
+
+    /// Adds a dump with the types of `parts`, which stay open. An error is a message for the user.
+    pub fn merge(&mut self, id: DumpId, file_name: &str, parts: &[DumpId]) -> Result<(), String> {
+        let mut archives = parts.iter().map(|part| self.dumps.get(part).map(Dump::archive).ok_or(CLOSED));
+        let mut merged = archives.next().ok_or(CLOSED)??;
+        for archive in archives {
+            merged.merge(archive?).map_err(|error| error.to_string())?;
+        }
+        self.open(id, file_name, merged);
+        Ok(())
+    }
+
+    /// Forgets a dump.
+    pub fn close(&mut self, id: DumpId) {
+        self.dumps.remove(&id);
+    }
+}
+
+/// One open dump. Each sibling module adds the methods for one view.
+struct Dump {
+    file_name: String,
+    model: Arc<Model>,
+    layouts: Arc<Layouts>,
+    catalog: Catalog,
+    conflicts: Vec<Conflict>,
+    originals: Rc<dyn Originals>,
+    trees: ast::Trees,
+    editor: Option<Editor>,
+    bench: Option<Rc<generators::Bench>>,
+    /// The settings that came with the model, before the user changed any.
+    given: Settings,
+    /// The user's work by name. Whatever a view puts here is stored, and saved in `.cxxray` files.
+    sections: Sections,
+    /// What could not be used of the work that it was opened with.
+    work_warnings: Vec<String>,
+}
+
+/// A titled list of the first items, or nothing if there are none.
+fn section<T>(
+    title: &str,
+    items: impl IntoIterator<Item = T>,
+    entry: impl Fn(T) -> Entry,
+) -> Option<Section> {
+    let mut items = items.into_iter();
+    let entries: Vec<_> = items.by_ref().take(MAX_ROWS).map(entry).collect();
+    (!entries.is_empty()).then(|| Section { title: title.to_owned(), entries, left_off: items.count() })
+}
+
+/// Whether a row of a tree is open, given how it starts and which rows the user has flipped.
+fn is_open(id: &str, starts_open: bool, toggled: &[String]) -> bool {
+    starts_open != toggled.iter().any(|other| other == id)
+}

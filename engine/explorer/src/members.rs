@@ -1,0 +1,247 @@
+//! A record's member tree, as far as the user has expanded it.
+
+use cxxray_layout::advice::straddlers;
+use cxxray_layout::{Layouts, Member, Part, PartKind};
+use cxxray_model::{Field, Model, RecordId, Scope, Type};
+use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MemberRow, RowKind, ShowLayout};
+use cxxray_protocol::types::{Span, Spelling};
+
+use crate::byte_map::{Piece, byte_map};
+use crate::spelling::{comment_text, restriction};
+use crate::{Dump, MAX_ROWS, is_open};
+
+/// Bases start open only until there are this many rows: stacked diamonds double with each level.
+const MAX_ROWS_UNFOLDED: usize = 2000;
+
+impl Dump {
+    pub(crate) fn layout_view(&self, question: &ShowLayout) -> Result<LayoutView, String> {
+        let tree = self.member_tree(&question.key, question.cache_line_bytes.max(BYTES_PER_LINE))?;
+        Ok(match question.is_reordered.then(|| self.reordered(tree.record)).flatten() {
+            Some(model) => {
+                let layouts = Layouts::new(&model, self.layouts.settings().clone());
+                MemberTree { model: &model, layouts: &layouts, ..tree }.view(&question.toggled)
+            }
+            None => tree.view(&question.toggled),
+        })
+    }
+
+    pub(crate) fn member_tree(&self, key: &str, cache_line_bytes: u64) -> Result<MemberTree<'_>, String> {
+        let record = self.find_record(key)?;
+        Ok(MemberTree { dump: self, model: &self.model, layouts: &self.layouts, record, cache_line_bytes })
+    }
+}
+
+/// A record of a dump, laid out for the dump's target or for another.
+pub(crate) struct MemberTree<'a> {
+    pub(crate) dump: &'a Dump,
+    /// The dump's own, or one with the record's members reordered.
+    pub(crate) model: &'a Model,
+    pub(crate) layouts: &'a Layouts,
+    pub(crate) record: RecordId,
+    pub(crate) cache_line_bytes: u64,
+}
+
+/// A row to be.
+struct Node {
+    part: Part,
+    portion: Portion,
+    path: String,
+    depth: u32,
+}
+
+/// How much of its field a node stands for. An array of records is split in two.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Portion {
+    Whole,
+    FirstElement,
+    OtherElements(u64),
+}
+
+impl MemberTree<'_> {
+    fn view(&self, toggled: &[String]) -> LayoutView {
+        let Some(layout) = self.layouts.record(self.record) else {
+            return LayoutView { rows: self.unplaced_rows(), ..LayoutView::default() };
+        };
+        let (mut rows, mut pieces, mut colour) = (Vec::new(), Vec::new(), 0);
+        let mut pending = nodes(self.model, None, whole(self.layouts.parts(self.model, self.record)));
+        while let Some(node) = pending.pop() {
+            let starts_open = rows.len() < MAX_ROWS_UNFOLDED && self.starts_open(&node);
+            let open = self.has_contents(&node).then(|| is_open(&node.path, starts_open, toggled));
+            let row = MemberRow { open, colour, ..self.row(&node) };
+            if open == Some(true) {
+                pending.extend(nodes(self.model, Some(&node), self.contents(&node)));
+            } else {
+                let Part { bit_offset, bit_size, .. } = node.part;
+                pieces.push(Piece { row: rows.len(), bits: bit_offset..bit_offset + bit_size });
+                colour += u32::from(matches!(row.kind, RowKind::Base | RowKind::Field));
+            }
+            rows.push(row);
+        }
+        let straddlers = straddlers(self.model, self.layouts, self.record, self.cache_line_bytes);
+        LayoutView {
+            rows,
+            map: byte_map(pieces, self.cache_line_bytes),
+            cache_lines: layout.size.div_ceil(self.cache_line_bytes),
+            straddlers: (straddlers.into_iter().filter(|it| it.part.kind != PartKind::Padding))
+                .take(MAX_ROWS)
+                .map(|member| member.path)
+                .collect(),
+        }
+    }
+
+    pub(crate) fn row_of(&self, Member { path, depth, part, .. }: Member) -> MemberRow {
+        self.row(&Node { part, portion: Portion::Whole, path, depth: depth as u32 })
+    }
+
+    fn field(&self, node: &Node) -> Option<&Field> {
+        let PartKind::Field { record, index } = node.part.kind else { return None };
+        self.model.fields(record).get(index)
+    }
+
+    fn starts_open(&self, node: &Node) -> bool {
+        self.field(node).is_none_or(|field| field.name.is_empty() || node.portion == Portion::FirstElement)
+    }
+
+    fn has_contents(&self, node: &Node) -> bool {
+        let model = self.model;
+        let record = match node.part.kind {
+            PartKind::Base { record, .. } => Some(record),
+            _ => self.field(node).and_then(|field| model.held_record(field.ty)),
+        };
+        record.is_some_and(|id| !model.traits(id).is_empty)
+            && node.part.bit_size > 0
+            && !matches!(node.portion, Portion::OtherElements(_))
+    }
+
+    fn contents(&self, node: &Node) -> Vec<(Part, Portion)> {
+        let model = self.model;
+        let array = self.field(node).filter(|field| matches!(model.shape(field.ty), Type::Array(..)));
+        let element = array.and_then(|field| self.layouts.record(model.held_record(field.ty)?));
+        match element.map(|element| element.size * 8) {
+            Some(bits) if node.portion == Portion::Whole && (1..node.part.bit_size).contains(&bits) => {
+                let Part { kind, bit_offset, bit_size, .. } = node.part;
+                let part = |bit_offset, bit_size, reason: &str| Part {
+                    kind,
+                    bit_offset,
+                    bit_size,
+                    reason: reason.to_owned(),
+                };
+                let others =
+                    part(bit_offset + bits, bit_size - bits, "They follow, each laid out like the first.");
+                vec![
+                    (part(bit_offset, bits, "The first element starts the array."), Portion::FirstElement),
+                    (others, Portion::OtherElements(bit_size / bits - 1)),
+                ]
+            }
+            _ => whole(self.layouts.children(model, &node.part)),
+        }
+    }
+
+    fn row(&self, node: &Node) -> MemberRow {
+        let Part { kind, bit_offset, bit_size, ref reason } = node.part;
+        let plain = |kind, name| MemberRow { kind, name: vec![Span::plain(name)], ..MemberRow::default() };
+        let row = match kind {
+            PartKind::VtablePointer => plain(RowKind::Hidden, "vtable pointer"),
+            PartKind::VbasePointer => plain(RowKind::Hidden, "vbase pointer"),
+            PartKind::Vtordisp => plain(RowKind::Hidden, "vtordisp"),
+            PartKind::Padding => plain(RowKind::Padding, "padding"),
+            PartKind::Base { record, is_virtual, is_primary } => {
+                let kinds = [(is_primary, "primary "), (is_virtual, "virtual "), (bit_size == 0, "empty ")];
+                let kind: String = kinds.iter().filter(|kind| kind.0).map(|kind| kind.1).collect();
+                let header = &self.model[record].header;
+                MemberRow {
+                    comment: comment_text(header.comment.as_ref()),
+                    ..base_row(self.dump.spell(header.ty, Scope::Record(self.record)), &kind)
+                }
+            }
+            PartKind::Field { record, index } => self.field_row(record, index, node.portion),
+        };
+        let is_bit_field = self.field(node).is_some_and(|field| field.bit_width.is_some());
+        let (byte, bit) = (bit_offset / 8, bit_offset % 8);
+        let line_bits = self.cache_line_bytes * 8;
+        MemberRow {
+            path: node.path.clone(),
+            depth: node.depth,
+            offset: if is_bit_field || bit > 0 { format!("{byte}:{bit}") } else { byte.to_string() },
+            size: if is_bit_field || bit_size % 8 > 0 {
+                format!("{bit_size} b")
+            } else {
+                (bit_size / 8).to_string()
+            },
+            reason: reason.clone(),
+            straddles: row.kind == RowKind::Field && bit_offset % line_bits + bit_size > line_bits,
+            ..row
+        }
+    }
+
+    fn field_row(&self, owner: RecordId, index: usize, portion: Portion) -> MemberRow {
+        let model = self.model;
+        let field = &model.fields(owner)[index];
+        let name = match portion {
+            Portion::FirstElement => "(first)",
+            Portion::OtherElements(count) => &format!("({count} more)"),
+            Portion::Whole if field.name.is_empty() && field.bit_width.is_some() => "(unnamed)",
+            Portion::Whole if field.name.is_empty() => "(anonymous)",
+            Portion::Whole => &field.name,
+        };
+        let element = model.held_record(field.ty).filter(|_| portion != Portion::Whole);
+        let ty = element.map_or(field.ty, |element| model[element].header.ty);
+        let mut type_name = self.dump.spell(ty, Scope::Record(owner));
+        type_name.extend(field.bit_width.map(|width| Span::plain(format!(" : {width}"))));
+        let facts = [
+            restriction(field.access).map(str::to_owned),
+            field.is_mutable.then(|| "mutable".to_owned()),
+            field.location.map(|location| self.dump.location(location).short),
+        ];
+        MemberRow {
+            name: vec![Span::plain(name)],
+            type_name,
+            comment: comment_text(field.comment.as_ref()),
+            facts: facts.into_iter().flatten().collect(),
+            ..MemberRow::default()
+        }
+    }
+
+    /// The bases and fields of a record whose layout is unknown, without numbers.
+    fn unplaced_rows(&self) -> Vec<MemberRow> {
+        let Some(definition) = &self.model[self.record].definition else { return Vec::new() };
+        let bases = definition.bases.iter().map(|base| {
+            let name = self.dump.spell(base.ty, Scope::Record(self.record));
+            base_row(name, if base.is_virtual { "virtual " } else { "" })
+        });
+        let fields =
+            (0..definition.fields.len()).map(|index| self.field_row(self.record, index, Portion::Whole));
+        bases.chain(fields).zip(0..).map(|(row, colour)| MemberRow { colour, ..row }).collect()
+    }
+}
+
+fn base_row(name: Spelling, kind: &str) -> MemberRow {
+    MemberRow {
+        kind: RowKind::Base,
+        name,
+        type_name: vec![Span::plain(format!("{kind}base"))],
+        ..MemberRow::default()
+    }
+}
+
+fn whole(parts: Vec<Part>) -> Vec<(Part, Portion)> {
+    parts.into_iter().map(|part| (part, Portion::Whole)).collect()
+}
+
+/// The nodes below `parent`, last first, as a stack wants them.
+fn nodes(model: &Model, parent: Option<&Node>, parts: Vec<(Part, Portion)>) -> Vec<Node> {
+    let (path, depth) = parent.map_or(("", 0), |parent| (&parent.path, parent.depth + 1));
+    let node = |(part, portion): (Part, Portion)| {
+        // A step names no offset, so a row stays open when the target or the order changes.
+        let step = match part.kind {
+            PartKind::Base { record, is_virtual, .. } => format!("{record:?}{is_virtual}"),
+            PartKind::Field { record, index } if portion == Portion::Whole => {
+                let name = &model.fields(record)[index].name;
+                if name.is_empty() { index.to_string() } else { name.clone() }
+            }
+            _ => String::new(),
+        };
+        Node { part, portion, path: format!("{path}/{step}"), depth }
+    };
+    parts.into_iter().rev().map(node).collect()
+}

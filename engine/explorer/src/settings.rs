@@ -1,0 +1,98 @@
+//! Shows and changes what a dump's layouts rest on.
+
+use cxxray_layout::{Confidence, Layouts, Override, Settings, Supplied, Target};
+use cxxray_protocol::settings::{Configure, Flag, Missing, Quantity, SettingsView};
+
+use crate::Dump;
+
+const FLAGS: [Flag; 4] = [Flag::ShortEnums, Flag::ShortWchar, Flag::MsBitfields, Flag::AlignDouble];
+/// The largest alignment that clang accepts.
+const MAX_ALIGN: u64 = 1 << 32;
+
+/// A namespace that only one standard library has, and that library.
+const LIBRARIES: [(&str, &str); 4] =
+    [("__gnu_cxx", "libstdc++"), ("__1", "libc++"), ("__ndk1", "libc++"), ("stdext", "MSVC STL")];
+
+impl Dump {
+    pub(crate) fn settings_view(&self) -> SettingsView {
+        let inference = self.layouts.inference();
+        let mut settings = self.layouts.settings().clone();
+        let closest = inference.closest.name;
+        let has_namespace = |name| self.model.namespaces().any(|(_, namespace)| namespace.name == name);
+        SettingsView {
+            target: self.layouts.target().name.to_owned(),
+            is_chosen: settings.target.is_some(),
+            is_what_if: self.layouts.is_what_if(),
+            inferred: match inference.confidence {
+                Confidence::Matched => format!("This dump was made for {closest}."),
+                Confidence::Guessed => format!("This dump does not show its target. The guess is {closest}."),
+                Confidence::Unsupported(name) => {
+                    format!("This dump was made for {name}, which is not supported.")
+                }
+            },
+            is_inferred_surely: inference.confidence == Confidence::Matched,
+            evidence: inference.evidence.clone(),
+            library: LIBRARIES
+                .iter()
+                .find(|library| has_namespace(library.0))
+                .map(|library| library.1.to_owned()),
+            targets: Target::all().iter().map(|target| target.name.to_owned()).collect(),
+            flags: FLAGS.map(|flag| (flag, *switch(&mut settings, flag))).to_vec(),
+            pack_struct: settings.pack_struct,
+            supplied: settings.overrides.iter().map(as_supplied).collect(),
+        }
+    }
+
+    pub(crate) fn configure(&mut self, change: Configure) -> Result<(), String> {
+        let mut settings = self.layouts.settings().clone();
+        match change {
+            Configure::Target(name) => settings.target = name.as_deref().map(target_named).transpose()?,
+            Configure::Flag(flag, is_on) => *switch(&mut settings, flag) = is_on,
+            Configure::PackStruct(bytes) => settings.pack_struct = bytes.map(alignment).transpose()?,
+            Configure::Supply(missing, bytes) => {
+                let value = bytes.map(alignment).transpose()?.map(match missing.quantity {
+                    Quantity::Pack => Supplied::Pack,
+                    Quantity::Align => Supplied::Align,
+                });
+                settings.overrides.retain(|given| as_supplied(given).0 != missing);
+                settings.overrides.extend(value.map(|value| Override { subject: missing.subject, value }));
+            }
+        }
+        self.lay_out(settings);
+        Ok(())
+    }
+
+    pub(crate) fn lay_out(&mut self, settings: Settings) {
+        self.layouts = Layouts::new(&self.model, settings).into();
+        self.editor.iter_mut().for_each(|editor| editor.set_layouts(self.layouts.clone()));
+    }
+}
+
+pub(crate) fn target_named(name: &str) -> Result<&'static Target, String> {
+    Target::parse(name).map_err(|error| error.to_string())
+}
+
+fn switch(settings: &mut Settings, flag: Flag) -> &mut bool {
+    match flag {
+        Flag::ShortEnums => &mut settings.short_enums,
+        Flag::ShortWchar => &mut settings.short_wchar,
+        Flag::MsBitfields => &mut settings.ms_bitfields,
+        Flag::AlignDouble => &mut settings.align_double,
+    }
+}
+
+fn alignment(bytes: u64) -> Result<u64, String> {
+    if bytes.is_power_of_two() && bytes <= MAX_ALIGN {
+        Ok(bytes)
+    } else {
+        Err(format!("{bytes} is no alignment. Give a power of two, such as 1, 2, 4 or 8."))
+    }
+}
+
+fn as_supplied(given: &Override) -> (Missing, u64) {
+    let (quantity, bytes) = match given.value {
+        Supplied::Pack(bytes) => (Quantity::Pack, bytes),
+        Supplied::Align(bytes) => (Quantity::Align, bytes),
+    };
+    (Missing { subject: given.subject.clone(), quantity }, bytes)
+}

@@ -1,0 +1,59 @@
+//! A dump as a whole: what it holds, and what a user should know before trusting it.
+
+use cxxray_import::Conflict;
+use cxxray_model::Decl;
+use cxxray_protocol::dump::Summary;
+use cxxray_protocol::types::{self as view, Certainty, Entry, Span};
+
+use crate::describe::{certainty, doubts};
+use crate::{Dump, MAX_ROWS, section};
+
+impl Dump {
+    pub(crate) fn summary(&self) -> Summary {
+        let (model, origin) = (&*self.model, self.model.origin());
+        let mine: Vec<Decl> = self.catalog.listed().filter(|&decl| model.is_mine(decl)).collect();
+        let is_doubted = |&decl: &Decl| {
+            matches!(decl, Decl::Record(id) if model[id].definition.is_some())
+                && matches!(
+                    certainty(model, &self.layouts, decl),
+                    Some(Certainty::Assumed | Certainty::Unknown)
+                )
+        };
+        // A doubt about the whole dump is told once, by the target menu or a warning.
+        let own_doubt = |decl| doubts(model, &self.layouts, decl).into_iter().find(|it| it.subject.is_some());
+        let doubted =
+            mine.iter().copied().filter(is_doubted).filter_map(|decl| Some((decl, own_doubt(decl)?)));
+        let entry = |(decl, doubt): (Decl, cxxray_layout::Doubt)| Entry {
+            code: self.spell_decl(decl),
+            note: vec![Span::plain(doubt.describe(model))],
+        };
+        let disagreements =
+            self.layouts.disagreements().filter_map(|doubt| Some((doubt.subject?, doubt.clone())));
+        Summary {
+            my_types: mine.len(),
+            system_types: self.catalog.listed().count() - mine.len(),
+            units: origin.units,
+            warnings: origin
+                .warnings
+                .iter()
+                .map(ToString::to_string)
+                .chain(self.work_warnings.clone())
+                .collect(),
+            notes: origin.notes.iter().take(MAX_ROWS).cloned().collect(),
+            disagreements: section("Clang disagrees", disagreements, entry),
+            doubted: section("In doubt", doubted, entry),
+            conflicts: self.conflicts.iter().take(MAX_ROWS).map(|it| self.conflict(it)).collect(),
+            conflicts_left_off: self.conflicts.len().saturating_sub(MAX_ROWS),
+        }
+    }
+
+    pub(crate) fn conflict(&self, conflict: &Conflict) -> view::Conflict {
+        let definition =
+            |decl| (self.link(decl), self.model.header(decl).location.map(|at| self.location(at)));
+        view::Conflict {
+            definitions: [conflict.first, conflict.second].map(definition),
+            differences: conflict.differences.clone(),
+            are_records: matches!((conflict.first, conflict.second), (Decl::Record(_), Decl::Record(_))),
+        }
+    }
+}

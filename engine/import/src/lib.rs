@@ -1,0 +1,17 @@
+//! From files to a model: dumps, the headers that complete them, and `.cxxray` files.
+//!
+//! A [`Loader`] takes bytes. `dump` reads them into units, `resolve` makes a model of each, and `merge` joins those.
+
+mod archive;
+pub mod ast;
+mod dump;
+pub mod graphviz;
+mod load;
+mod merge;
+mod resolve;
+
+pub use archive::{ANNOTATIONS_SECTION, Archive, Sections};
+pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
+pub use load::Loader;
+pub use merge::{Conflict, conflicts};
+pub use resolve::ReadHeader;

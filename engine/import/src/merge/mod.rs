@@ -1,0 +1,126 @@
+//! Joins the models of several translation units.
+//!
+//! Equal types become one. Two different definitions of a name both stay, and each type keeps the
+//! definition that it was compiled with, so that every layout remains right.
+
+mod differences;
+mod identity;
+mod transfer;
+
+use cxxray_layout::{Confidence, Inference};
+use cxxray_model::{Decl, Language, Model, Origin, needs_first};
+use differences::{Comparison, is_defined};
+use identity::{Identities, Identity};
+use rustc_hash::FxHashMap;
+
+use crate::dump::LoadError;
+
+/// Two different definitions of one name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    /// The definition that was met first.
+    pub first: Decl,
+    /// A later one.
+    pub second: Decl,
+    /// How they differ, as sentences.
+    pub differences: Vec<String>,
+}
+
+impl Conflict {
+    /// Names the type, both places and the differences.
+    pub fn describe(&self, model: &Model) -> String {
+        let place =
+            |decl| model.header(decl).location.map_or("the compiler".to_owned(), |at| model.place(at));
+        format!(
+            "{} has two different definitions, at {} and {}. {}",
+            model.header(self.first).qualified_name,
+            place(self.first),
+            place(self.second),
+            self.differences.join(" ")
+        )
+    }
+}
+
+/// Adds the types of `other`, whose inputs are numbered from `first_input`.
+pub(crate) fn join(model: &mut Model, other: &Model, first_input: u32) -> Result<(), LoadError> {
+    if let Some((first, second)) = target_name(model).zip(target_name(other)).filter(|(a, b)| a != b) {
+        return Err(LoadError::MixedTargets { first, second });
+    }
+    let matches = find_matches(model, other);
+    transfer::transfer(model, other, &matches, first_input);
+    model.untangle();
+    absorb(&mut model.origin, &other.origin, first_input);
+    Ok(())
+}
+
+/// The names that have different definitions in the translation units of a model.
+pub fn conflicts(model: &Model) -> Vec<Conflict> {
+    if model.origin.units < 2 {
+        return Vec::new();
+    }
+    let identities = Identities::new(model);
+    let comparison = Comparison { first: &identities, second: &identities, are_one: &|a, b| a == b };
+    let mut firsts: FxHashMap<Identity, Decl> = FxHashMap::default();
+    let conflict = |second: Decl| {
+        let identity = Some(identities.of(second)).filter(|identity| !identity.is_loose)?;
+        let first = *firsts.entry(identity).or_insert(second);
+        let differences = (first != second).then(|| comparison.differences(first, second))?;
+        (!differences.is_empty()).then_some(Conflict { first, second, differences })
+    };
+    // The compiler's own declarations differ between C and C++.
+    let is_written = |decl| model.header(decl).location.is_some();
+    model.decls().filter(|&decl| is_written(decl) && is_defined(model, decl)).filter_map(conflict).collect()
+}
+
+fn target_name(model: &Model) -> Option<&'static str> {
+    let inference = Inference::of(model);
+    match inference.confidence {
+        Confidence::Unsupported(name) => Some(name),
+        _ => model.origin.va_list_type.as_ref().map(|_| inference.closest.name),
+    }
+}
+
+/// For each declaration of `other` that `model` has too, the one that it has.
+fn find_matches(model: &Model, other: &Model) -> FxHashMap<Decl, Decl> {
+    let (ours, theirs) = (Identities::new(model), Identities::new(other));
+    let mut candidates: FxHashMap<Identity, Vec<Decl>> = FxHashMap::default();
+    model.decls().for_each(|decl| candidates.entry(ours.of(decl)).or_default().push(decl));
+
+    let mut matches: FxHashMap<Decl, Decl> = FxHashMap::default();
+    for decl in needs_first(other.decls(), |decl| differences::needs(other, decl)) {
+        let are_one = |our: Decl, their: Decl| matches.get(&their) == Some(&our);
+        let comparison = Comparison { first: &ours, second: &theirs, are_one: &are_one };
+        let Some(candidates) = candidates.get_mut(&theirs.of(decl)) else { continue };
+        if let Some(position) = candidates.iter().position(|&it| comparison.differences(it, decl).is_empty())
+        {
+            // Each is taken once, so that types which one unit keeps apart stay apart.
+            matches.insert(decl, candidates.remove(position));
+        }
+    }
+    matches
+}
+
+fn absorb(origin: &mut Origin, other: &Origin, first_input: u32) {
+    if origin.va_list_type.is_none() {
+        (origin.va_list_type, origin.builtin_names) =
+            (other.va_list_type.clone(), other.builtin_names.clone());
+    }
+    origin.mangled_name = origin.mangled_name.take().or_else(|| other.mangled_name.clone());
+    origin.size_type = origin.size_type.take().or_else(|| other.size_type.clone());
+    if origin.is_before_clang_16 != other.is_before_clang_16 {
+        origin.is_before_clang_16 = None;
+    }
+    if other.language == Language::Cxx {
+        origin.language = Language::Cxx;
+    }
+    add_new(&mut origin.warnings, &other.warnings);
+    add_new(&mut origin.notes, &other.notes);
+    origin.has_comments |= other.has_comments;
+    origin.inputs = origin.inputs.max(first_input.saturating_add(other.inputs));
+    origin.units = origin.units.saturating_add(other.units);
+}
+
+fn add_new<T: Clone + PartialEq>(list: &mut Vec<T>, more: &[T]) {
+    let new: Vec<T> = more.iter().filter(|item| !list.contains(item)).cloned().collect();
+    list.extend(new);
+}

@@ -1,0 +1,201 @@
+//! Fills in the definition of each record: bases, fields, static members and methods.
+
+use cxxray_model::{
+    Access, Base, Constant, Definition, Field, Method, MethodKind, NodeId, RecordId, StaticMember, Traits,
+    TypeId,
+};
+use rustc_hash::FxHashMap;
+
+use super::{Resolver, constants, details};
+use crate::dump::{Flags, Kind, Node, NodeIndex};
+
+/// The definition outside its class of each member that has one, by the id of its declaration inside.
+type OutOfLine = FxHashMap<NodeId, NodeIndex>;
+
+impl Resolver<'_> {
+    pub(super) fn define_records(&mut self) {
+        let unit = self.unit;
+        let out_of_line: OutOfLine = (unit.nodes())
+            .filter(|(_, node)| node.kind == Kind::Variable || node.kind.is_function())
+            .filter(|(_, node)| node.previous != NodeId::default() && !node.has(Flags::FRIEND))
+            .map(|(index, node)| (node.previous, index))
+            .collect();
+        for id in self.records.ids() {
+            if unit[self.records[id].source.node].has(Flags::DEFINITION) {
+                self.model.records[id].definition = Some(self.definition(id, &out_of_line));
+            }
+        }
+        // What later records showed of how clang spells specializations can settle earlier ambiguities.
+        for id in self.records.ids() {
+            if self.model.held_types(id).any(|ty| !self.is_resolved(ty)) {
+                self.records[id].bases = None;
+                self.model.records[id].definition = Some(self.definition(id, &out_of_line));
+            }
+        }
+    }
+
+    /// The direct bases of a record. Lookup needs them, so they are resolved on first use.
+    pub(super) fn bases(&mut self, id: RecordId) -> Vec<TypeId> {
+        if let Some(bases) = &self.records[id].bases {
+            return bases.clone();
+        }
+        // A base can name a member of its own derived class, whose bases were not known at that point.
+        self.records[id].bases = Some(Vec::new());
+        let nodes = self.unit.children_of_kind(self.records[id].source.node, |kind| kind == Kind::Base);
+        let bases: Vec<TypeId> = nodes.map(|(base, _)| self.held_type(base)).collect();
+        self.records[id].bases = Some(bases.clone());
+        bases
+    }
+
+    fn held_type(&mut self, index: NodeIndex) -> TypeId {
+        let ty = self.declared_type(index);
+        self.completed(ty)
+    }
+
+    fn definition(&mut self, id: RecordId, out_of_line: &OutOfLine) -> Definition {
+        let unit = self.unit;
+        let record = self.records[id].source.node;
+        let base_nodes = unit.children_of_kind(record, |kind| kind == Kind::Base);
+        let base = |((_, node), ty): ((_, &Node), _)| Base {
+            ty,
+            access: details::written_access(node),
+            is_virtual: node.has(Flags::VIRTUAL),
+        };
+        let mut definition = Definition {
+            bases: base_nodes.zip(self.bases(id)).map(base).collect(),
+            traits: traits(&unit[record]),
+            ..Definition::default()
+        };
+        for (index, member, access) in details::members(unit, record) {
+            let outside = out_of_line.get(&member.id).copied();
+            match member.kind {
+                Kind::Field => definition.fields.push(self.field(index, access)),
+                Kind::Variable => {
+                    let mut member = self.static_member(index, access, outside);
+                    // A template's definition serves each instantiation. A constant's may not compile for them all.
+                    let is_defined =
+                        |it: NodeIndex| unit[it].has(Flags::INLINE) || out_of_line.contains_key(&unit[it].id);
+                    member.is_defined |= !self.model.qualifiers(member.ty).is_const
+                        && self.patterns.of(unit, index).is_some_and(is_defined);
+                    definition.statics.push(member);
+                }
+                Kind::Method | Kind::Constructor | Kind::Destructor if !member.has(Flags::IMPLICIT) => {
+                    let method = self.method(index, access, outside, definition.traits.is_polymorphic);
+                    if method.kind == MethodKind::Constructor && method.signature.starts_with("void ()") {
+                        definition.default_constructor = self.constructor_effect(outside.unwrap_or(index));
+                    }
+                    definition.methods.push(method);
+                }
+                _ => {}
+            }
+        }
+        definition
+    }
+
+    fn field(&mut self, index: NodeIndex, access: Access) -> Field {
+        let unit = self.unit;
+        let node = &unit[index];
+        let mut expressions = unit.children_of_kind(index, Kind::is_code);
+        let width = node.has(Flags::BIT_FIELD).then(|| expressions.next()).flatten();
+        Field {
+            name: unit[node.name].to_owned(),
+            ty: self.held_type(index),
+            spelling: unit[node.ty].to_owned(),
+            access,
+            bit_width: width.and_then(|(_, width)| constants::integer(&unit[width.value])?.try_into().ok()),
+            is_mutable: node.has(Flags::MUTABLE),
+            attributes: details::attributes(unit, index),
+            initializer: node.has(Flags::HAS_INITIALIZER).then(|| match expressions.next() {
+                Some((expression, _)) => self.evaluate(expression, &[]),
+                None => self.pattern_initializer(index),
+            }),
+            location: node.location,
+            comment: details::comment(unit, index),
+        }
+    }
+
+    /// Clang instantiates a default member initializer only when a constructor uses it.
+    fn pattern_initializer(&self, field: NodeIndex) -> Constant {
+        let written = self.patterns.of(self.unit, field).and_then(|pattern| self.initializer(pattern, &[]));
+        written.unwrap_or(Constant::NotConstant)
+    }
+
+    fn static_member(
+        &mut self,
+        index: NodeIndex,
+        access: Access,
+        outside: Option<NodeIndex>,
+    ) -> StaticMember {
+        let unit = self.unit;
+        let node = &unit[index];
+        StaticMember {
+            name: unit[node.name].to_owned(),
+            ty: self.declared_type(index),
+            access,
+            is_defined: node.has(Flags::INLINE) || outside.is_some(),
+            is_thread_local: node.has(Flags::THREAD_LOCAL),
+            attributes: details::attributes(unit, index),
+            initializer: self.initializer(index, &[]).or_else(|| self.initializer(outside?, &[])),
+            location: node.location,
+            comment: details::comment(unit, index),
+        }
+    }
+
+    fn method(
+        &mut self,
+        index: NodeIndex,
+        access: Access,
+        outside: Option<NodeIndex>,
+        needs_type: bool,
+    ) -> Method {
+        let unit = self.unit;
+        let node = &unit[index];
+        let kind = match node.kind {
+            Kind::Constructor => MethodKind::Constructor,
+            Kind::Destructor => MethodKind::Destructor,
+            _ if node.has(Flags::STATIC) => MethodKind::Static,
+            _ => MethodKind::Instance,
+        };
+        let has_child =
+            |is_wanted: fn(Kind) -> bool| unit.children_of_kind(index, is_wanted).next().is_some();
+        let parameters = unit.children_of_kind(index, |kind| kind == Kind::Parameter);
+        let is_mine = node.location.is_some_and(|location| !self.model[location.file].is_system);
+        Method {
+            name: unit[node.name].to_owned(),
+            kind,
+            signature: unit[node.ty].to_owned(),
+            ty: (needs_type && kind == MethodKind::Instance).then(|| self.declared_type(index)),
+            required_parameters: parameters
+                .filter(|(_, parameter)| !parameter.has(Flags::HAS_INITIALIZER))
+                .count(),
+            access,
+            is_marked_virtual: node.has(Flags::VIRTUAL)
+                || has_child(|kind| matches!(kind, Kind::OverrideAttribute | Kind::FinalAttribute)),
+            is_pure: node.has(Flags::PURE),
+            is_deleted: node.has(Flags::DELETED),
+            is_defined: node.has(Flags::DEFAULTED) || has_child(Kind::is_code) || outside.is_some(),
+            location: node.location,
+            // The standard library's would be copied into every instantiation.
+            comment: details::comment(unit, index).filter(|_| is_mine),
+        }
+    }
+}
+
+fn traits(record: &Node) -> Traits {
+    let holds_in_c = |flag| record.has(flag) || !record.has(Flags::CXX);
+    Traits {
+        is_pod: holds_in_c(Flags::POD),
+        is_trivial: holds_in_c(Flags::TRIVIAL),
+        is_standard_layout: holds_in_c(Flags::STANDARD_LAYOUT),
+        is_trivially_copyable: holds_in_c(Flags::TRIVIALLY_COPYABLE),
+        is_aggregate: holds_in_c(Flags::AGGREGATE),
+        is_empty: record.has(Flags::EMPTY),
+        is_polymorphic: record.has(Flags::POLYMORPHIC),
+        is_abstract: record.has(Flags::ABSTRACT),
+        is_lambda: record.has(Flags::LAMBDA),
+        has_user_constructor: record.has(Flags::USER_CONSTRUCTOR),
+        has_user_destructor: record.has(Flags::USER_DESTRUCTOR),
+        is_invalid: record.has(Flags::INVALID),
+        is_c: !record.has(Flags::CXX),
+    }
+}

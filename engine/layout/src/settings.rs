@@ -1,0 +1,120 @@
+//! What the user tells us, because the dump does not.
+
+use cxxray_model::{Builtin, Decl, Model, paths};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::{SizeAlign, Target};
+
+/// The target, the compiler flags that leave no trace in a dump, and values that it omits.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The target to lay out for. Without one, it is inferred from the dump.
+    #[serde(serialize_with = "write_target", deserialize_with = "read_target")]
+    pub target: Option<&'static Target>,
+    /// `-fshort-enums`.
+    pub short_enums: bool,
+    /// `-fshort-wchar`.
+    pub short_wchar: bool,
+    /// `-fpack-struct=N`. The bare flag means 1.
+    pub pack_struct: Option<u64>,
+    /// `-mms-bitfields`.
+    pub ms_bitfields: bool,
+    /// `-malign-double`.
+    pub align_double: bool,
+    /// Values that the user has typed. A later one wins.
+    pub overrides: Vec<Override>,
+}
+
+/// A value that the dump omits, given by the user.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Override {
+    /// What it is for: a type's qualified name or key, `Type::member`, or the end of a header's path.
+    pub subject: String,
+    /// The value.
+    pub value: Supplied,
+}
+
+/// The values that a user can give. Each is a power of two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Supplied {
+    /// The number in `#pragma pack`.
+    Pack(u64),
+    /// The alignment of the type in `alignas(Type)`.
+    Align(u64),
+}
+
+fn write_target<S: Serializer>(target: &Option<&Target>, serializer: S) -> Result<S::Ok, S::Error> {
+    target.map(|target| target.name).serialize(serializer)
+}
+
+fn read_target<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'static Target>, D::Error> {
+    let name = Option::<String>::deserialize(deserializer)?;
+    name.map(|name| Target::parse(&name).map_err(de::Error::custom)).transpose()
+}
+
+impl Settings {
+    /// Adds the settings of `later`. Where both have a value, it wins.
+    pub fn extend(&mut self, later: Self) {
+        self.target = later.target.or(self.target);
+        self.short_enums |= later.short_enums;
+        self.short_wchar |= later.short_wchar;
+        self.pack_struct = later.pack_struct.or(self.pack_struct);
+        self.ms_bitfields |= later.ms_bitfields;
+        self.align_double |= later.align_double;
+        self.overrides.retain(|earlier| !later.overrides.contains(earlier));
+        self.overrides.extend(later.overrides);
+    }
+
+    /// The compiler flags that these settings stand for.
+    pub fn compiler_flags(&self) -> Vec<String> {
+        let switches = [
+            (self.short_enums, "-fshort-enums"),
+            (self.short_wchar, "-fshort-wchar"),
+            (self.ms_bitfields, "-mms-bitfields"),
+            (self.align_double, "-malign-double"),
+        ];
+        let flags = switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.to_owned());
+        flags.chain(self.pack_struct.map(|bytes| format!("-fpack-struct={bytes}"))).collect()
+    }
+
+    pub(crate) fn adjust(&self, target: &Target) -> Target {
+        let mut target = target.clone();
+        target.has_short_enums |= self.short_enums;
+        target.has_ms_bit_fields |= self.ms_bitfields;
+        if self.short_wchar {
+            target.wchar_type = Builtin::UnsignedShort;
+        }
+        if self.align_double {
+            target.eight_byte_align = 8;
+            target.long_double_room = SizeAlign { align: 8, ..target.long_double_room };
+        }
+        target
+    }
+
+    /// The values given for a declaration or for one of its members, the last first.
+    pub(crate) fn supplied(
+        &self,
+        model: &Model,
+        decl: Decl,
+        member: Option<&str>,
+    ) -> impl Iterator<Item = Supplied> {
+        let given = self.overrides.iter().rev().filter(move |given| given.applies_to(model, decl, member));
+        given
+            .map(|given| given.value)
+            .filter(|&(Supplied::Pack(bytes) | Supplied::Align(bytes))| bytes.is_power_of_two())
+    }
+}
+
+impl Override {
+    /// Whether this is for `decl`, or with `member` for that member of it.
+    pub fn applies_to(&self, model: &Model, decl: Decl, member: Option<&str>) -> bool {
+        let location = model.header(decl).location;
+        let is_in_file = location.is_some_and(|at| paths::ends_with(&model[at.file].path, &self.subject));
+        let type_name = match member {
+            Some(member) => self.subject.strip_suffix(member).and_then(|rest| rest.strip_suffix("::")),
+            None => Some(self.subject.as_str()),
+        };
+        is_in_file && matches!(self.value, Supplied::Pack(_))
+            || type_name.is_some_and(|name| model.is_named(decl, name))
+    }
+}

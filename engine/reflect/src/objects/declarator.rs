@@ -1,0 +1,183 @@
+//! Reading declarations such as `std::vector<Car *> fleets[2]`.
+
+use cxxray_model::Builtin;
+
+use super::{Dictionary, Problem};
+use crate::schema::{Associative, Container, Kind, Ownership, Pointer, Sequence, TypeRef, name_key, named};
+
+/// Each `*`, `[` and `<` nests a type one deeper.
+const MAX_NESTING: usize = 100;
+const IGNORED_WORDS: [&str; 6] = ["const", "volatile", "struct", "class", "union", "enum"];
+
+/// A type, and whether it is `const` in the way that a pointer to it remembers.
+type Qualified = (TypeRef, bool);
+
+impl Dictionary {
+    /// The variables that a declaration declares.
+    pub fn parse_declaration<'t>(&mut self, text: &'t str) -> Result<Vec<(TypeRef, &'t str)>, Problem> {
+        let bad = || Problem::BadDeclaration(text.to_owned());
+        let (mut specifier, mut declarators) = split_specifier(text);
+        if !declarators.starts_with(['*', '&', '(']) {
+            specifier =
+                specifier.trim_end().trim_end_matches(|last: char| last.is_alphanumeric() || last == '_');
+            declarators = &text[specifier.len()..];
+        }
+        if specifier.trim().is_empty() || text.matches(['*', '&', '[', '(', '<']).count() > MAX_NESTING {
+            return Err(bad());
+        }
+        let base = self.specifier(specifier)?;
+        let declare = |declarator| self.declarator(base, declarator).map(|((ty, _), name)| (ty, name));
+        declarators.split(',').map(declare).collect::<Option<_>>().ok_or_else(bad)
+    }
+
+    pub(crate) fn parse_type(&mut self, text: &str) -> Result<TypeRef, Problem> {
+        if text.matches(['*', '&', '[', '(', '<']).count() > MAX_NESTING {
+            return Err(Problem::UnknownType(text.to_owned()));
+        }
+        Ok(self.qualified_type(text)?.0)
+    }
+
+    fn qualified_type(&mut self, text: &str) -> Result<Qualified, Problem> {
+        let (specifier, declarator) = split_specifier(text);
+        let base = self.specifier(specifier)?;
+        match self.declarator(base, declarator) {
+            Some((ty, "")) => Ok(ty),
+            _ => Err(Problem::UnknownType(text.trim().to_owned())),
+        }
+    }
+
+    fn declarator<'t>(&mut self, (ty, is_const): Qualified, text: &'t str) -> Option<(Qualified, &'t str)> {
+        let text = text.trim();
+        let (kind, rest) = if let Some(rest) = text.strip_prefix('*') {
+            let rest = rest.trim_start();
+            let unqualified = rest.strip_prefix("const").filter(|it| !it.starts_with(is_word_character));
+            (
+                Kind::Pointer(Pointer { ownership: Ownership::Raw, target: ty, is_const }),
+                unqualified.unwrap_or(rest),
+            )
+        } else if let Some((rest, length)) = text.strip_suffix(']').and_then(|text| text.rsplit_once('[')) {
+            (Kind::Array(ty, length.trim().parse().ok().filter(|&length| length > 0)?), rest)
+        } else if let Some(inner) = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')) {
+            return self.declarator((ty, is_const), inner);
+        } else {
+            return text.chars().all(is_word_character).then_some(((ty, is_const), text));
+        };
+        let derived = self.schema.intern(kind);
+        self.declarator((derived, false), rest)
+    }
+
+    fn specifier(&mut self, text: &str) -> Result<Qualified, Problem> {
+        let mut words: Vec<&str> = split_outside_brackets(text, char::is_whitespace);
+        let is_const = words.contains(&"const");
+        words.retain(|word| !IGNORED_WORDS.contains(word));
+        let name = words.join(" ");
+        let key = name_key(&name);
+        let ty = if let Some(&ty) = self.names.get(&key) {
+            ty
+        } else if let Some(kind) = builtin(&words) {
+            self.schema.intern(kind)
+        } else if let Some(kind) = self.standard(&key)? {
+            self.schema.intern(kind)
+        } else {
+            let decl = self.model.find(&name).into_iter().next().ok_or(Problem::UnknownType(name))?;
+            let ty = self.include(self.model.header(decl).ty)?;
+            *self.names.entry(key).or_insert(ty)
+        };
+        Ok((ty, is_const && !matches!(self.schema[ty], Kind::Pointer(_) | Kind::Array(..))))
+    }
+
+    fn standard(&mut self, key: &str) -> Result<Option<Kind>, Problem> {
+        let Some(name) = key.strip_prefix("std::") else { return Ok(None) };
+        if let Some(container) = key.strip_suffix("::iterator").or(key.strip_suffix("::const_iterator")) {
+            return Ok(Some(Kind::Iterator(self.parse_type(container)?)));
+        }
+        let Some((name, arguments)) = name.strip_suffix('>').and_then(|name| name.split_once('<')) else {
+            return Ok((name == "monostate")
+                .then_some(Kind::Monostate)
+                .or_else(|| self.schema.string_named(name)));
+        };
+        let mut arguments = split_outside_brackets(arguments, |character| character == ',');
+        let is_custom = arguments.pop_if(|last| *last == "...").is_some();
+        if let (Some(ownership), &[target]) = (named(&Ownership::TEMPLATES, name), &arguments[..]) {
+            let element = target.strip_suffix("[]").filter(|_| ownership == Ownership::Unique);
+            let (target, is_const) = self.qualified_type(element.unwrap_or(target))?;
+            let ownership = element.map_or(ownership, |_| Ownership::UniqueArray);
+            return Ok(Some(Kind::Pointer(Pointer { ownership, target, is_const })));
+        }
+        if let ("array", &[element, length]) = (name, &arguments[..]) {
+            let element = self.parse_type(element)?;
+            return Ok(length.parse().ok().map(|length| Kind::StdArray(element, length)));
+        }
+        let types =
+            arguments.into_iter().map(|argument| self.parse_type(argument)).collect::<Result<Vec<_>, _>>()?;
+        Ok(match (name, &types[..]) {
+            ("tuple", _) => Some(Kind::Tuple(types)),
+            ("variant", [_, ..]) => Some(Kind::Variant(types)),
+            ("pair", &[first, second]) => Some(Kind::Pair([first, second])),
+            ("optional", &[value]) => Some(Kind::Optional(value)),
+            ("atomic", &[value]) => Some(Kind::Atomic(value)),
+            (_, &[element]) => named(&Sequence::TEMPLATES, name)
+                .map(|template| Kind::Sequence(Container { template, is_custom }, element))
+                .or(Associative::parse(name, "set")
+                    .map(|template| Kind::Set(Container { template, is_custom }, element))),
+            (_, &[key, value]) => Associative::parse(name, "map").map(|template| {
+                Kind::Map(Container { template, is_custom }, self.schema.intern(Kind::Pair([key, value])))
+            }),
+            _ => None,
+        })
+    }
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// The characters of `text` that lie outside template arguments and the names of unnamed types.
+fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut closers = Vec::new();
+    text.char_indices().filter(move |&(index, character)| {
+        let was_outside = closers.is_empty();
+        match character {
+            '<' => closers.push('>'),
+            '(' if !was_outside || text[index..].starts_with("(unnamed ") => closers.push(')'),
+            _ => _ = closers.pop_if(|closer| *closer == character),
+        }
+        was_outside && closers.is_empty()
+    })
+}
+
+fn split_specifier(text: &str) -> (&str, &str) {
+    let start = outside_brackets(text).find(|(_, character)| "*&([,".contains(*character));
+    text.split_at(start.map_or(text.len(), |(index, _)| index))
+}
+
+fn split_outside_brackets(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
+    let mut start = 0;
+    let separators = outside_brackets(text).filter(|&(_, character)| is_separator(character));
+    let ends =
+        separators.map(|(index, character)| (index, index + character.len_utf8())).chain([(text.len(), 0)]);
+    let pieces = ends.map(|(end, next)| &text[std::mem::replace(&mut start, next)..end]);
+    pieces.filter(|piece| !piece.is_empty()).collect()
+}
+
+/// A built-in type, with its words in any order.
+fn builtin(words: &[&str]) -> Option<Kind> {
+    let has = |word: &str| words.contains(&word);
+    let mut rest: Vec<&str> =
+        words.iter().copied().filter(|it| !["signed", "unsigned", "int"].contains(it)).collect();
+    rest.sort_by_key(|word| *word != "long");
+    let base = match &rest[..] {
+        [] if !words.is_empty() => "int".to_owned(),
+        ["void"] => return Some(Kind::Void),
+        ["wchar"] => "wchar_t".to_owned(),
+        _ => rest.join(" "),
+    };
+    let sign = if has("unsigned") {
+        "unsigned "
+    } else if has("signed") && base == "char" {
+        "signed "
+    } else {
+        ""
+    };
+    Kind::of_builtin(Builtin::from_spelling(&format!("{sign}{base}"))?).ok()
+}

@@ -1,0 +1,92 @@
+//! Why a change was refused.
+
+use crate::schema::Reason;
+
+/// Why a command or a statement cannot be applied.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages explain each")]
+pub enum Problem {
+    #[error("`{0}` is not a declaration such as `Car cars[2]`")]
+    BadDeclaration(String),
+    #[error("the dump has no type named `{0}`")]
+    UnknownType(String),
+    #[error("`{0}` cannot be reflected: {1}")]
+    UnreflectedType(String, Reason),
+    #[error("`{0}` is abstract; use a class derived from it")]
+    AbstractType(String),
+    #[error("a name is letters, digits and `_`, and does not start with a digit")]
+    BadName,
+    #[error("checkpoints keep the name `{0}` for their own use")]
+    ReservedName(String),
+    #[error("there is already an object named `{0}`")]
+    DuplicateName(String),
+    #[error("there is no object named `{0}`")]
+    UnknownObject(String),
+    #[error("the object no longer exists")]
+    Deleted,
+    #[error("`{0}` belongs to its class or to a pointer")]
+    NotNameable(String),
+    #[error("`{0}` is not a path such as `car.laps[0]`")]
+    BadPath(String),
+    #[error("`{0}` has no registered member `{1}`")]
+    UnknownMember(String, String),
+    #[error("several bases have a member `{0}`; put the class's name before it")]
+    AmbiguousMember(String),
+    #[error("there is no element {index}: the length is {length}")]
+    NoSuchElement { index: u64, length: u64 },
+    #[error("alternative {0} is not the one in use")]
+    InactiveAlternative(u64),
+    #[error("the path leads through a null pointer")]
+    ThroughNull,
+    #[error("values nest at most {} deep", super::MAX_DEPTH)]
+    TooDeep,
+    #[error("it holds at most {0}")]
+    TooLong(u64),
+    #[error("expected {0}")]
+    Expected(&'static str),
+    #[error("this does not apply to `{0}`")]
+    WrongKind(String),
+    #[error("{holder} {low} to {high}")]
+    OutOfRange { holder: String, low: String, high: String },
+    #[error("too large for `{0}`")]
+    Overflow(String),
+    #[error("`{0}` has no enumerator `{1}`")]
+    UnknownEnumerator(String, String),
+    #[error("expected {0} bytes")]
+    WrongSize(u64),
+    #[error("the layout of `{0}` is not known")]
+    UnknownLayout(String),
+    #[error("an image needs a sure layout, and that of `{0}` is in doubt. {1}")]
+    DoubtedLayout(String, String),
+    #[error("{0}")]
+    Image(String),
+    #[error("the target is not of type `{0}`, nor derived from it")]
+    WrongTarget(String),
+    #[error("nothing of the pointer's type lies at that offset")]
+    NothingThere,
+    #[error("the target has that base more than once; name the way to it")]
+    AmbiguousBase,
+    #[error("a smart pointer can only hold a heap object")]
+    NotOnHeap,
+    #[error("expected a list of {0}")]
+    WrongLength(u64),
+    #[error("`{0}` is not declared, and {fit}; create an object of that name first, or declare it", fit = fit(.1))]
+    Undeclared(String, Vec<String>),
+    #[error("`{0}` would share its object with a `unique_ptr`")]
+    SharedUnique(String),
+    #[error("`{0}` would have the same key twice")]
+    DuplicateKey(String),
+    #[error("`{0}` is not a known unit")]
+    UnknownUnits(String),
+    #[error("`{0}` cannot be converted to `{1}`")]
+    WrongDimension(String, String),
+    #[error("an annotation keeps it from being changed")]
+    ReadOnly,
+}
+
+fn fit(candidates: &[String]) -> String {
+    match candidates {
+        [] => "no type fits it".to_owned(),
+        _ => format!("could be `{}`", candidates.join("` or `")),
+    }
+}
