@@ -11,7 +11,8 @@ use crate::{CXXRAY, Folder, assert_has};
 #[test]
 fn the_tutorial_does_what_it_says() {
     let tutorial =
-        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/tutorial.md")).unwrap();
+        fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/guide/tutorial.md"))
+            .unwrap();
     let folder = Folder::with(&[]);
     let path = format!("{}:{}", Path::new(CXXRAY).parent().unwrap().display(), env::var("PATH").unwrap());
     let (mut printed, mut checks) = (String::new(), 0);

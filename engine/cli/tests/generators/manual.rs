@@ -6,7 +6,11 @@ use std::process::Command;
 use cxxray_export::generators::{BUILT_INS, Types};
 use cxxray_testkit::{Clang, run};
 
-const MANUAL: &str = include_str!("../../../../docs/generators.md");
+const MANUAL: &str = concat!(
+    include_str!("../../../../docs/guide/write-a-generator.md"),
+    include_str!("../../../../docs/reference/generators.md"),
+    include_str!("../../../../docs/reference/template-variables.md"),
+);
 
 /// The text under a heading, up to the next of its level.
 fn section(marks: &str, title: &str) -> &'static str {

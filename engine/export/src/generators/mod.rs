@@ -1,4 +1,5 @@
-//! Generators: templates that write files and add to the user's classes. `docs/generators.md` is their manual.
+//! Generators: templates that write files and add to the user's classes.
+//! `docs/reference/generators.md` is their manual.
 //!
 //! A generator sees a view of the export's types. It touches no file: what it asks for is collected,
 //! checked, and added to the [`Bundle`].

@@ -1,4 +1,4 @@
-//! The object graph, which `docs/formats.md` specifies.
+//! The object graph, which `docs/reference/formats.md` specifies.
 
 use super::nested::{self, Syntax};
 use super::output::{Output, Written};

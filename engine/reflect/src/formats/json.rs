@@ -1,4 +1,4 @@
-//! JSON, as `docs/formats.md` specifies it.
+//! JSON, as `docs/reference/formats.md` specifies it.
 
 use std::borrow::Cow;
 

@@ -1,4 +1,4 @@
-// Spells numbers and strings as docs/checkpoints.md says.
+// Spells numbers and strings as docs/reference/checkpoints.md says.
 #include "scalar.hpp"
 
 #include <charconv>

@@ -1,6 +1,6 @@
 //! What a generator sees. Each attribute is worked out when a template asks for it.
 //!
-//! The tables of attributes are a public interface: `docs/generators.md` lists every one.
+//! The tables of attributes are a public interface: `docs/reference/template-variables.md` lists every one.
 
 mod classes;
 mod enums;

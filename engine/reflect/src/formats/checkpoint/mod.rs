@@ -1,4 +1,4 @@
-//! The checkpoint text, which `docs/checkpoints.md` specifies.
+//! The checkpoint text, which `docs/reference/checkpoints.md` specifies.
 
 mod parse;
 mod write;

@@ -1,4 +1,4 @@
-//! The load-in-place image, which `docs/images.md` specifies.
+//! The load-in-place image, which `docs/reference/image-file.md` specifies.
 
 mod header;
 mod read;
