@@ -1,89 +1,24 @@
 //! The C++ runtime, as each export carries it.
 
 macro_rules! embed {
-    ($($path:literal),* $(,)?) => {
-        &[$(($path, include_str!(concat!("../../../runtime/", $path)))),*]
+    ($($path:literal),*) => {
+        &[$(($path, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../runtime/", $path)))),*]
     };
 }
 
-/// Each file's path in the bundle, and its text.
-pub(super) const FILES: &[(&str, &str)] = embed![
-    "cxxray.hpp",
-    "cxxray.cpp",
-    "DataTypeInator.hpp",
-    "MemoryManagement/AllocInfo.hpp",
-    "MemoryManagement/MemoryManager.hpp",
-    "cxxray/agent.hpp",
-    "cxxray/dictionary.hpp",
-    "cxxray/error.hpp",
-    "cxxray/image.hpp",
-    "cxxray/manager.hpp",
-    "cxxray/ref.hpp",
-    "cxxray/reflect.hpp",
-    "cxxray/registration.hpp",
-    "cxxray/self_test.hpp",
-    "cxxray/type.hpp",
-    "cxxray/detail/containers.hpp",
-    "cxxray/detail/describe.hpp",
-    "cxxray/detail/library.hpp",
-    "cxxray/detail/lifecycle.hpp",
-    "cxxray/detail/operations.hpp",
-    "cxxray/detail/quiet.hpp",
-    "cxxray/src/address_map.cpp",
-    "cxxray/src/address_map.hpp",
-    "cxxray/src/allocations.cpp",
-    "cxxray/src/allocations.hpp",
-    "cxxray/src/changes.cpp",
-    "cxxray/src/checkpoint.cpp",
-    "cxxray/src/children.cpp",
-    "cxxray/src/dictionary.cpp",
-    "cxxray/src/error.cpp",
-    "cxxray/src/format.cpp",
-    "cxxray/src/graph.cpp",
-    "cxxray/src/hierarchy.cpp",
-    "cxxray/src/icg2.cpp",
-    "cxxray/src/image.cpp",
-    "cxxray/src/image_block.cpp",
-    "cxxray/src/image_block.hpp",
-    "cxxray/src/image_contents.cpp",
-    "cxxray/src/image_file.hpp",
-    "cxxray/src/image_fixups.cpp",
-    "cxxray/src/image_fixups.hpp",
-    "cxxray/src/image_form.cpp",
-    "cxxray/src/image_form.hpp",
-    "cxxray/src/image_hash.cpp",
-    "cxxray/src/image_hooks.cpp",
-    "cxxray/src/image_links.cpp",
-    "cxxray/src/image_writer.cpp",
-    "cxxray/src/json_reader.cpp",
-    "cxxray/src/json_writer.cpp",
-    "cxxray/src/lifetime.cpp",
-    "cxxray/src/locate.cpp",
-    "cxxray/src/manager.cpp",
-    "cxxray/src/parse_number.cpp",
-    "cxxray/src/plan.cpp",
-    "cxxray/src/plan.hpp",
-    "cxxray/src/plan_apply.cpp",
-    "cxxray/src/plan_check.cpp",
-    "cxxray/src/plan_match.cpp",
-    "cxxray/src/pointers.cpp",
-    "cxxray/src/ref.cpp",
-    "cxxray/src/registration.cpp",
-    "cxxray/src/scalar.hpp",
-    "cxxray/src/scanner.cpp",
-    "cxxray/src/scanner.hpp",
-    "cxxray/src/survey.cpp",
-    "cxxray/src/survey.hpp",
-    "cxxray/src/text_reader.cpp",
-    "cxxray/src/text_writer.cpp",
-    "cxxray/src/tree_reader.cpp",
-    "cxxray/src/tree_reader.hpp",
-    "cxxray/src/trick_containers.cpp",
-    "cxxray/src/types.cpp",
-    "cxxray/src/types.hpp",
-    "cxxray/src/unions.cpp",
-    "cxxray/src/units.cpp",
-    "cxxray/src/values.hpp",
-    "cxxray/src/writer.cpp",
-    "cxxray/src/writer.hpp",
-];
+/// Each file's path in the bundle, and its text. `build.rs` lists them.
+pub(super) const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/runtime_files.rs"));
+
+#[cfg(test)]
+mod tests {
+    use super::FILES;
+
+    #[test]
+    fn the_one_translation_unit_includes_every_source() {
+        let unit = FILES.iter().find(|file| file.0 == "cxxray.cpp").unwrap().1;
+        let included = unit.lines().filter_map(|line| line.strip_prefix("#include \"")?.strip_suffix('"'));
+        let sources =
+            FILES.iter().map(|file| file.0).filter(|path| path.contains('/') && path.ends_with(".cpp"));
+        assert_eq!(included.collect::<Vec<_>>(), sources.collect::<Vec<_>>(), "engine/runtime/cxxray.cpp");
+    }
+}

@@ -1,0 +1,126 @@
+// All the memory that a manager's objects own, so that an address can be given its path.
+#ifndef CXXRAY_SRC_MEMORY_ADDRESS_MAP_HPP
+#define CXXRAY_SRC_MEMORY_ADDRESS_MAP_HPP
+
+#include "allocations.hpp"
+#include "values.hpp"
+
+namespace cxxray::detail {
+
+inline constexpr std::size_t unranked = SIZE_MAX;
+
+/// Something that a checkpoint writes under a name of its own.
+struct Object {
+    Allocation allocation;
+    /// Its place in a checkpoint. A heap object has none until a search meets it.
+    std::size_t rank = unranked;
+    /// The pointer through which a heap object was found.
+    Ref found_at;
+    bool is_reached = false;
+    /// Whether a smart pointer owns it.
+    bool is_owned = false;
+    /// Whether it turned out to be part of something larger.
+    bool is_absorbed = false;
+};
+
+enum class Match : std::uint8_t {
+    exact,     ///< A value or base of the wanted type.
+    outermost, ///< The largest value that starts at the address.
+    innermost, ///< The smallest.
+};
+
+struct Query {
+    const void* address = nullptr;
+    const Type* type = nullptr;
+    Match match = Match::exact;
+};
+
+struct Found {
+    /// For a base, this is the derived object.
+    Ref value;
+    /// Whether it ends an array or vector.
+    bool is_last = false;
+};
+
+/// Searches the bytes of one value. If `path` is given, the steps to what was found are appended.
+std::optional<Found> find_inside(const Ref& value, const Query& query, std::string* path);
+
+struct Location {
+    Object* object = nullptr;
+    Found found;
+    /// Whether the way there leads through a set or map whose keys hold pointers.
+    bool passes_pointer_keys = false;
+};
+
+class AddressMap {
+public:
+    /// `pointers` orders the keys on the way to a location.
+    AddressMap(const Allocations& allocations, PointerOrder* pointers);
+
+    /// The locals, externs and statics, in checkpoint order.
+    std::deque<Object>& fixed_objects() { return fixed_; }
+    Object& object_of(const Allocation& allocation);
+    Object& object_of(const Member& static_member) { return *statics_.at(&static_member); }
+    /// The heap objects that smart pointers own or that have been adopted, and that are still reached.
+    std::vector<const Object*> heap_objects();
+
+    /// If `path` is given, the steps after the object's name are appended.
+    std::optional<Location> locate(const Query& query, std::string* path);
+    /// Where a pointer or iterator leads. That may be one past the end of an array.
+    std::optional<Location> locate_target(const Ref& link, std::string* path);
+    /// Takes in, as heap objects, all that raw pointers lead to from `root`.
+    void adopt_from(Object& root);
+
+private:
+    /// A heap object, or some of a container's elements.
+    struct Region {
+        std::size_t size = 0;
+        Object* object = nullptr;
+        Ref container;
+        std::size_t index = 0;
+        bool passes_pointer_keys = false;
+    };
+    using Regions = std::map<std::uintptr_t, Region>;
+
+    Object* fixed_object_at(const void* address) const;
+    Regions::iterator region_at(const void* address);
+    void add_region(const void* start, const Region& region);
+    void index_everything();
+    void index_waiting_objects();
+    void index_value(const Ref& value, Object& object, bool passes_pointer_keys);
+    void index_elements(const Ref& container, Object& object, bool passes_pointer_keys);
+    void add_target(const Ref& pointer);
+
+    std::optional<Location> locate_element(Regions::iterator region, const Query& query, std::string* path);
+    std::optional<Location> locate_past_end(const void* address, const Type& type, std::string* path);
+    std::optional<Location> locate_iterator(const Ref& iterator, std::string* path);
+    void append_element_path(const Ref& container, std::size_t stored_index, std::string& path);
+
+    const Allocations* allocations_;
+    PointerOrder* pointers_;
+    std::deque<Object> fixed_;
+    std::vector<std::pair<std::uintptr_t, Object*>> fixed_by_address_;
+    std::unordered_map<const Member*, Object*> statics_;
+
+    // The rest is filled when an address is first missing from the fixed objects.
+    bool is_indexed_ = false;
+    std::deque<Object> heap_;
+    Regions regions_;
+    std::vector<Object*> waiting_;
+    std::deque<Ref> raw_pointers_;
+    std::vector<Ref> containers_;
+    /// For each iterator type, the container and stored index that an iterator's bytes stand for.
+    std::map<const Type*, std::unordered_map<std::string, std::pair<std::size_t, std::size_t>>> iterators_;
+    /// For each set or map, the written position of each stored element.
+    std::map<const void*, std::vector<std::size_t>> positions_;
+};
+
+/// The object that a pointer implies, or nothing if its type or length cannot be told.
+Ref heap_object_at(const Ref& pointer, const Allocations& allocations);
+
+/// Whether a pointer or iterator leads nowhere.
+bool is_null(const Ref& link);
+
+} // namespace cxxray::detail
+
+#endif

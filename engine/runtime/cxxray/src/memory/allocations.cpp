@@ -1,0 +1,172 @@
+#include "allocations.hpp"
+
+#include "../text/scanner.hpp"
+#include "values.hpp"
+
+#include <charconv>
+
+namespace cxxray::detail {
+
+std::optional<std::size_t> generated_number(std::string_view name, std::string_view prefix) {
+    if (!starts_with(name, prefix)) {
+        return std::nullopt;
+    }
+    std::size_t number = 0;
+    const char* last = name.data() + name.size();
+    const auto [end, error] = std::from_chars(name.data() + prefix.size(), last, number);
+    return end == last && error == std::errc() ? std::optional(number) : std::nullopt;
+}
+
+bool is_unnamed(std::string_view name) {
+    return name.empty() || generated_number(name, local_prefix) || generated_number(name, extern_prefix) ||
+           generated_number(name, "trick_anon_local_");
+}
+
+void check_name(std::string_view name) {
+    const auto is_plain = [](char character) { return is_letter(character) || is_digit(character); };
+    for (std::string_view rest = name; !name.empty();) {
+        const std::size_t end = rest.find("::");
+        const std::string_view part = rest.substr(0, end);
+        if (part.empty() || !is_letter(part.front()) || !std::all_of(part.begin(), part.end(), is_plain)) {
+            throw Error(excerpt(name) + " is not an identifier");
+        }
+        if (end == std::string_view::npos) {
+            break;
+        }
+        rest.remove_prefix(end + 2);
+    }
+    if (name == "RESIZE_STL" || name == "SELECT_STL" || generated_number(name, heap_prefix)) {
+        throw Error("the name " + excerpt(name) + " is reserved for checkpoints");
+    }
+}
+
+void Allocations::destroy_locals() {
+    // One at a time, since a destructor may call the manager.
+    while (!by_age_.empty()) {
+        const Allocation newest = remove(by_age_.rbegin()->second);
+        if (newest.storage == Storage::local) {
+            destroy_local(*newest.type, newest.address);
+        }
+    }
+    for (auto local = retired_.rbegin(); local != retired_.rend(); ++local) {
+        destroy_local(*local->type, local->address);
+    }
+}
+
+const Entry& Allocations::insert(Allocation allocation, bool is_owned) {
+    allocation.serial = next_serial_++;
+    const std::uint64_t serial = allocation.serial;
+    const Entry& entry = by_age_.emplace_hint(by_age_.end(), serial, Entry{std::move(allocation), is_owned})->second;
+    if (!entry.name.empty()) {
+        by_name_.emplace_hint(by_name_.end(), entry.name, &entry);
+    }
+    index_address(entry);
+    return entry;
+}
+
+void Allocations::index_address(const Entry& entry) {
+    const std::uintptr_t start = number_of(entry.address);
+    const std::size_t size = entry.type->size;
+    for (;;) {
+        auto other = by_address_.upper_bound(start + std::max<std::size_t>(size, 1) - 1);
+        const auto overlaps = [&](const auto& before) {
+            return before.first >= start || lies_in(start, before.first, before.second->type->size);
+        };
+        if (other == by_address_.begin() || !overlaps(*std::prev(other))) {
+            by_address_.emplace_hint(other, start, &entry);
+            return;
+        }
+        const Entry& overlapped = *(--other)->second;
+        if (overlapped.storage == Storage::heap && nested_.count(other->first) == 0) {
+            // The program has deleted it, or is now giving it a name.
+            by_address_.erase(other);
+            by_age_.erase(overlapped.serial);
+        } else if (overlapped.type->size >= size) {
+            nested_.emplace(start, &entry);
+            return;
+        } else {
+            nested_.insert(*other);
+            by_address_.erase(other);
+        }
+    }
+}
+
+void Allocations::unindex_address(const Entry& entry) {
+    const std::uintptr_t start = number_of(entry.address);
+    if (const auto indexed = by_address_.find(start); indexed != by_address_.end() && indexed->second == &entry) {
+        by_address_.erase(indexed);
+    }
+
+    const auto first = nested_.lower_bound(start);
+    const auto last = nested_.upper_bound(start + entry.type->size);
+    const std::vector<std::pair<std::uintptr_t, const Entry*>> inside(first, last);
+    nested_.erase(first, last);
+    for (const auto& [address, other] : inside) {
+        if (other != &entry) {
+            index_address(*other);
+        }
+    }
+}
+
+Allocation Allocations::remove(const Allocation& allocation) {
+    auto node = by_age_.extract(allocation.serial);
+    Entry& entry = node.mapped();
+    by_name_.erase(entry.name);
+    unindex_address(entry);
+    return std::move(entry);
+}
+
+void Allocations::move(const Allocation& allocation, const Type& type, void* address) {
+    Entry& entry = by_age_.at(allocation.serial);
+    unindex_address(entry);
+    entry.type = &type;
+    entry.address = address;
+    index_address(entry);
+}
+
+void Allocations::drop_name(const Allocation& allocation) {
+    by_name_.erase(allocation.name);
+    by_age_.at(allocation.serial).name.clear();
+}
+
+const Entry* Allocations::find(std::string_view name) const {
+    const auto found = by_name_.find(name);
+    return found == by_name_.end() ? nullptr : found->second;
+}
+
+const Entry* Allocations::containing(const volatile void* address) const {
+    const auto after = by_address_.upper_bound(number_of(address));
+    if (after == by_address_.begin()) {
+        return nullptr;
+    }
+    const auto& [start, entry] = *std::prev(after);
+    return lies_in(number_of(address), start, entry->type->size) ? entry : nullptr;
+}
+
+std::vector<const Entry*> Allocations::unnamed(Storage storage) const {
+    std::vector<const Entry*> entries;
+    for (const auto& [serial, entry] : by_age_) {
+        if (entry.storage == storage && is_unnamed(entry.name)) {
+            entries.push_back(&entry);
+        }
+    }
+    return entries;
+}
+
+std::vector<const Entry*> Allocations::heap_objects() const { return unnamed(Storage::heap); }
+
+std::vector<const Entry*> Allocations::in_checkpoint_order(Storage storage) const {
+    std::vector<const Entry*> entries;
+    for (const auto& [name, entry] : by_name_) {
+        if (entry->storage == storage && !is_unnamed(name)) {
+            entries.push_back(entry);
+        }
+    }
+    const std::string_view prefix = storage == Storage::local ? local_prefix : extern_prefix;
+    const auto is_before = [&](const Entry* entry) { return entry->name < prefix; };
+    const std::vector<const Entry*> others = unnamed(storage);
+    entries.insert(std::partition_point(entries.begin(), entries.end(), is_before), others.begin(), others.end());
+    return entries;
+}
+
+} // namespace cxxray::detail

@@ -1,0 +1,79 @@
+// A manager's allocations, indexed by name, address and age.
+#ifndef CXXRAY_SRC_MEMORY_ALLOCATIONS_HPP
+#define CXXRAY_SRC_MEMORY_ALLOCATIONS_HPP
+
+#include "../../manager.hpp"
+
+namespace cxxray::detail {
+
+inline constexpr std::string_view local_prefix = "trick_local_";
+inline constexpr std::string_view extern_prefix = "trick_extern_";
+inline constexpr std::string_view heap_prefix = "cxxray_heap_";
+
+/// The N of a name that is `prefix` and then N.
+std::optional<std::size_t> generated_number(std::string_view name, std::string_view prefix);
+/// Whether a name is empty or one that a writer made up.
+bool is_unnamed(std::string_view name);
+/// Throws Error unless a checkpoint could spell the name.
+void check_name(std::string_view name);
+
+/// Addresses are compared as numbers, since they belong to unrelated objects.
+inline std::uintptr_t number_of(const volatile void* address) { return reinterpret_cast<std::uintptr_t>(address); }
+
+/// An empty array still occupies its address.
+inline bool lies_in(std::uintptr_t address, std::uintptr_t start, std::size_t size) {
+    return address >= start && address - start < std::max<std::size_t>(size, 1);
+}
+
+struct Entry : Allocation {
+    /// For a heap object, whether a smart pointer owns it.
+    bool is_owned = false;
+};
+
+class Allocations {
+public:
+    /// Forgets everything, and destroys the locals, newest first.
+    void destroy_locals();
+
+    const Entry& insert(Allocation allocation, bool is_owned = false);
+    /// Forgets an allocation without destroying it.
+    Allocation remove(const Allocation& allocation);
+    /// Gives an allocation another type and address.
+    void move(const Allocation& allocation, const Type& type, void* address);
+    /// Forgets a local, which lives on until the manager goes.
+    void retire(const Allocation& local) { retired_.push_back(remove(local)); }
+    /// Takes a made-up name away, so that a new allocation can have it.
+    void drop_name(const Allocation& allocation);
+
+    const Entry* find(std::string_view name) const;
+    const Entry* containing(const volatile void* address) const;
+    const std::map<std::uint64_t, Entry>& by_age() const { return by_age_; }
+    /// The outermost allocations. One that lies inside another is found only by name.
+    const std::map<std::uintptr_t, const Entry*>& by_address() const { return by_address_; }
+    /// The locals or the externs, as a checkpoint orders them.
+    std::vector<const Entry*> in_checkpoint_order(Storage storage) const;
+    std::vector<const Entry*> unnamed(Storage storage) const;
+    std::vector<const Entry*> heap_objects() const;
+
+    /// A copy of a C string that lives as long as the manager.
+    const char* keep(std::string text) { return strings_.emplace_back(std::move(text)).c_str(); }
+    /// Keeps alive an object that only weak pointers lead to.
+    void keep(std::shared_ptr<void> owner) { owners_.push_back(std::move(owner)); }
+
+private:
+    void index_address(const Entry& entry);
+    void unindex_address(const Entry& entry);
+
+    std::map<std::uint64_t, Entry> by_age_;
+    std::map<std::string_view, const Entry*> by_name_;
+    std::map<std::uintptr_t, const Entry*> by_address_;
+    std::multimap<std::uintptr_t, const Entry*> nested_;
+    std::uint64_t next_serial_ = 0;
+    std::vector<Allocation> retired_;
+    std::deque<std::string> strings_;
+    std::vector<std::shared_ptr<void>> owners_;
+};
+
+} // namespace cxxray::detail
+
+#endif

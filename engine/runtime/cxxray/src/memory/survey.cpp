@@ -1,0 +1,270 @@
+#include "survey.hpp"
+
+#include "../../agent.hpp"
+
+namespace cxxray {
+namespace detail {
+namespace {
+
+/// Stands in for the object's name while steps are appended, since a path's first step has no dot.
+constexpr std::string_view name_to_come = "@";
+
+const char* c_string_at(const Ref& pointer) { return static_cast<const char*>(pointer_value(pointer)); }
+
+} // namespace
+
+void Survey::search(const std::vector<const Allocation*>& roots, Reach reach) {
+    reach_ = reach;
+    for (const Allocation* root : roots) {
+        map_.object_of(*root).is_reached = true;
+    }
+    run();
+}
+
+void Survey::search_all() {
+    for (Object& object : map_.fixed_objects()) {
+        object.is_reached = object.allocation.storage != Storage::static_member;
+    }
+    run();
+}
+
+void Survey::run() {
+    const auto visit = [&](const Object& object) {
+        for (const Member* member : statics_.add(*object.allocation.type)) {
+            reach(map_.object_of(*member));
+        }
+        if (is_restored(object.allocation.member)) {
+            scan(object.allocation.ref(), false);
+        }
+    };
+    for (Object& object : map_.fixed_objects()) {
+        if (object.is_reached) {
+            queue_.push_back(&object);
+        }
+    }
+    while (!queue_.empty() || !postponed_.empty()) {
+        if (queue_.empty()) {
+            scan_children(postponed_.front().first, postponed_.front().second);
+            postponed_.pop_front();
+        } else {
+            visit(*queue_.front());
+            queue_.pop_front();
+        }
+    }
+    name_unnamed();
+}
+
+void Survey::reach(Object& object) {
+    const bool is_heap = object.allocation.storage == Storage::heap;
+    if (object.is_reached || (reach_ == Reach::heap_only && !is_heap)) {
+        return;
+    }
+    object.is_reached = true;
+    queue_.push_back(&object);
+    if (is_heap) {
+        object.rank = map_.fixed_objects().size() + heap_.size();
+        object.allocation.name = std::string(heap_prefix) + std::to_string(heap_.size());
+        heap_.push_back(&object);
+    }
+}
+
+void Survey::scan(const Ref& value, bool is_in_key) {
+    const Type& type = value.type();
+    if (is_link(type)) {
+        follow(value, is_in_key);
+    } else if (has_pointer_keys(type)) {
+        postponed_.emplace_back(value, is_in_key);
+    } else if (type.internals.holds_pointers) {
+        scan_children(value, is_in_key);
+    }
+}
+
+void Survey::scan_children(const Ref& value, bool is_in_key) {
+    const Children children = RefAccess::ordered(value, this);
+    const Kind kind = value.type().kind;
+    for (std::size_t index = 0; index < children.size(); ++index) {
+        const Ref child = children[index];
+        if (kind == Kind::map) {
+            scan(RefAccess::field(child, 0), true);
+            scan(RefAccess::field(child, 1), is_in_key);
+        } else if (child && is_restored(child.member())) {
+            scan(child, is_in_key || kind == Kind::set);
+        }
+    }
+}
+
+void Survey::follow(const Ref& link, bool is_in_key) {
+    if (is_null(link)) {
+        return;
+    }
+    const auto location = map_.locate_target(link, nullptr);
+    if (!location) {
+        if (!may_be_c_string(link.type(), link.member())) {
+            problems_.push_back({link, false});
+        }
+        return;
+    }
+    if (is_in_key && location->passes_pointer_keys) {
+        problems_.push_back({link, true});
+    }
+    Object& target = *location->object;
+    const bool is_single =
+        target.allocation.storage == Storage::heap && !target.is_owned && !is_c_array(*target.allocation.type);
+    if (is_single && link.type().kind == Kind::pointer && link.type().pointer_kind == PointerKind::raw &&
+        location->found.value.type() == *target.allocation.type) {
+        assumed_.push_back(link);
+    }
+    reach(target);
+}
+
+void Survey::name_unnamed() {
+    std::size_t locals = 0;
+    std::size_t externs = 0;
+    for (Object& object : map_.fixed_objects()) {
+        Allocation& allocation = object.allocation;
+        if (!is_unnamed(allocation.name)) {
+            continue;
+        }
+        // A reader finds an extern by its number among all the manager's, even if few of them are written.
+        if (allocation.storage == Storage::external) {
+            allocation.name = std::string(extern_prefix) + std::to_string(externs++);
+        } else if (object.is_reached) {
+            allocation.name = std::string(local_prefix) + std::to_string(locals++);
+        }
+    }
+}
+
+std::vector<const Allocation*> Survey::objects() {
+    std::vector<const Allocation*> reached;
+    for (const Object& object : map_.fixed_objects()) {
+        if (object.is_reached) {
+            reached.push_back(&object.allocation);
+        }
+    }
+    for (const Object* object : heap_) {
+        reached.push_back(&object->allocation);
+    }
+    return reached;
+}
+
+std::optional<std::string> Survey::path_of(const Query& query) {
+    std::string steps(name_to_come);
+    const auto location = map_.locate(query, &steps);
+    if (!location || location->object->allocation.name.empty()) {
+        return std::nullopt;
+    }
+    return steps.replace(0, name_to_come.size(), location->object->allocation.name);
+}
+
+std::string Survey::path_of(const Ref& value) { return path_of({value.address(), &value.type()}).value_or("?"); }
+
+std::string Survey::pointer_text(const Ref& link) {
+    if (is_null(link)) {
+        return "NULL";
+    }
+    std::string text = "&";
+    if (const auto location = map_.locate_target(link, &text)) {
+        return text.insert(1, location->object->allocation.name);
+    }
+    if (!may_be_c_string(link.type(), link.member())) {
+        throw Error(cause_of({link, false}));
+    }
+    text.clear();
+    append_quoted(text, c_string_at(link));
+    return text;
+}
+
+std::string Survey::cause_of(const Problem& problem) {
+    const Type& type = problem.pointer.type();
+    if (problem.is_key_into_keys) {
+        return "a key may not point into a set or map whose own keys hold pointers";
+    }
+    if (type.kind == Kind::iterator) {
+        return "the iterator belongs to no managed container";
+    }
+    const std::string pointee = type.element->name();
+    if (map_.locate({pointer_value(problem.pointer), type.element, Match::innermost}, nullptr)) {
+        return "the pointer leads into managed memory, but no " + pointee + " is there";
+    }
+    if (type.internals.smart_pointer.is_array) {
+        return "the length of this array is unknown; annotate the member with [Length(...)]";
+    }
+    if (is_smart_pointer(type)) {
+        return "the class of the " + pointee + " that it owns is unknown; export that class, and compile with RTTI";
+    }
+    return "the pointer leads outside managed memory; declare that " + pointee +
+           ", export its class and call adopt_reachable, or annotate the member with trick_io(**)";
+}
+
+std::vector<Error> Survey::problems(std::size_t most) {
+    std::vector<Error> errors;
+    for (std::size_t index = 0; index < std::min(most, problems_.size()); ++index) {
+        const Ref& pointer = problems_[index].pointer;
+        std::string cause = cause_of(problems_[index]);
+        const auto holder = map_.locate({pointer.address(), &pointer.type()}, nullptr);
+        if (holder && holder->object->found_at) {
+            const Allocation& allocation = holder->object->allocation;
+            cause += " (" + allocation.name + " is the " + allocation.type->name() + " that " +
+                     path_of(holder->object->found_at) + " leads to)";
+        }
+        errors.emplace_back(cause, path_of(pointer));
+    }
+    return errors;
+}
+
+std::vector<std::string> Survey::assumed_single() {
+    std::vector<std::string> paths;
+    paths.reserve(assumed_.size());
+    for (const Ref& pointer : assumed_) {
+        paths.push_back(path_of(pointer));
+    }
+    return paths;
+}
+
+const std::string& Survey::cached_steps(const Ref& pointer) {
+    const auto [entry, is_new] = steps_.try_emplace(pointer.address(), name_to_come);
+    std::string& steps = entry->second;
+    if (is_new) {
+        map_.locate_target(pointer, &steps);
+    }
+    return steps;
+}
+
+int Survey::compare(const Ref& left, const Ref& right) {
+    if (is_null(left) || is_null(right)) {
+        return static_cast<int>(is_null(right)) - static_cast<int>(is_null(left));
+    }
+    const auto first = map_.locate_target(left, nullptr);
+    const auto second = map_.locate_target(right, nullptr);
+    if (!first || !second) {
+        const bool are_strings = !first && !second && may_be_c_string(left.type(), left.member());
+        return are_strings ? std::strcmp(c_string_at(left), c_string_at(right))
+                           : static_cast<int>(first.has_value()) - static_cast<int>(second.has_value());
+    }
+    const Object& one = *first->object;
+    const Object& other = *second->object;
+    if (&one == &other) {
+        const bool can_name = !first->passes_pointer_keys && !second->passes_pointer_keys;
+        return can_name ? cached_steps(left).compare(cached_steps(right)) : 0;
+    }
+    if (one.rank != other.rank) {
+        return one.rank < other.rank ? -1 : 1;
+    }
+    // Neither has a number yet, and this order will give them theirs.
+    if (one.allocation.type != other.allocation.type) {
+        return one.allocation.type->name().compare(other.allocation.type->name());
+    }
+    return compare_values(one.allocation.ref(), other.allocation.ref(), nullptr);
+}
+
+} // namespace detail
+
+std::vector<const Allocation*> Snapshot::objects() const { return survey_->objects(); }
+
+Children Snapshot::children(const Ref& value) const { return detail::RefAccess::ordered(value, survey_); }
+
+std::string Snapshot::pointer_text(const Ref& pointer) const { return survey_->pointer_text(pointer); }
+
+bool Snapshot::is_bytes(const Ref& value) { return detail::is_bytes(value); }
+
+} // namespace cxxray

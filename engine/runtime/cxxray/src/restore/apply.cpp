@@ -1,0 +1,386 @@
+// Applies edits that have been checked: sizes and values first, and pointers once their targets are in place.
+#include "../memory/survey.hpp"
+#include "plan.hpp"
+
+namespace cxxray::detail {
+namespace {
+
+/// A key, on its own until it is moved into its set or map.
+class LooseKey {
+public:
+    explicit LooseKey(const Type& type) : type_(&type), address_(make_local(type)) {}
+    ~LooseKey() { destroy_local(*type_, address_); }
+    LooseKey(const LooseKey&) = delete;
+    LooseKey& operator=(const LooseKey&) = delete;
+
+    void* address() const { return address_; }
+
+private:
+    const Type* type_;
+    void* address_;
+};
+
+std::shared_ptr<void> share_new_object(const Type& type, void* object) {
+    if (const auto share = type.internals.class_operations.share) {
+        return share(object);
+    }
+    return {object, [type = &type](void* last) { delete_from_heap(*type, last); }};
+}
+
+Ref child_at(const Children& children, const Ref& parent, std::uint32_t index) {
+    if (index == itself) {
+        return parent;
+    }
+    // Two names for one container can disagree on its size, which checking does not see.
+    return index < children.size() ? children[index] : Ref();
+}
+
+} // namespace
+
+class Applier {
+public:
+    explicit Applier(Plan& plan) : plan_(&plan), allocations_(plan.allocations_) {}
+
+    void run() {
+        take_ownership();
+        for (Root& root : plan_->roots_) {
+            if (root.is_reached) {
+                write(root.edit, root.allocation.ref());
+            }
+        }
+        finish_links();
+        rewrite_statics();
+        update_manager();
+    }
+
+private:
+    struct PendingLink {
+        const Link* link = nullptr;
+        Ref pointer;
+    };
+
+    /// Holds each object that is restored in place, so that it survives its present owner.
+    void take_ownership() {
+        const auto release = [](const Ref& owner) {
+            if (owner) {
+                owner.type().internals.smart_pointer.release(owner.address());
+            }
+        };
+        for (const Link* link : plan_->live_links_) {
+            release(link->present_owner);
+        }
+        for (Root& root : plan_->roots_) {
+            release(root.present_owner);
+            const bool is_shared = root.ownership == PointerKind::shared || root.ownership == PointerKind::weak;
+            if (std::exchange(root.is_created, false) && is_shared) {
+                root.owner = share_new_object(*root.allocation.type, root.allocation.address);
+            }
+        }
+    }
+
+    void write(Edit& edit, const Ref& value) {
+        if (edit.is_cleared) {
+            clear(value);
+        }
+        if (is_keyed(*edit.type) && edit.shape) {
+            edit.is_postponed = has_pointer_keys(*edit.type);
+            if (edit.is_postponed) {
+                // Its old keys may lead to objects that the restore destroys.
+                edit.type->internals.container.resize(value.address(), 0);
+                postponed_.emplace_back(&edit, value);
+            } else {
+                rebuild(edit, value);
+            }
+            return;
+        }
+        reshape(edit, value);
+        if (edit.assignments.empty() && edit.children.empty()) {
+            return;
+        }
+        const Children children(value);
+        const std::size_t stride = is_number_run(*edit.type) ? edit.type->element->size : 0;
+        char* const first = stride > 0 && children.size() > 0 ? static_cast<char*>(children[0].address()) : nullptr;
+        for (const Assignment& assignment : edit.assignments) {
+            if (first != nullptr && assignment.index < children.size() && assignment.form == Assignment::Form::number) {
+                update_bytes(first + (assignment.index * stride), assignment.value.bytes.data(), stride);
+            } else if (const Ref target = child_at(children, value, assignment.index)) {
+                assign(assignment, target);
+            }
+        }
+        for (const auto& [index, child] : edit.children) {
+            if (const Ref target = child->will_exist ? child_at(children, value, index) : Ref()) {
+                write(*child, target);
+            }
+        }
+    }
+
+    static void reshape(const Edit& edit, const Ref& value) {
+        const Internals& internals = edit.type->internals;
+        if (edit.shape && edit.type->kind == Kind::variant) {
+            if (internals.variant.index(value.address()) != *edit.shape) {
+                internals.variant.select(value.address(), *edit.shape);
+            }
+        } else if (edit.shape) {
+            if (edit.kept < std::min<std::size_t>(*edit.shape, value.size())) {
+                internals.container.resize(value.address(), edit.kept);
+            }
+            internals.container.resize(value.address(), *edit.shape);
+        } else if (!internals.tagged_members.empty()) {
+            const std::vector<bool> selected = selected_members(value);
+            for (const Assignment& assignment : edit.assignments) {
+                const auto is_its_tag = [&](const TaggedMember& tagged) {
+                    return tagged.tag_field == assignment.index;
+                };
+                if (std::any_of(internals.tagged_members.begin(), internals.tagged_members.end(), is_its_tag)) {
+                    RefAccess::store(RefAccess::field(value, assignment.index), assignment.value);
+                }
+            }
+            switch_members(value, selected);
+        }
+    }
+
+    void assign(const Assignment& assignment, const Ref& target) {
+        if (assignment.form == Assignment::Form::number) {
+            RefAccess::store(target, assignment.value);
+        } else if (assignment.form == Assignment::Form::link) {
+            pending_.push_back({&plan_->link_of(assignment), target});
+        } else if (const std::string& text = plan_->string_of(assignment); assignment.form == Assignment::Form::bytes) {
+            text.copy(static_cast<char*>(target.address()), text.size());
+        } else if (target.type().kind == Kind::string) {
+            object_at<std::string>(target.address()) = text;
+        } else if (const auto unchanged = plan_->unchanged_strings_.find(assignment.value.as<std::size_t>());
+                   unchanged == plan_->unchanged_strings_.end() || unchanged->second != pointer_value(target)) {
+            set_raw_pointer(target, allocations_->keep(text));
+        }
+    }
+
+    /// Refills a set or map. An entry of a map keeps its place in memory if its key stays.
+    void rebuild(Edit& edit, const Ref& value) {
+        const Type& type = *edit.type;
+        const ContainerOperations& operations = type.internals.container;
+        const bool keeps_entries = type.kind == Kind::map && !operations.allows_equal_keys;
+        if (!keeps_entries) {
+            operations.resize(value.address(), 0);
+        }
+        std::vector<void*> elements;
+        elements.reserve(edit.final_shape);
+        for (std::size_t index = 0; index < edit.final_shape; ++index) {
+            elements.push_back(insert(type, value, key_edit(edit, index)));
+        }
+        if (keeps_entries) {
+            std::vector<void*> sorted = elements;
+            std::sort(sorted.begin(), sorted.end(), std::less<>());
+            operations.retain(value.address(), sorted);
+        }
+        edit.is_postponed = false;
+        const Children& entries =
+            children_.insert_or_assign(&edit, RefAccess::with_elements(value, std::move(elements))).first->second;
+        for (const auto& [index, entry] : edit.children) {
+            if (type.kind == Kind::map && entry->will_exist) {
+                write_mapped(*entry, RefAccess::field(entries[index], 1));
+            }
+        }
+    }
+
+    void* insert(const Type& type, const Ref& container, Edit* edit) {
+        const LooseKey key(key_type(type));
+        if (edit != nullptr) {
+            auto earlier_links = std::exchange(pending_, {});
+            auto earlier_containers = std::exchange(postponed_, {});
+            write(*edit, Ref(key_type(type), key.address()));
+            finish_links();
+            pending_ = std::move(earlier_links);
+            postponed_ = std::move(earlier_containers);
+        }
+        return type.internals.container.insert(container.address(), key.address());
+    }
+
+    void write_mapped(const Edit& entry, const Ref& mapped) {
+        for (const Assignment& assignment : entry.assignments) {
+            assign(assignment, mapped);
+        }
+        if (const auto edit = entry.children.find(1); edit != entry.children.end()) {
+            write(*edit->second, mapped);
+        }
+    }
+
+    /// A comparator may follow any pointer from a key, so all that can be set is set before each round.
+    void finish_links() {
+        for (set_ready_links(); !postponed_.empty(); set_ready_links()) {
+            for (const auto& [edit, value] : std::exchange(postponed_, {})) {
+                rebuild(*edit, value);
+            }
+        }
+    }
+
+    static bool is_ready(const Edit* edit) {
+        return edit == nullptr || (!edit->is_postponed && is_ready(edit->parent));
+    }
+
+    void set_ready_links() {
+        std::vector<PendingLink> waiting;
+        for (const PendingLink& pending : pending_) {
+            if (is_ready(pending.link->target.edit)) {
+                set_link(*pending.link, pending.pointer);
+            } else {
+                waiting.push_back(pending);
+            }
+        }
+        pending_ = std::move(waiting);
+    }
+
+    /// Where a value is, now that everything around it has its final size.
+    Ref value_at(Spot spot) {
+        spot = Plan::as_child(spot);
+        if (spot.index == itself) {
+            return spot.edit->root->allocation.ref();
+        }
+        if (spot.edit->type->kind == Kind::record) {
+            const Ref record = value_at({spot.edit});
+            return record ? RefAccess::field(record, spot.index) : Ref();
+        }
+        const Children* children = children_of(*spot.edit);
+        return children == nullptr ? Ref() : child_at(*children, {}, spot.index);
+    }
+
+    const Children* children_of(Edit& edit) {
+        if (const auto known = children_.find(&edit); known != children_.end()) {
+            return &known->second;
+        }
+        const Ref value = value_at({&edit});
+        return value ? &children_.emplace(&edit, Children(value)).first->second : nullptr;
+    }
+
+    void* target_address(const Link& link) {
+        Edit* edit = link.target.edit;
+        if (edit == nullptr || link.offset) {
+            return link.address;
+        }
+        const Type& type = *edit->type;
+        if (type.kind != Kind::variant && link.target.index != itself && link.target.index == edit->final_shape) {
+            const Ref container = value_at({edit});
+            const auto data = type.internals.container.data;
+            auto* first =
+                static_cast<char*>(container && data != nullptr ? data(container.address()) : container.address());
+            return first == nullptr ? nullptr : first + (container.size() * type.element->size);
+        }
+        const Ref target = value_at(link.target);
+        return target ? target.type().subobject_address(target.address(), link.subobject) : nullptr;
+    }
+
+    void set_link(const Link& link, const Ref& pointer) {
+        const Type& type = pointer.type();
+        if (type.kind == Kind::iterator) {
+            std::string bytes = link.target.edit == nullptr ? "" : iterator_at(link.target);
+            bytes.resize(type.size);
+            bytes.copy(static_cast<char*>(pointer.address()), type.size);
+        } else if (is_smart_pointer(type)) {
+            const bool is_null = link.target.edit == nullptr;
+            type.internals.smart_pointer.reset(pointer.address(), target_address(link),
+                                               is_null ? nullptr : link.target.edit->root->owner);
+        } else {
+            set_raw_pointer(pointer, target_address(link));
+        }
+    }
+
+    std::string iterator_at(Spot spot) {
+        const auto [entry, is_new] = iterators_.try_emplace(spot.edit);
+        std::unordered_map<const void*, std::string>& by_element = entry->second;
+        const Ref container = value_at({spot.edit});
+        if (is_new && container) {
+            std::vector<std::string> iterators;
+            container.type().internals.container.iterators(container.address(), iterators);
+            const Children stored = RefAccess::stored(container);
+            for (std::size_t index = 0; index < iterators.size(); ++index) {
+                by_element[index < stored.size() ? stored[index].address() : nullptr] = std::move(iterators[index]);
+            }
+        }
+        return by_element[value_at(spot).address()];
+    }
+
+    /// Constructors and destructors that ran since may have counted in a static.
+    void rewrite_statics() {
+        for (const Root& root : plan_->roots_) {
+            if (root.allocation.storage == Storage::static_member && is_number(*root.edit.type) &&
+                !root.edit.assignments.empty()) {
+                RefAccess::store(root.allocation.ref(), root.edit.assignments.back().value);
+            }
+        }
+    }
+
+    void update_manager() {
+        const std::vector<const Entry*> old_unnamed =
+            plan_->declares_locals_ ? allocations_->unnamed(Storage::local) : std::vector<const Entry*>();
+        const std::vector<const Entry*> old_heap = allocations_->heap_objects();
+        for (const Entry* entry : old_heap) {
+            if (entry->is_owned) {
+                allocations_->remove(*entry);
+            }
+        }
+        for (Root& root : plan_->roots_) {
+            if (root.is_declared && root.is_reached) {
+                add_to_manager(root, !old_heap.empty());
+            }
+        }
+        if (!old_unnamed.empty()) {
+            retire_unreached(old_unnamed);
+        }
+    }
+
+    void add_to_manager(Root& root, bool has_adopted) {
+        Allocation allocation = root.allocation;
+        if (allocation.storage == Storage::heap) {
+            allocation.name.clear();
+            if (root.ownership == PointerKind::raw || has_adopted) {
+                allocations_->insert(std::move(allocation), root.ownership != PointerKind::raw);
+            }
+            if (root.ownership == PointerKind::weak && root.owner.use_count() == 1) {
+                allocations_->keep(root.owner);
+            }
+            return;
+        }
+        if (const Entry* old = allocations_->find(allocation.name)) {
+            if (is_unnamed(old->name)) {
+                allocations_->drop_name(*old);
+            } else {
+                allocations_->retire(*old);
+            }
+        }
+        allocations_->insert(std::move(allocation));
+    }
+
+    /// No name says which of the old unnamed locals the checkpoint replaced: those that nothing leads to now.
+    void retire_unreached(const std::vector<const Entry*>& old_unnamed) {
+        std::map<std::uint64_t, const Entry*> unreached;
+        for (const Entry* entry : old_unnamed) {
+            unreached[entry->serial] = entry;
+        }
+        std::vector<const Allocation*> roots;
+        for (const auto& [serial, entry] : allocations_->by_age()) {
+            if (entry.storage != Storage::heap && unreached.count(serial) == 0) {
+                roots.push_back(&entry);
+            }
+        }
+        Survey survey(*allocations_);
+        survey.search(roots);
+        for (const Allocation* object : survey.objects()) {
+            if (object->storage == Storage::local) {
+                unreached.erase(object->serial);
+            }
+        }
+        for (const auto& [serial, entry] : unreached) {
+            allocations_->retire(*entry);
+        }
+    }
+
+    Plan* plan_;
+    Allocations* allocations_;
+    std::vector<PendingLink> pending_;
+    std::vector<std::pair<Edit*, Ref>> postponed_;
+    std::unordered_map<const Edit*, Children> children_;
+    std::unordered_map<const Edit*, std::unordered_map<const void*, std::string>> iterators_;
+};
+
+void Plan::apply() { Applier(*this).run(); }
+
+} // namespace cxxray::detail

@@ -1,0 +1,325 @@
+// Records what a checkpoint asks for, refusing at once whatever its types rule out.
+#include "../text/scanner.hpp"
+#include "plan.hpp"
+
+namespace cxxray {
+namespace detail {
+namespace {
+
+/// Forgets all that was asked of a value. Its edits stay, since pointers may lead to them.
+void wipe(Edit& edit) {
+    edit.shape.reset();
+    edit.kept = UINT32_MAX;
+    edit.is_cleared = false;
+    edit.assignments.clear();
+    for (const auto& [index, child] : edit.children) {
+        wipe(*child);
+    }
+}
+
+template <class Predicate>
+void wipe_children(Edit& edit, Predicate is_gone) {
+    const auto is_to_gone = [&](const Assignment& assignment) { return is_gone(assignment.index); };
+    edit.assignments.erase(std::remove_if(edit.assignments.begin(), edit.assignments.end(), is_to_gone),
+                           edit.assignments.end());
+    for (const auto& [index, child] : edit.children) {
+        if (is_gone(index)) {
+            wipe(*child);
+        }
+    }
+}
+
+void require_type(bool is_right, const Place& place, const char* what) {
+    if (!is_right) {
+        throw Error(std::string(what) + " does not suit a value of type " + place.type().name());
+    }
+}
+
+std::uint32_t require_count(std::size_t count) {
+    if (count >= itself) {
+        throw Error(std::to_string(count) + " is more than a checkpoint may count to");
+    }
+    return static_cast<std::uint32_t>(count);
+}
+
+bool has_address(Spot spot) {
+    if (spot.index == itself) {
+        return true;
+    }
+    const Type& parent = *spot.edit->type;
+    return parent.kind == Kind::record ? parent.fields[spot.index].member->bit_width == 0
+                                       : parent.internals.container.bits.get == nullptr;
+}
+
+std::optional<std::uint32_t> only_base(const Type& type, const Type& base) {
+    for (std::size_t index = 0; index < type.subobjects.size(); ++index) {
+        if (*type.subobjects[index].type == base && !type.subobjects[index].is_repeated) {
+            return static_cast<std::uint32_t>(index);
+        }
+    }
+    return std::nullopt;
+}
+
+void check_iterator_target(const Type& iterator, Spot target) {
+    const Type& container = *target.edit->type;
+    if (target.index == itself || container.internals.container.iterators == nullptr ||
+        container.element != iterator.element ||
+        container.internals.container.family != iterator.internals.container.family) {
+        throw Error("this iterator cannot lead into a " + container.name());
+    }
+}
+
+} // namespace
+
+void require_restorable(const Place& place) {
+    if (!place.is_restorable()) {
+        throw MissingMember("this member is constant, or its io rule forbids restoring it");
+    }
+}
+
+void Plan::add_link(const Place& pointer, const Place* target, std::size_t offset) {
+    require_type(is_link(pointer.type()), pointer, "an address");
+    Link link;
+    link.pointer = pointer;
+    link.position = position_;
+    if (target != nullptr) {
+        const Type& pointee = unwrap(*pointer.type().element);
+        Place place = *target;
+        while (pointer.type().kind == Kind::pointer && place.type().kind == Kind::array && place.type() != pointee &&
+               pointee.kind != Kind::opaque && offset == 0) {
+            place = child_of(place, 0);
+        }
+        link.target = as_child(spot_of(place));
+        link.subobject = std::exchange(place.subobject_, 0);
+        link.target_place = place;
+        const Type& named = link.subobject == 0 ? place.type() : *place.type().subobjects[link.subobject].type;
+        const auto base = link.subobject == 0 ? only_base(named, pointee) : std::nullopt;
+        if (!has_address(link.target)) {
+            throw Error("nothing can point to a bit-field or into a vector<bool>");
+        }
+        if (pointer.type().kind == Kind::iterator) {
+            check_iterator_target(pointer.type(), link.target);
+        } else if (offset == 0 && base) {
+            link.subobject = *base;
+        } else if (offset != 0 || (named != pointee && !may_alias(pointee))) {
+            link.offset = offset;
+        }
+    }
+    assign(pointer, Assignment::Form::link, Scalar::of(links_.size()));
+    links_.push_back(link);
+}
+
+} // namespace detail
+
+const Dictionary& Changes::dictionary() const { return *plan_->dictionary_; }
+
+bool Changes::is_lenient() const { return plan_->options_.lenient; }
+
+void Changes::seek(std::size_t offset) {
+    plan_->position_ = static_cast<std::uint32_t>(std::min(offset, plan_->text_.size()));
+}
+
+Error Changes::error(std::string cause, std::string path) const {
+    return plan_->error(std::move(cause), std::move(path));
+}
+
+void Changes::warn(std::string cause, std::string path) {
+    plan_->warnings_.push_back(error(std::move(cause), std::move(path)));
+}
+
+Place Changes::declare(const Type& type, std::string_view name) {
+    const bool is_heap = detail::generated_number(name, detail::heap_prefix).has_value();
+    if (!is_heap) {
+        detail::check_name(name);
+    }
+    const detail::Entry* existing = plan_->allocations_->find(name);
+    if (plan_->declared_.count(name) != 0) {
+        throw Error(detail::excerpt(name) + " is declared twice");
+    }
+    if (existing != nullptr && existing->storage != Storage::local) {
+        throw Error(detail::excerpt(name) + " is an extern of the program, so the checkpoint may not declare it");
+    }
+    if (existing != nullptr && plan_->existing_.count(existing) != 0) {
+        throw Error(detail::excerpt(name) + " is declared after it has been used");
+    }
+    const bool may_be_empty = is_heap && type.kind == Kind::array && type.element->size != 0;
+    if (type.size == 0 && !may_be_empty) {
+        throw Error("a value of type " + type.name() + " cannot be created");
+    }
+    plan_->spend(1, type.size);
+
+    detail::Root& root = plan_->add_root({std::string(name), &type, nullptr, is_heap ? Storage::heap : Storage::local});
+    root.is_declared = true;
+    plan_->declares_locals_ = plan_->declares_locals_ || !is_heap;
+    if (!name.empty()) {
+        plan_->declared_.emplace(root.allocation.name, &root);
+    }
+    return plan_->place_of(root);
+}
+
+std::optional<Place> Changes::find(std::string_view name) {
+    detail::Root* root = plan_->find_root(name);
+    return root == nullptr ? std::nullopt : std::optional(plan_->place_of(*root));
+}
+
+std::optional<Place> Changes::member(const Place& record, std::string_view name) {
+    const Type& type = record.type();
+    detail::require_type(type.kind == Kind::record, record, "a member name");
+    if (const auto index = type.find_field(name)) {
+        return plan_->child_of(record, *index);
+    }
+    if (const Member* member = type.find_static(name)) {
+        return plan_->place_of(plan_->root_of(*member));
+    }
+    if (const auto index = type.find_subobject(name)) {
+        Place base = record;
+        base.subobject_ = static_cast<std::uint32_t>(*index);
+        return base;
+    }
+    return std::nullopt;
+}
+
+Place Changes::element(const Place& container, std::size_t index) {
+    const Type& type = container.type();
+    if (type.kind == Kind::pointer) {
+        return plan_->through_pointer(container, index);
+    }
+    std::size_t count = detail::itself;
+    if (type.kind == Kind::array) {
+        // A pointer may lead one past the end.
+        count = std::min(type.length + 1, count);
+    } else if (type.kind == Kind::variant || detail::is_tuple(type)) {
+        count = type.alternatives.size() + type.fields.size();
+    } else {
+        detail::require_type(detail::is_container(type), container, "an index");
+    }
+    if (index >= count) {
+        throw Error("index " + std::to_string(index) + " is out of range for " + type.name());
+    }
+    return plan_->child_of(container, index);
+}
+
+Place Changes::path(std::string_view path) {
+    const std::uint32_t position = plan_->position_;
+    detail::Scanner scanner(path);
+    scanner.take('&');
+    try {
+        const Place place = detail::read_steps(scanner, *this, detail::require_root(*this, scanner.name()), nullptr);
+        if (!scanner.at_end()) {
+            scanner.fail_expecting("the end of the path");
+        }
+        seek(position);
+        return place;
+    } catch (const Error&) {
+        seek(position);
+        throw;
+    }
+}
+
+void Changes::resize(const Place& container, std::size_t size) {
+    const Type& type = container.type();
+    detail::require_type(detail::is_container(type), container, "a size");
+    detail::require_restorable(container);
+    const std::size_t capacity = type.kind == Kind::optional ? 1 : type.internals.container.capacity;
+    if (size > capacity) {
+        throw Error("a " + type.name() + " holds at most " + std::to_string(capacity));
+    }
+    const std::uint32_t count = detail::require_count(size);
+    detail::Edit& edit = plan_->edit_of(container);
+    detail::wipe_children(edit, [&](std::uint32_t index) { return index >= count; });
+    edit.shape = count;
+    edit.kept = std::min(edit.kept, count);
+    edit.position = plan_->position_;
+    plan_->has_resized_ = true;
+    if (detail::is_number(*type.element) && !detail::is_keyed(type)) {
+        // The rest of the text bounds this, so that a false size reserves little.
+        constexpr std::size_t shortest_statement = 8;
+        edit.assignments.reserve(std::min(size, plan_->unreserved_bytes_ / shortest_statement));
+        plan_->unreserved_bytes_ -= std::min(size * shortest_statement, plan_->unreserved_bytes_);
+    }
+}
+
+void Changes::select(const Place& variant, std::size_t index) {
+    detail::require_type(variant.type().kind == Kind::variant, variant, "an alternative");
+    detail::require_restorable(variant);
+    if (index >= variant.type().alternatives.size()) {
+        throw Error("a " + variant.type().name() + " has no alternative " + std::to_string(index));
+    }
+    detail::Edit& edit = plan_->edit_of(variant);
+    if (edit.shape) {
+        detail::wipe_children(edit, [&](std::uint32_t other) { return other != index; });
+    }
+    edit.shape = static_cast<std::uint32_t>(index);
+    edit.position = plan_->position_;
+}
+
+void Changes::clear(const Place& place) {
+    detail::require_type(detail::is_composite(place.type()), place, "a list");
+    detail::require_restorable(place);
+    detail::Edit& edit = plan_->edit_of(place);
+    detail::wipe(edit);
+    edit.is_cleared = true;
+}
+
+void Changes::clear_all() {
+    plan_->clears_all_ = true;
+    for (detail::Root* root : std::exchange(plan_->fresh_mentions_, {})) {
+        const Member* member = root->allocation.member;
+        detail::wipe(root->edit);
+        root->edit.is_cleared = member == nullptr || detail::is_clearable(*member);
+        root->is_fresh_mention = false;
+    }
+}
+
+void Changes::set_number(const Place& place, std::string_view text, std::string_view units) {
+    detail::require_type(detail::is_number(place.type()), place, "a number");
+    const Member* member = place.member();
+    const detail::NumberSlot slot{&place.type(), member == nullptr ? 0 : member->bit_width,
+                                  member == nullptr ? Annotations().units : member->annotations.units};
+    const detail::ParsedNumber parsed = detail::parse_number(text, units, slot);
+    plan_->assign(place, detail::Assignment::Form::number, parsed.value);
+    if (parsed.was_truncated) {
+        warn("the fraction of " + detail::excerpt(text) + " was dropped",
+             detail::Plan::path_of(detail::Plan::spot_of(place)));
+    }
+}
+
+void Changes::set_string(const Place& place, std::string value) {
+    const Type& type = place.type();
+    if (type.kind == Kind::array && detail::is_char(*type.element)) {
+        if (value.size() > type.length) {
+            throw Error("a string of " + std::to_string(value.size()) + " bytes does not fit in " + type.name());
+        }
+        clear(place);
+        for (std::size_t index = 0; index < value.size(); ++index) {
+            plan_->assign(element(place, index), detail::Assignment::Form::number, detail::Scalar::of(value[index]));
+        }
+        return;
+    }
+    detail::require_type(type.kind == Kind::string || detail::may_be_c_string(type, place.member()), place, "a string");
+    plan_->assign(place, detail::Assignment::Form::string, detail::Scalar::of(plan_->strings_.size()));
+    plan_->strings_.push_back(std::move(value));
+}
+
+void Changes::set_bytes(const Place& place, std::string bytes) {
+    const Member* member = place.member();
+    const bool overlaps = member != nullptr && member->placement.overlaps && member->bit_width == 0;
+    detail::require_type(overlaps || place.type().internals.is_saved_as_bytes, place, "bytes(...)");
+    if (bytes.size() != place.type().size) {
+        throw Error(place.type().name() + " has " + std::to_string(place.type().size) + " bytes, not " +
+                    std::to_string(bytes.size()));
+    }
+    plan_->assign(place, detail::Assignment::Form::bytes, detail::Scalar::of(plan_->strings_.size()));
+    plan_->strings_.push_back(std::move(bytes));
+}
+
+void Changes::set_null(const Place& pointer) {
+    detail::require_type(pointer.type().pointer_kind != PointerKind::reference, pointer, "NULL");
+    plan_->add_link(pointer, nullptr, 0);
+}
+
+void Changes::set_pointer(const Place& pointer, const Place& target, std::size_t offset) {
+    plan_->add_link(pointer, &target, offset);
+}
+
+} // namespace cxxray

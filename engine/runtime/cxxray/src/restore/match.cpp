@@ -1,0 +1,268 @@
+// Gives each declared object its memory: a live heap object that has the same place in the graph, or a new one.
+#include "../memory/survey.hpp"
+#include "plan.hpp"
+
+namespace cxxray::detail {
+
+class Matcher {
+public:
+    explicit Matcher(Plan& plan) : plan_(&plan) {}
+
+    void run() {
+        find_reached_roots();
+        spare_what_old_locals_own();
+        for (Root& root : plan_->roots_) {
+            if (root.is_reached && root.allocation.storage != Storage::heap) {
+                start_from(root);
+            }
+        }
+        match_waiting();
+        // A new object's constructor may have made objects that others can be matched with.
+        for (Root* root : heap_roots_) {
+            if (root->allocation.address == nullptr) {
+                start_from(*root);
+                match_waiting();
+            }
+        }
+    }
+
+private:
+    static int strength(PointerKind kind) {
+        return static_cast<int>(kind == PointerKind::weak) +
+               (kind == PointerKind::shared || kind == PointerKind::unique ? 2 : 0);
+    }
+
+    static bool is_sharing(PointerKind kind) { return kind == PointerKind::shared || kind == PointerKind::weak; }
+
+    /// Whether a link leads to its target's root as a whole.
+    static bool is_to_whole(const Link& link) {
+        const Edit& edit = *link.target.edit;
+        return edit.parent == nullptr && !link.offset && link.target.index == (is_c_array(*edit.type) ? 0 : itself);
+    }
+
+    void find_reached_roots() {
+        for (Root& root : plan_->roots_) {
+            if (root.allocation.storage != Storage::heap && !root.is_consumed) {
+                root.is_reached = true;
+                collect_links(root.edit);
+            }
+        }
+        // The list grows as it is read.
+        for (std::size_t index = 0; index < heap_roots_.size(); ++index) { // NOLINT(modernize-loop-convert)
+            collect_links(heap_roots_[index]->edit);
+        }
+        for (const Root& root : plan_->roots_) {
+            if (!root.is_reached && !root.is_consumed) {
+                plan_->position_ = root.edit.position;
+                plan_->warnings_.push_back(
+                    plan_->error("nothing points to it, so it was not created", root.allocation.name));
+            }
+        }
+    }
+
+    /// Leaves only the last assignment to each pointer.
+    static void drop_replaced(std::vector<Assignment>& assignments) {
+        const auto by_index = [](const Assignment& left, const Assignment& right) { return left.index < right.index; };
+        const auto same_index = [](const Assignment& left, const Assignment& right) {
+            return left.index == right.index;
+        };
+        sort_stably(assignments, by_index);
+        assignments.erase(assignments.begin(),
+                          std::unique(assignments.rbegin(), assignments.rend(), same_index).base());
+    }
+
+    void collect_links(Edit& edit) {
+        const auto is_link = [](const Assignment& assignment) { return assignment.form == Assignment::Form::link; };
+        if (std::any_of(edit.assignments.begin(), edit.assignments.end(), is_link)) {
+            drop_replaced(edit.assignments);
+            for (const Assignment& assignment : edit.assignments) {
+                if (is_link(assignment) && plan_->link_of(assignment).target.edit != nullptr) {
+                    note_link(plan_->link_of(assignment));
+                }
+            }
+        }
+        for (const auto& [index, child] : edit.children) {
+            collect_links(*child);
+        }
+    }
+
+    void note_link(Link& link) {
+        plan_->live_links_.push_back(&link);
+        Root& root = *link.target.edit->root;
+        const Type& pointer = link.pointer.type();
+        if (root.allocation.storage == Storage::heap && !std::exchange(root.is_reached, true)) {
+            heap_roots_.push_back(&root);
+        }
+        if (!is_smart_pointer(pointer) || root.allocation.storage != Storage::heap) {
+            return;
+        }
+        const PointerKind kind = pointer.pointer_kind;
+        if (root.ownership == PointerKind::unique ||
+            (kind == PointerKind::unique && root.ownership != PointerKind::raw)) {
+            fail(link, root.allocation.name + " already has an owner");
+        }
+        const Type& type = *root.edit.type;
+        const Type& pointee = unwrap(*pointer.element);
+        const bool can_delete =
+            is_c_array(type) ? pointer.internals.smart_pointer.is_array && *type.element == *pointer.element
+                             : !pointer.internals.smart_pointer.is_array && (type == pointee || pointee.is_polymorphic);
+        if (kind == PointerKind::unique && !(is_to_whole(link) && can_delete)) {
+            fail(link, "a " + pointer.name() + " cannot own that part of a " + type.name());
+        }
+        root.ownership = strength(kind) > strength(root.ownership) ? kind : root.ownership;
+    }
+
+    [[noreturn]] void fail(const Link& link, std::string cause) {
+        plan_->fail(link.position, Plan::spot_of(link.pointer), std::move(cause));
+    }
+
+    /// A local that is replaced is destroyed in the end, and may then delete what it points to.
+    void spare_what_old_locals_own() {
+        if (heap_roots_.empty() || !plan_->declares_locals_) {
+            return;
+        }
+        std::vector<const Allocation*> old_locals;
+        for (const auto& [serial, entry] : plan_->allocations_->by_age()) {
+            if (entry.storage == Storage::local &&
+                (is_unnamed(entry.name) || plan_->declared_.count(entry.name) != 0)) {
+                old_locals.push_back(&entry);
+            }
+        }
+        Survey survey(*plan_->allocations_);
+        survey.search(old_locals, Survey::Reach::heap_only);
+        for (const Allocation* object : survey.objects()) {
+            taken_.insert(object->address);
+        }
+    }
+
+    void start_from(Root& root) {
+        Allocation& allocation = root.allocation;
+        if (allocation.address == nullptr) {
+            const bool is_local = allocation.storage == Storage::local;
+            if (!(is_local ? allocation.type->can_create() : can_make_on_heap(*allocation.type))) {
+                plan_->fail(root.edit.position, {&root.edit}, why_not_creatable(*allocation.type));
+            }
+            allocation.address = is_local ? make_local(*allocation.type) : make_on_heap(*allocation.type);
+            root.is_created = true;
+        }
+        waiting_.emplace_back(&root.edit, allocation.ref());
+    }
+
+    void match_waiting() {
+        while (!waiting_.empty() || !postponed_.empty()) {
+            const bool is_postponed = waiting_.empty();
+            auto& queue = is_postponed ? postponed_ : waiting_;
+            const auto [edit, live] = queue.front();
+            queue.pop_front();
+            match_in(*edit, live, is_postponed);
+        }
+    }
+
+    /// Walks an edit beside the value that is there now.
+    void match_in(Edit& edit, const Ref& live, bool is_postponed) {
+        if (!edit.type->internals.holds_pointers) {
+            return;
+        }
+        if (has_pointer_keys(*edit.type) && !is_postponed) {
+            // Addresses order these, so any other path is a better witness.
+            postponed_.emplace_back(&edit, live);
+            return;
+        }
+        const Children children(live);
+        const auto child_at = [&](std::uint32_t index) {
+            if (index == itself) {
+                return live;
+            }
+            return index < children.size() ? children[index] : Ref();
+        };
+        for (const Assignment& assignment : edit.assignments) {
+            const Ref pointer = assignment.form == Assignment::Form::number ? Ref() : child_at(assignment.index);
+            if (!pointer || pointer.type().kind != Kind::pointer || !is_restored(pointer.member())) {
+                continue;
+            }
+            if (assignment.form == Assignment::Form::link) {
+                match_link(plan_->link_of(assignment), pointer);
+            } else if (edit.root->allocation.storage == Storage::heap ? !edit.root->is_created
+                                                                      : may_own_text(pointer)) {
+                match_c_string(assignment, pointer);
+            }
+        }
+        for (const auto& [index, child] : edit.children) {
+            if (const Ref value = child_at(index)) {
+                match_in(*child, value, false);
+            }
+        }
+    }
+
+    /// A plain struct frees nothing, and its pointer may not even be initialized.
+    static bool may_own_text(const Ref& pointer) {
+        const Member* member = pointer.member();
+        return !pointer.type().internals.points_to_const && member != nullptr &&
+               !member->owner->internals.is_trivially_copyable;
+    }
+
+    /// A `char *` that its class may free, or that may lie in read-only memory, is replaced only if its text changes.
+    void match_c_string(const Assignment& assignment, const Ref& pointer) {
+        const auto* text = static_cast<const char*>(pointer_value(pointer));
+        if (text != nullptr && plan_->string_of(assignment) == text) {
+            plan_->unchanged_strings_[assignment.value.as<std::size_t>()] = text;
+        }
+    }
+
+    void match_link(Link& link, const Ref& pointer) {
+        if (link.target.edit == nullptr || is_null(pointer)) {
+            return;
+        }
+        Root& root = *link.target.edit->root;
+        const PointerKind kind = pointer.type().pointer_kind;
+        const auto share = [&] { return pointer.type().internals.smart_pointer.share(pointer.address()); };
+        if (root.allocation.storage != Storage::heap) {
+            const bool leads_there = lies_in(number_of(pointer_value(pointer)), number_of(root.allocation.address),
+                                             root.allocation.type->size);
+            if (leads_there && kind == PointerKind::unique && is_to_whole(link)) {
+                link.present_owner = pointer;
+            } else if (leads_there && is_sharing(kind)) {
+                root.owner = share();
+            }
+            return;
+        }
+        const bool is_its_owner = root.ownership == PointerKind::raw || root.ownership == kind ||
+                                  (is_sharing(root.ownership) && is_sharing(kind));
+        if (root.allocation.address != nullptr || !is_its_owner || !is_to_whole(link)) {
+            return;
+        }
+        const Ref object = live_object(pointer);
+        if (object && object.type() == *root.edit.type && taken_.insert(object.address()).second) {
+            root.allocation.address = object.address();
+            root.present_owner = kind == PointerKind::unique ? pointer : Ref();
+            root.owner = is_sharing(kind) ? share() : nullptr;
+            start_from(root);
+        }
+    }
+
+    /// The heap object that a pointer leads to now, if a restore may write to it.
+    Ref live_object(const Ref& pointer) const {
+        void* address = pointer_value(pointer);
+        const Type& type = pointer.type();
+        const Entry* known = plan_->allocations_->containing(address);
+        const bool is_adopted = known != nullptr && known->storage == Storage::heap && !known->is_owned;
+        if (is_smart_pointer(type) ? known != nullptr && known->storage != Storage::heap : !is_adopted) {
+            return {};
+        }
+        const Ref object = heap_object_at(pointer, *plan_->allocations_);
+        return is_smart_pointer(type) ||
+                       (object && object.address() == known->address && object.type() == unwrap(*known->type))
+                   ? object
+                   : Ref();
+    }
+
+    Plan* plan_;
+    std::vector<Root*> heap_roots_;
+    std::unordered_set<const void*> taken_;
+    std::deque<std::pair<Edit*, Ref>> waiting_;
+    std::deque<std::pair<Edit*, Ref>> postponed_;
+};
+
+void Plan::match() { Matcher(*this).run(); }
+
+} // namespace cxxray::detail

@@ -1,0 +1,421 @@
+// Reads the checkpoint text, with the forms that ICG2 and Trick write.
+#include "../restore/plan.hpp"
+#include "scanner.hpp"
+
+#include <charconv>
+
+namespace cxxray {
+namespace detail {
+namespace {
+
+bool has_leading_zero(std::string_view number) {
+    number.remove_prefix(starts_with(number, "-") ? 1 : 0);
+    return number.size() > 1 && number.front() == '0' && std::all_of(number.begin(), number.end(), is_digit);
+}
+
+class CheckpointReader {
+public:
+    CheckpointReader(std::string_view text, Changes& changes) : text_(text), scanner_(text), changes_(&changes) {}
+
+    void read() {
+        scanner_.skip_byte_order_mark();
+        for (bool is_done = false; !is_done;) {
+            path_start_ = path_end_ = std::string_view::npos;
+            try {
+                is_done = scanner_.at_end();
+                if (!is_done && !scanner_.take(';')) {
+                    read_statement();
+                }
+            } catch (const MissingMember& missing) {
+                skip_or_fail(missing);
+            } catch (const Error& error) {
+                throw placed(error);
+            }
+        }
+    }
+
+private:
+    Error placed(const Error& error) {
+        changes_->seek(scanner_.token_start());
+        return changes_->error(error.cause(), path());
+    }
+
+    /// As much of the statement's path as has been read.
+    std::string path() const {
+        constexpr std::size_t longest = 1000;
+        if (path_start_ == std::string_view::npos) {
+            return {};
+        }
+        const std::string_view rest = text_.substr(path_start_, std::min(path_end_ - path_start_, longest));
+        const std::string_view path = rest.substr(0, rest.find_first_of("={;\r\n"));
+        return std::string(path.substr(0, path.find_last_not_of(" \t") + 1));
+    }
+
+    void skip_or_fail(const MissingMember& missing) {
+        const Error error = placed(missing);
+        if (!changes_->is_lenient()) {
+            throw Error(error.cause() + "; a lenient restore would skip it", error.path(), error.line(),
+                        error.column());
+        }
+        changes_->warn(error.cause() + "; skipped", error.path());
+        try {
+            skip_statement();
+        } catch (const Error& malformed) {
+            throw placed(malformed);
+        }
+    }
+
+    void skip_statement() {
+        scanner_.move_to(path_start_);
+        for (bool has_value = false, is_in_value = false; !scanner_.at_end();) {
+            const char next = scanner_.peek();
+            if (next == '"') {
+                scanner_.string();
+            } else if (next == '\'') {
+                scanner_.scalar();
+            } else {
+                scanner_.move_to(scanner_.position() + 1);
+            }
+            has_value = has_value || is_in_value;
+            is_in_value = is_in_value || next == '=';
+            const bool may_end = has_value && next != '{' && next != ',';
+            if (next == ';' || (may_end && ends_line() && scanner_.peek() != '}' && scanner_.peek() != ',')) {
+                return;
+            }
+        }
+    }
+
+    /// Whether nothing more is on this line.
+    bool ends_line() {
+        const std::size_t end = scanner_.position();
+        const bool is_last = scanner_.at_end() || scanner_.since(end).find('\n') != std::string_view::npos;
+        scanner_.move_to(end);
+        return is_last;
+    }
+
+    /// ICG2 needs no semicolon at the end of a line.
+    void end_statement() {
+        const std::size_t end = scanner_.position();
+        if (!scanner_.take(';')) {
+            scanner_.move_to(end);
+            if (!ends_line()) {
+                scanner_.fail_expecting("';'");
+            }
+        }
+    }
+
+    void read_statement() {
+        const std::size_t start = scanner_.position();
+        changes_->seek(start);
+        if (shares_last_parent()) {
+            const Place place = read_assignment();
+            end_statement();
+            read_more_elements(place);
+            return;
+        }
+        if (scanner_.take_word("RESIZE_STL")) {
+            const Place container = read_path();
+            changes_->resize(container, read_count());
+        } else if (scanner_.take_word("SELECT_STL")) {
+            const Place variant = read_path();
+            changes_->select(variant, read_count());
+        } else {
+            const std::string_view name = scanner_.name();
+            const std::size_t end = scanner_.position();
+            const char next = scanner_.peek();
+            const bool is_assignment = next == '=' || next == '.' || next == '[' || next == '{' || next == '-';
+            scanner_.move_to(is_assignment ? start : end);
+            if (is_assignment) {
+                read_assignment();
+            } else if (parent_text_ = {}; !read_command(name)) {
+                scanner_.move_to(start);
+                read_declarations();
+            }
+        }
+        end_statement();
+    }
+
+    /// Trick's calls, and ICG2's one command. Returns false for the start of a declaration.
+    bool read_command(std::string_view name) {
+        const std::size_t end = scanner_.position();
+        const bool is_call = scanner_.take('(') && scanner_.peek() != '*';
+        if (is_call) {
+            scanner_.until(')');
+        } else {
+            scanner_.move_to(end);
+        }
+        if (name == "CLEAR_ALL_VARS" || (is_call && name == "clear_all_vars")) {
+            changes_->clear_all();
+        } else if (is_call && name != "debug") {
+            changes_->warn("the call of " + excerpt(name) + " was ignored", {});
+        } else {
+            return is_call || name == "echo_on" || name == "echo_off";
+        }
+        return true;
+    }
+
+    void read_declarations() {
+        const std::size_t start = scanner_.position();
+        if (!base_text_.empty() && starts_with(scanner_.rest(), base_text_) &&
+            is_whole_type(start + base_text_.size())) {
+            scanner_.move_to(start + base_text_.size());
+        } else {
+            base_ = read_base_type(scanner_, changes_->dictionary());
+            base_text_ = scanner_.since(start);
+        }
+        for (bool has_more = true; has_more;) {
+            const std::size_t declarator_start = scanner_.position();
+            const Declaration declaration = read_declarator(scanner_, base_);
+            // Looking for more dimensions may have passed the end of the line.
+            const std::string_view declarator = scanner_.since(declarator_start);
+            scanner_.move_to(declarator_start + declarator.find_last_not_of(" \t\r\n") + 1);
+            if (declaration.name.empty()) {
+                scanner_.fail_expecting("a name to declare");
+            }
+            declare(declaration);
+            const std::size_t end = scanner_.position();
+            has_more = scanner_.take(',');
+            scanner_.move_to(has_more ? scanner_.position() : end);
+        }
+    }
+
+    /// Whether the last declaration's type, which ends at `end` here too, cannot be the start of a longer one.
+    bool is_whole_type(std::size_t end) const {
+        return base_.type->kind == Kind::record && end + 1 < text_.size() && text_[end] == ' ' &&
+               text_[end + 1] != '<' && !starts_with(text_.substr(end + 1), "const");
+    }
+
+    void declare(const Declaration& declaration) {
+        changes_->declare(*declaration.type, declaration.name);
+        const std::size_t end = scanner_.position();
+        if (!scanner_.take('=')) {
+            scanner_.move_to(end);
+            return;
+        }
+        changes_->warn("the value in a declaration is ignored, as Trick ignores it", declaration.name);
+        skip_value(0);
+    }
+
+    /// Consecutive statements mostly differ only in their last step, so that is all that is read again.
+    bool shares_last_parent() const {
+        const std::string_view rest = scanner_.rest();
+        return !parent_text_.empty() && rest.size() > parent_text_.size() && starts_with(rest, parent_text_) &&
+               (rest[parent_text_.size()] == '[' || rest[parent_text_.size()] == '.');
+    }
+
+    Place read_path() {
+        scanner_.peek();
+        path_start_ = scanner_.position();
+        Place place = last_step_.parent;
+        if (shares_last_parent()) {
+            scanner_.move_to(path_start_ + parent_text_.size());
+        } else {
+            place = require_root(*changes_, scanner_.name());
+        }
+        parent_text_ = {};
+        last_step_.position = path_start_;
+        place = read_steps(scanner_, *changes_, place, &last_step_);
+        parent_text_ = text_.substr(path_start_, last_step_.position - path_start_);
+        path_end_ = scanner_.position();
+        return place;
+    }
+
+    std::size_t read_count() {
+        scanner_.expect('=');
+        const std::size_t count = scanner_.count();
+        changes_->seek(scanner_.token_start());
+        return count;
+    }
+
+    Place read_assignment() {
+        const Place place = read_path();
+        units_ = scanner_.take('{') ? scanner_.until('}') : std::string_view();
+        scanner_.expect('=');
+        read_value(place, false);
+        return place;
+    }
+
+    /// Most of a large checkpoint is numbers in arrays, spaced as the writer spaces them. This takes those that
+    /// follow `last` in one loop. It leaves any other line, and every error, to `read_statement`.
+    void read_more_elements(const Place& last) {
+        const Spot spot = Plan::spot_of(last);
+        const Type& list = last_step_.parent.type();
+        const bool is_plain = last.type().kind == Kind::floating || last.type().kind == Kind::integer;
+        if (!is_plain || (list.kind != Kind::array && list.kind != Kind::sequence) || parent_text_.empty()) {
+            return;
+        }
+        std::vector<Assignment>& assignments = spot.edit->assignments;
+        if (spot.index <= 1) {
+            assignments.reserve(std::min(list.length, scanner_.rest().size() / parent_text_.size()));
+        }
+        for (std::string_view rest = scanner_.rest();; scanner_.move_to(text_.size() - rest.size())) {
+            const auto take = [&](std::string_view wanted) {
+                const bool is_next = starts_with(rest, wanted);
+                rest.remove_prefix(is_next ? wanted.size() : 0);
+                return is_next;
+            };
+            if (!(take("\n") || take("\r\n")) || !take(parent_text_) || !take("[")) {
+                return;
+            }
+            std::uint32_t index = itself;
+            const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), index).ptr;
+            rest.remove_prefix(static_cast<std::size_t>(end - rest.data()));
+            if (index == itself || !take("] = ")) {
+                return;
+            }
+            const auto position = static_cast<std::uint32_t>(text_.size() - rest.size());
+            Scalar value;
+            if (!take_plain_number(rest, last.type(), value) || !take(" ;")) {
+                return;
+            }
+            assignments.push_back({index, position, Assignment::Form::number, value});
+        }
+    }
+
+    void read_value(const Place& place, bool is_in_list) {
+        const char first = scanner_.peek();
+        changes_->seek(scanner_.position());
+        if (first == '{') {
+            read_list(place);
+        } else if (first == '"') {
+            changes_->set_string(place, is_in_list ? scanner_.string() : read_string());
+        } else if (is_link(place.type())) {
+            read_pointer(place);
+        } else if (first == 'b' && scanner_.take("bytes(")) {
+            changes_->set_bytes(place, parse_bytes(scanner_.string()));
+            scanner_.expect(')');
+        } else {
+            read_number(place, is_in_list);
+        }
+    }
+
+    /// ICG2 escapes no quotes or backslashes, so its string is all that stands before a final `" ;`.
+    std::string read_string() {
+        const std::string_view rest = scanner_.rest();
+        if (is_last_in_statement(rest)) {
+            return scanner_.string();
+        }
+        const std::string_view ending = "\" ;";
+        std::string_view line = rest.substr(0, rest.find('\n'));
+        line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
+        if (line.size() <= ending.size() || line.substr(line.size() - ending.size()) != ending) {
+            return scanner_.string();
+        }
+        changes_->warn("the quotes or backslashes in this string are not escaped, so it was read as it stands", path());
+        scanner_.move_to(scanner_.position() + line.size() - 2);
+        return std::string(line.substr(1, line.size() - 1 - ending.size()));
+    }
+
+    /// Whether the string that starts `text` is closed on its line, and a semicolon or comment follows it.
+    static bool is_last_in_statement(std::string_view text) {
+        std::size_t end = 1;
+        while (end < text.size() && text[end] != '"' && text[end] != '\n') {
+            end += text[end] == '\\' ? 2 : 1;
+        }
+        const std::size_t next = text.find_first_not_of(" \t", end + 1);
+        return next != std::string_view::npos && text[end] == '"' && (text[next] == ';' || text[next] == '/');
+    }
+
+    void read_number(const Place& place, bool is_in_list) {
+        const std::string_view number = scanner_.scalar();
+        if (!has_leading_zero(number)) {
+            changes_->set_number(place, number, units_);
+            return;
+        }
+        // 010 is ten to ICG2 and eight to Trick. Only ICG2 puts a space before its semicolons.
+        const bool is_octal = is_in_list || starts_with(scanner_.rest(), ";");
+        std::string spelling(number);
+        changes_->set_number(place, is_octal ? spelling.insert(spelling.find('0') + 1, "o") : spelling, units_);
+        changes_->warn(excerpt(number) +
+                           (is_octal ? " was read as octal, as Trick does" : " was read as decimal, as ICG2 does"),
+                       path());
+    }
+
+    void read_list(const Place& place) {
+        const Type& type = place.type();
+        if (type.kind != Kind::array) {
+            throw Error("a list does not suit a value of type " + type.name());
+        }
+        changes_->clear(place);
+        scanner_.expect('{');
+        if (scanner_.take('}')) {
+            return;
+        }
+        std::size_t count = 0;
+        do {
+            if (count < type.length) {
+                read_value(changes_->element(place, count), true);
+            } else {
+                skip_value(0);
+            }
+            ++count;
+        } while (scanner_.take(','));
+        scanner_.expect('}');
+        if (count > type.length) {
+            changes_->warn("the last " + std::to_string(count - type.length) + " of the list did not fit", path());
+        }
+    }
+
+    void skip_value(unsigned depth) {
+        if (scanner_.peek() == '"') {
+            scanner_.string();
+        } else if (depth >= max_nesting || !scanner_.take('{')) {
+            scanner_.take('&');
+            scanner_.scalar();
+        } else if (!scanner_.take('}')) {
+            do {
+                skip_value(depth + 1);
+            } while (scanner_.take(','));
+            scanner_.expect('}');
+        }
+    }
+
+    void read_pointer(const Place& pointer) {
+        const std::size_t start = scanner_.position();
+        if (scanner_.take_word("NULL") || scanner_.take_word("nullptr") || scanner_.take_word("0")) {
+            changes_->set_null(pointer);
+            return;
+        }
+        if (!scanner_.take('&') && !scanner_.at_name()) {
+            scanner_.fail_expecting("'&' and a path, or NULL");
+        }
+        const Place target = scanner_.take("alloc(")
+                                 ? read_allocation(pointer)
+                                 : read_steps(scanner_, *changes_, require_root(*changes_, scanner_.name()), nullptr);
+        const std::size_t end = scanner_.position();
+        const bool has_offset = scanner_.take('+');
+        const std::size_t offset = has_offset ? scanner_.count() : 0;
+        const std::size_t value_end = has_offset ? scanner_.position() : end;
+        scanner_.look_at(start);
+        changes_->seek(start);
+        changes_->set_pointer(pointer, target, offset);
+        scanner_.move_to(value_end);
+    }
+
+    Place read_allocation(const Place& pointer) {
+        const Place array = changes_->declare(array_of(*pointer.type().element, scanner_.count()), {});
+        scanner_.expect(')');
+        return array;
+    }
+
+    std::string_view text_;
+    Scanner scanner_;
+    Changes* changes_;
+    std::size_t path_start_ = 0;
+    std::size_t path_end_ = 0;
+    std::string_view units_;
+    std::string_view parent_text_;
+    LastStep last_step_;
+    std::string_view base_text_;
+    BaseType base_;
+};
+
+} // namespace
+} // namespace detail
+
+void TextAgent::read(std::string_view checkpoint, Changes& changes) {
+    detail::CheckpointReader(checkpoint, changes).read();
+    changes.plan_->take_trick_containers();
+}
+
+} // namespace cxxray

@@ -1,0 +1,114 @@
+// Writes the checkpoint text: one statement for each value.
+#include "writer.hpp"
+
+#include <charconv>
+
+namespace cxxray {
+namespace detail {
+namespace {
+
+class CheckpointWriter final : public Writer {
+public:
+    using Writer::Writer;
+
+private:
+    void write_objects(const std::vector<const Allocation*>& objects) override {
+        text_ += "// Variable Declarations.\n";
+        for (const Allocation* object : objects) {
+            if (object->storage == Storage::local || object->storage == Storage::heap) {
+                text_ += object->type->declaration(object->name);
+                end_statement();
+            }
+        }
+        text_ += "\n\n// Variable Assignments.\n";
+        for (const Allocation* object : objects) {
+            path_ = object->name;
+            write_value(object->ref(), false);
+        }
+    }
+
+    void write_value(const Ref& value, bool is_output_only) {
+        const Type& type = value.type();
+        const Io& io = value.annotations().io;
+        is_output_only = is_output_only || !io.restore;
+        if (!io.save || (is_output_only && is_link(type))) {
+            return;
+        }
+        const bool as_bytes = is_bytes(value);
+        if (is_composite(type) && !as_bytes) {
+            write_composite(value, is_output_only);
+            return;
+        }
+        start_statement({}, is_output_only);
+        if (as_bytes) {
+            append_bytes(text_, {static_cast<const char*>(value.address()), type.size});
+        } else {
+            append_leaf(value);
+        }
+        end_statement();
+    }
+
+    void write_composite(const Ref& value, bool is_output_only) {
+        const Type& type = value.type();
+        const Children children = children_of(value);
+        const bool is_variant = type.kind == Kind::variant;
+        if (is_variant || is_container(type)) {
+            start_statement(is_variant ? "SELECT_STL " : "RESIZE_STL ", is_output_only);
+            text_ += std::to_string(is_variant ? type.internals.variant.index(value.address()) : children.size());
+            end_statement();
+        }
+        if (is_number_run(type) && children.size() > 0 && !is_output_only) {
+            write_numbers(*type.element, static_cast<const char*>(children[0].address()), children.size());
+            return;
+        }
+        const std::size_t length = path_.size();
+        for (std::size_t index = 0; index < children.size(); ++index) {
+            if (const Ref child = children[index]) {
+                children.append_step(path_, index);
+                write_value(child, is_output_only);
+                path_.erase(length);
+            }
+        }
+    }
+
+    /// These are most of a large checkpoint, so each line is put together over the one before.
+    void write_numbers(const Type& type, const char* first, std::size_t count) {
+        line_.assign(path_).append("[").append(2 * longest_plain_number, ' ');
+        char* const index_start = &line_[path_.size() + 1];
+        for (std::size_t index = 0; index < count; ++index) {
+            Scalar scalar;
+            std::memcpy(scalar.bytes.data(), first + (index * type.size), type.size);
+            char* const value_start = std::copy_n("] = ", 4, std::to_chars(index_start, index_start + 20, index).ptr);
+            if (char* end = put_plain_number(value_start, type, scalar)) {
+                text_.append(line_.data(), static_cast<std::size_t>(std::copy_n(" ;\n", 3, end) - line_.data()));
+                flush_if_full();
+            } else {
+                append_number(text_.append(line_.data(), value_start), type, scalar);
+                end_statement();
+            }
+        }
+    }
+
+    void start_statement(std::string_view command, bool is_output_only) {
+        if (is_output_only) {
+            text_ += "// OUTPUT-ONLY: ";
+        }
+        text_.append(command).append(path_).append(" = ");
+    }
+
+    void end_statement() {
+        text_ += " ;\n";
+        flush_if_full();
+    }
+
+    std::string line_;
+};
+
+} // namespace
+} // namespace detail
+
+void TextAgent::write(const Snapshot& snapshot, std::ostream& stream) {
+    detail::CheckpointWriter(snapshot, stream).write();
+}
+
+} // namespace cxxray

@@ -1,0 +1,196 @@
+// Reads JSON, however another program has spaced it or ordered its keys.
+#include "nested_reader.hpp"
+
+namespace cxxray {
+namespace detail {
+namespace {
+
+/// Takes the four hex digits that follow a `\u`.
+std::uint32_t take_code_unit(std::string_view& text) {
+    if (text.size() < 4) {
+        throw Error("\\u takes four hex digits");
+    }
+    const std::string bytes = parse_bytes(text.substr(0, 4));
+    text.remove_prefix(4);
+    return (std::uint32_t{static_cast<unsigned char>(bytes[0])} << 8U) | static_cast<unsigned char>(bytes[1]);
+}
+
+std::uint32_t take_code_point(std::string_view& text) {
+    const std::uint32_t first = take_code_unit(text);
+    if (first < 0xd800 || first > 0xdfff) {
+        return first;
+    }
+    if (first < 0xdc00 && starts_with(text, "\\u")) {
+        text.remove_prefix(2);
+        if (const std::uint32_t second = take_code_unit(text); second >= 0xdc00 && second <= 0xdfff) {
+            return 0x10000 + ((first - 0xd800) << 10U) + (second - 0xdc00);
+        }
+    }
+    throw Error("this string has half of a surrogate pair");
+}
+
+void append_utf8(std::string& text, std::uint32_t point) {
+    constexpr std::array<std::uint32_t, 4> leads = {0x00, 0xc0, 0xe0, 0xf0};
+    unsigned following = (point >= 0x80 ? 1U : 0U) + (point >= 0x800 ? 1U : 0U) + (point >= 0x10000 ? 1U : 0U);
+    text += static_cast<char>(leads[following] | (point >> (6 * following)));
+    while (following > 0) {
+        --following;
+        text += static_cast<char>(0x80U | ((point >> (6 * following)) & 0x3fU));
+    }
+}
+
+std::string unescape_json(std::string_view text) {
+    constexpr std::string_view letters = "\"\\/btnfr";
+    constexpr std::string_view meanings = "\"\\/\b\t\n\f\r";
+    std::string value;
+    for (std::size_t escape = text.find('\\'); escape != std::string_view::npos; escape = text.find('\\')) {
+        value += text.substr(0, escape);
+        const char letter = text[escape + 1];
+        text.remove_prefix(escape + 2);
+        if (letter == 'u') {
+            append_utf8(value, take_code_point(text));
+        } else if (const std::size_t index = letters.find(letter); index != std::string_view::npos) {
+            value += meanings[index];
+        } else {
+            throw Error(std::string("JSON has no escape \\") + letter);
+        }
+    }
+    return value.append(text);
+}
+
+class JsonReader final : public NestedReader {
+public:
+    using NestedReader::NestedReader;
+
+private:
+    /// Where the value of each key of a JSON object starts.
+    struct Keys {
+        std::size_t start = 0;
+        std::size_t end = 0;
+        std::map<std::string, std::size_t, std::less<>> values;
+    };
+
+    Keys read_keys() {
+        Keys keys;
+        scanner_.expect('{');
+        keys.start = scanner_.token_start();
+        read_items('}', [&] {
+            std::string key = read_label();
+            keys.values[std::move(key)] = scanner_.position();
+            skip_value();
+        });
+        keys.end = scanner_.position();
+        return keys;
+    }
+
+    bool move_to_key(const Keys& keys, std::string_view key) {
+        const auto found = keys.values.find(key);
+        scanner_.look_at(found == keys.values.end() ? keys.start : found->second);
+        return found != keys.values.end();
+    }
+
+    void require_key(const Keys& keys, std::string_view key) {
+        if (!move_to_key(keys, key)) {
+            throw Error("this object lacks the key \"" + std::string(key) + "\"");
+        }
+    }
+
+    std::string string_at(const Keys& keys, std::string_view key) {
+        require_key(keys, key);
+        return read_string();
+    }
+
+    std::string read_string() { return unescape_json(scanner_.quoted()); }
+
+    void read_headings() override {
+        const Keys file = read_keys();
+        if (!scanner_.at_end()) {
+            scanner_.fail_expecting("the end of the file");
+        }
+        require_key(file, "cxxray");
+        const std::string_view version = scanner_.scalar();
+        require_version(generated_number(version, "").value_or(0));
+        require_key(file, "objects");
+        scanner_.expect('[');
+        read_items(']', [&] {
+            const Keys object = read_keys();
+            Heading heading{object.start, string_at(object, "name"), storage_named(string_at(object, "storage")),
+                            string_at(object, "type")};
+            require_key(object, "value");
+            heading.value_position = scanner_.position();
+            headings_.push_back(std::move(heading));
+            scanner_.move_to(object.end);
+        });
+    }
+
+    void skip_value() override {
+        if (const char first = scanner_.peek(); first == '[' || first == '{' || first == '"') {
+            skip_balanced();
+        } else {
+            scanner_.scalar();
+        }
+    }
+
+    bool read_leaf(const Place& place) override {
+        const char first = scanner_.peek();
+        if (first == '[' || first == '{') {
+            return first == '{' && read_special(place);
+        }
+        if (first == '"' && is_number(place.type())) {
+            changes_->set_number(place, read_string());
+        } else if (first == '"') {
+            changes_->set_string(place, read_string());
+        } else if (scanner_.take_word("null")) {
+            changes_->set_null(place);
+        } else {
+            changes_->set_number(place, scanner_.scalar());
+        }
+        return true;
+    }
+
+    /// Reads an object with `$ref`, `$bytes` or `$index`, if that is what comes next.
+    bool read_special(const Place& place) {
+        const std::size_t start = scanner_.position();
+        const bool is_special = scanner_.take('{') && scanner_.take("\"$");
+        scanner_.look_at(start);
+        if (!is_special) {
+            return false;
+        }
+        const Keys keys = read_keys();
+        if (move_to_key(keys, "$ref")) {
+            changes_->set_pointer(place, changes_->path(read_string()));
+        } else if (move_to_key(keys, "$bytes")) {
+            std::string bytes = parse_bytes(read_string());
+            if (place.type().kind == Kind::string || place.type().kind == Kind::pointer) {
+                changes_->set_string(place, std::move(bytes));
+            } else {
+                changes_->set_bytes(place, std::move(bytes));
+            }
+        } else if (move_to_key(keys, "$index")) {
+            const std::size_t index = scanner_.count();
+            changes_->select(place, index);
+            require_key(keys, "$value");
+            read_value(changes_->element(place, index));
+        } else {
+            // A member's name may start with a dollar.
+            return false;
+        }
+        scanner_.move_to(keys.end);
+        return true;
+    }
+
+    void read_separator() override { scanner_.expect(','); }
+
+    std::string read_label() override {
+        std::string name = read_string();
+        scanner_.expect(':');
+        return name;
+    }
+};
+
+} // namespace
+} // namespace detail
+
+void JsonAgent::read(std::string_view checkpoint, Changes& changes) { detail::JsonReader(checkpoint, changes).read(); }
+
+} // namespace cxxray

@@ -1,0 +1,91 @@
+#include "writer.hpp"
+
+#include <ostream>
+
+namespace cxxray::detail {
+
+void Writer::write() {
+    try {
+        write_objects(snapshot_->objects());
+    } catch (const Error& error) {
+        throw Error(error.cause(), path_);
+    }
+    flush();
+}
+
+void Writer::flush() {
+    stream_->write(text_.data(), static_cast<std::streamsize>(text_.size()));
+    text_.clear();
+}
+
+void Writer::append_leaf(const Ref& value) {
+    const Type& type = value.type();
+    if (is_number(type)) {
+        append_number(text_, type, RefAccess::load(value));
+    } else if (type.kind == Kind::string) {
+        append_quoted(text_, object_at<std::string>(value.address()));
+    } else if (is_link(type)) {
+        text_ += snapshot_->pointer_text(value);
+    } else {
+        throw Error("its type is not registered; export that type, or annotate the member with trick_io(**)");
+    }
+}
+
+Children Writer::children_of(const Ref& value) const {
+    const Type& type = value.type();
+    if (is_untagged_union(value)) {
+        throw Error("a union that is not plain bytes needs a [Tag(...)] on the member that holds it");
+    }
+    if (type.kind == Kind::variant && type.internals.variant.index(value.address()) >= type.alternatives.size()) {
+        throw Error("the variant is valueless");
+    }
+    return snapshot_->children(value);
+}
+
+void NestedWriter::write_value(const Ref& value, std::size_t depth) {
+    const Type& type = value.type();
+    if (is_bytes(value)) {
+        write_bytes({static_cast<const char*>(value.address()), type.size});
+    } else if (type.kind == Kind::variant) {
+        const Children alternatives = children_of(value);
+        const std::size_t index = type.internals.variant.index(value.address());
+        const std::string_view closer = start_alternative(index);
+        append_index(path_, index);
+        write_value(alternatives[index], depth);
+        text_ += closer;
+    } else if (is_composite(type)) {
+        write_items(value, depth);
+    } else {
+        write_leaf(value);
+    }
+    flush_if_full();
+}
+
+void NestedWriter::write_items(const Ref& value, std::size_t depth) {
+    const Type& type = value.type();
+    const bool has_labels = has_named_members(type);
+    const bool is_flat = type.kind != Kind::record && !is_composite(unwrap(*type.element));
+    const Children children = children_of(value);
+    const std::size_t length = path_.size();
+    bool is_first = true;
+    text_ += has_labels ? '{' : '[';
+    for (std::size_t index = 0; index < children.size(); ++index) {
+        const Ref child = children[index];
+        if (!child || (has_labels && !is_restored(type.fields[index].member))) {
+            continue;
+        }
+        separate(std::exchange(is_first, false), is_flat ? std::nullopt : std::optional(depth + 1));
+        if (has_labels) {
+            write_label(type.fields[index].name);
+        }
+        children.append_step(path_, index);
+        write_value(child, depth + 1);
+        path_.erase(length);
+    }
+    if (!is_first && !is_flat) {
+        finish_items(depth);
+    }
+    text_ += has_labels ? '}' : ']';
+}
+
+} // namespace cxxray::detail

@@ -1,0 +1,109 @@
+// Questions about descriptors that several parts of the runtime ask.
+#ifndef CXXRAY_SRC_TYPES_DESCRIPTORS_HPP
+#define CXXRAY_SRC_TYPES_DESCRIPTORS_HPP
+
+#include "../../reflect.hpp"
+
+namespace cxxray::detail {
+
+/// The type itself, or what an atomic holds.
+inline const Type& unwrap(const Type& type) { return type.kind == Kind::atomic ? *type.element : type; }
+
+inline bool is_number(const Type& type) {
+    return type.kind == Kind::boolean || type.kind == Kind::integer || type.kind == Kind::floating ||
+           type.kind == Kind::enumeration;
+}
+
+inline bool is_keyed(const Type& type) { return type.kind == Kind::set || type.kind == Kind::map; }
+
+/// Whether it has a size that can change.
+inline bool is_container(const Type& type) {
+    return type.kind == Kind::sequence || type.kind == Kind::optional || is_keyed(type);
+}
+
+inline bool is_composite(const Type& type) {
+    return type.kind == Kind::record || type.kind == Kind::array || type.kind == Kind::variant || is_container(type);
+}
+
+/// Whether it is numbers that lie side by side, which the busiest loops handle without a Ref for each.
+inline bool is_number_run(const Type& type) {
+    return (type.kind == Kind::array || type.internals.container.data != nullptr) && is_number(*type.element);
+}
+
+inline bool is_link(const Type& type) { return type.kind == Kind::pointer || type.kind == Kind::iterator; }
+
+inline bool is_smart_pointer(const Type& type) { return type.internals.smart_pointer.get != nullptr; }
+
+inline bool is_c_array(const Type& type) { return type.kind == Kind::array && type.internals.spelling.stem.empty(); }
+
+inline bool is_char(const Type& type) { return type == descriptor<char>(); }
+
+/// Whether a pointer to this type may lead to a value of any type.
+inline bool may_alias(const Type& type) {
+    return type.kind == Kind::opaque || (type.size == 1 && type.kind == Kind::integer) ||
+           type == descriptor<std::byte>();
+}
+
+inline bool is_tuple(const Type& type) { return type.internals.is_tuple; }
+
+inline bool has_named_members(const Type& type) { return type.kind == Kind::record && !is_tuple(type); }
+
+inline const Type& key_type(const Type& keyed) {
+    return keyed.kind == Kind::map ? *keyed.element->members.front().type : *keyed.element;
+}
+
+inline bool has_pointer_keys(const Type& type) { return is_keyed(type) && key_type(type).internals.holds_pointers; }
+
+/// Whether a member goes out to a checkpoint and comes back. Null stands for a whole object, which does.
+inline bool is_restored(const Member* member) {
+    return member == nullptr || (member->annotations.io.save && member->annotations.io.restore);
+}
+
+inline std::string static_name(const Member& member) { return member.owner->name() + "::" + member.name; }
+
+/// Stands in for `std::stable_sort`, which draws a warning from clang 19 with libstdc++ 12.
+template <class T, class IsBefore>
+void sort_stably(std::vector<T>& items, IsBefore is_before) {
+    if (std::is_sorted(items.begin(), items.end(), is_before)) {
+        return;
+    }
+    std::vector<T> merged(items.size());
+    for (std::size_t run = 1; run < items.size(); run *= 2, items.swap(merged)) {
+        const auto at = [&](std::size_t index) { return items.data() + std::min(index, items.size()); };
+        for (std::size_t start = 0; start < items.size(); start += 2 * run) {
+            std::merge(at(start), at(start + run), at(start + run), at(start + (2 * run)), &merged[start], is_before);
+        }
+    }
+}
+
+/// Every descriptor that is complete.
+std::vector<const Type*> finished_types();
+/// The names that exports have given to types.
+std::vector<std::pair<std::string_view, const Type*>> exported_names();
+/// A global manager may have asked for `Dictionary::exported` before an export was listed.
+void update_exported_dictionary();
+/// The static members of all exported classes, without the constant ones.
+std::vector<const Member*> exported_statics();
+/// The class with this `std::type_info`, or null.
+const Type* exported_class(const void* type_info);
+
+/// Fills in a record's subobjects and fields.
+void flatten(Type& type);
+/// Fills in its tagged members, once its bases have been flattened too.
+void list_tagged_members(Type& type);
+/// Drops the spaces that C++ does not need, and a leading `::`.
+std::string squeeze(std::string_view name);
+
+/// Finds the static members that go with objects of given types, each once.
+class HeldStatics {
+public:
+    /// Those that `type` adds, by name.
+    std::vector<const Member*> add(const Type& type);
+
+private:
+    std::unordered_set<const Type*> seen_;
+};
+
+} // namespace cxxray::detail
+
+#endif
