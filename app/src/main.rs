@@ -6,7 +6,6 @@ mod dump;
 mod engine;
 mod format;
 mod route;
-mod sorting;
 mod views;
 mod widgets;
 mod workspace;

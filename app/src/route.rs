@@ -1,9 +1,9 @@
 //! The address of each view. It lives in the URL's fragment, which no server ever sees.
 
+use std::collections::BTreeMap;
+
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
-
-use crate::sorting::sorted;
 
 /// What the page shows.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -22,8 +22,8 @@ pub(crate) struct Route {
     pub(crate) generator: Option<String>,
     /// Whether the export panel covers the rest.
     pub(crate) export: bool,
-    /// What the views of one type add, such as the node that is picked, in order of name.
-    pub(crate) details: Vec<(String, String)>,
+    /// What the views of one type add, such as the node that is picked.
+    pub(crate) details: BTreeMap<String, String>,
 }
 
 /// A view of one type.
@@ -62,20 +62,24 @@ impl Route {
 
     /// The same tab of another type.
     pub(crate) fn with_type(&self, key: &str) -> Self {
-        let (type_key, details) = (Some(key.to_owned()), Vec::new());
+        let (type_key, details) = (Some(key.to_owned()), BTreeMap::new());
         Self { type_key, other_type: None, export: false, details, ..self.clone() }
     }
 
     /// One of the details, or nothing.
     pub(crate) fn detail(&self, name: &str) -> &str {
-        self.details.iter().find(|it| it.0 == name).map_or("", |it| &it.1)
+        self.details.get(name).map_or("", String::as_str)
     }
 
     /// The same view with one detail changed. An empty value removes it.
     pub(crate) fn with_detail(&self, name: &str, value: &str) -> Self {
-        let others = self.details.iter().filter(|it| it.0 != name).cloned();
-        let detail = (!value.is_empty()).then(|| (name.to_owned(), value.to_owned()));
-        Self { details: sorted(others.chain(detail), |left, right| left.0 < right.0), ..self.clone() }
+        let mut route = self.clone();
+        if value.is_empty() {
+            route.details.remove(name);
+        } else {
+            route.details.insert(name.to_owned(), value.to_owned());
+        }
+        route
     }
 
     pub(crate) fn href(&self) -> String {

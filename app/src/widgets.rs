@@ -1,22 +1,21 @@
 //! Small parts that several views use.
 
+mod choice;
 mod code;
-mod controls;
+mod copy_button;
 mod diagram;
-mod flow;
+mod files;
 mod listing;
-mod parked;
-mod sketch;
+mod section;
+mod tree;
 mod virtual_list;
 
-pub(crate) use code::{CertaintyBadge, command_line, link, prose, sketch_spelling, spelling};
-pub(crate) use controls::{
-    Choice, CopyButton, Picks, Toggles, copy_button, download, file_picker, sketch_tree_row, sketch_twisty,
-    tree_level, twisty,
-};
+pub(crate) use choice::Choice;
+pub(crate) use code::{CertaintyBadge, command_line, link, prose, spelling};
+pub(crate) use copy_button::{CopyButton, copy_button};
 pub(crate) use diagram::{DiagramView, saver};
-pub(crate) use flow::{Keyed, When, effect};
+pub(crate) use files::{Picks, download, file_picker};
 pub(crate) use listing::CodeListing;
-pub(crate) use parked::Parked;
-pub(crate) use sketch::Sketch;
-pub(crate) use virtual_list::{Rows, SETTLING_TIME, VirtualList, step};
+pub(crate) use section::{error_callout, left_off, section};
+pub(crate) use tree::{Toggles, tree_level, twisty};
+pub(crate) use virtual_list::{VirtualList, step};

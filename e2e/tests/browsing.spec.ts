@@ -145,13 +145,11 @@ test("going back finds the overview as it was, and a type then starts afresh", a
   dir,
 }) => {
   const fields = Array.from({ length: 400 }, (_, index) => `long f${index};`).join("");
-  // The most padded type is also the one that waits outside the document.
   const source = `struct Loose { char first; ${fields} }; struct Snug { short s; int i; };`;
   await explorer.open(dumpSource(dir, "back", source));
   const filter = page.getByLabel("Filter by name or file");
   await filter.fill("Loose");
-  for (const pause of [0, 1000, 0]) {
-    await page.waitForTimeout(pause);
+  for (let round = 0; round < 3; round++) {
     await expect(page.locator("h1")).toHaveText(["back.json"]);
     await expect(explorer.types().and(page.getByRole("treeitem", { selected: true }))).toHaveCount(0);
     await expect(filter).toHaveValue("Loose");

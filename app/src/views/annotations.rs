@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::dump::{Dump, Watched};
-use crate::widgets::{Keyed, Picks, download, file_picker};
+use crate::widgets::{Picks, download, file_picker};
 
 const SIDE_FILE_NAME: &str = "annotations.txt";
 
@@ -75,7 +75,7 @@ pub(super) fn AnnotationsTab(key: String) -> impl IntoView {
                 </tr>
             </thead>
             <tbody>
-                <Keyed each=move || 0..count.get() key=|index| *index children=move |index| member_row(form, index) />
+                <For each=move || 0..count.get() key=|index| *index children=move |index| member_row(form, index) />
             </tbody>
         </table>
         <SideFile form=form />

@@ -8,10 +8,9 @@ mod tree;
 use cxxray_protocol::ast::{ListInputs, PrepareAst, Scope, Status};
 use leptos::prelude::*;
 
-use super::top_bar::FilePicker;
+use super::file_picker::FilePicker;
 use crate::dump::Dump;
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{Keyed, effect};
 use crate::workspace::{SAMPLE_NAME, Workspace};
 
 /// Each way to show the nodes, with its name in a URL.
@@ -74,7 +73,7 @@ pub(super) fn AstPage() -> impl IntoView {
             <h1>{name}</h1>
             <p class="facts muted inputs">"Syntax tree" {Dump::current().watch(|| ListInputs).view(choices)}</p>
         </div>
-        <Keyed
+        <For
             each=move || [input.get()]
             key=|input| *input
             children=|input| view! { <div class="tab-panel">{prepared(Scope::Input(input))}</div> }
@@ -93,7 +92,11 @@ fn prepared(scope: Scope) -> AnyView {
         Status::Reading(done, all) => Some(done as f64 / all.max(1) as f64),
         _ => None,
     };
-    effect(move || progress().map(|_| turn.notify()));
+    Effect::new(move || {
+        if progress().is_some() {
+            turn.notify();
+        }
+    });
     let settled = Memo::new(move |_| {
         status.get().map(|it| Status::clone(&it)).filter(|it| !matches!(it, Status::Reading(..)))
     });
@@ -105,7 +108,7 @@ fn prepared(scope: Scope) -> AnyView {
         <label class="toolbar muted" hidden=move || progress().is_none()>
             "Indexing the dump" <progress value=move || progress().map(|share| share.to_string())></progress>
         </label>
-        {move || status.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
+        {status.error_view()}
         {content}
     }
     .into_any()
@@ -160,7 +163,7 @@ fn Browser(scope: StoredValue<Scope>, input: u32) -> impl IntoView {
                         "In the whole dump"
                     </a>
                 </div>
-                <Keyed each=move || [mode.get()] key=|mode| *mode children=content />
+                <For each=move || [mode.get()] key=|mode| *mode children=content />
             </div>
             <node::NodePane view=view />
         </div>

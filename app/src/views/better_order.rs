@@ -5,14 +5,16 @@ use leptos::prelude::*;
 
 use crate::dump::Dump;
 use crate::format::{counted, grouped};
-use crate::widgets::{CopyButton, effect};
+use crate::widgets::CopyButton;
 
 #[component]
 pub(super) fn BetterOrderCard(key: String, is_previewed: RwSignal<bool>) -> impl IntoView {
     let better = Dump::current().watch(move || SuggestOrder { key: key.clone() });
     // Another target may leave nothing to preview.
-    effect(move || {
-        (better.get()?.is_none() && is_previewed.get_untracked()).then(|| is_previewed.set(false))
+    Effect::new(move || {
+        if better.get().is_some_and(|better| better.is_none()) && is_previewed.get_untracked() {
+            is_previewed.set(false);
+        }
     });
     better.view(move |better| better.as_ref().map(|it| card(it, is_previewed)).into_any())
 }

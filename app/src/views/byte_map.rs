@@ -6,26 +6,29 @@ use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapCell, MapLine, Memb
 use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
-use super::layout::{LayoutState, paint};
+use super::layout::{Selection, paint};
+use super::open_type::OpenType;
 use crate::format::counted;
-use crate::widgets::{Rows, Sketch, VirtualList, effect};
+use crate::widgets::VirtualList;
 
 #[component]
-pub(super) fn ByteMap(state: LayoutState) -> impl IntoView {
-    let count = Memo::new(move |_| state.view.get().map_or(0, |view| view.map.len()));
+pub(super) fn ByteMap(open_type: OpenType, selection: Selection) -> impl IntoView {
+    let count = Memo::new(move |_| open_type.layout.get().map_or(0, |view| view.map.len()));
     // Pointing at an expanded row marks all that it holds.
-    let marked = Memo::new(move |_| Some(subtree(&state.view.get()?.rows, state.active.get()?)));
+    let marked = Memo::new(move |_| Some(subtree(&open_type.layout.get()?.rows, selection.active.get()?)));
     let line_in_view = RwSignal::new(None);
     let is_pointed_at = StoredValue::new(false);
-    effect(move || {
-        let rows = marked.get().filter(|_| !is_pointed_at.get_value())?;
-        let shows_marked = |line: &MapLine| line.cells.iter().any(|cell| rows.contains(&cell.row));
-        line_in_view.set(state.view.get()?.map.iter().position(shows_marked));
-        Some(())
+    Effect::new(move || {
+        let (Some(rows), Some(view)) = (marked.get(), open_type.layout.get()) else {
+            return line_in_view.set(None);
+        };
+        if !is_pointed_at.get_value() {
+            let shows_marked = |line: &MapLine| line.cells.iter().any(|cell| rows.contains(&cell.row));
+            line_in_view.set(view.map.iter().position(shows_marked));
+        }
     });
-    effect(move || state.key.with(|_| line_in_view.set(None)));
     let digits = move || {
-        let last = state.view.get().and_then(|view| view.map.iter().rev().find_map(|line| line.offset));
+        let last = open_type.layout.get().and_then(|view| view.map.iter().rev().find_map(|line| line.offset));
         last.unwrap_or(0).to_string().len().to_string()
     };
     view! {
@@ -35,16 +38,14 @@ pub(super) fn ByteMap(state: LayoutState) -> impl IntoView {
                 count=count
                 row_height=36
                 cursor=line_in_view
-                row=Rows::sketched(move |index| map_line(index, &*state.view.get()?, marked.get()))
-                subject=state.key
+                row=move |index| map_line(index, &*open_type.layout.get()?, selection, marked)
+                subject=open_type.key
                 attr:role="group"
                 attr:aria-label="Byte map"
-                on:mouseover=move |event| state.hover(&event)
-                on:click=move |event| _ = Sketch::row_of(&event).map(|index| state.picked.set(Some(index)))
                 on:mouseenter=move |_| is_pointed_at.set_value(true)
                 on:mouseleave=move |_| {
                     is_pointed_at.set_value(false);
-                    state.hovered.set(None);
+                    selection.hovered.set(None);
                 }
             />
         </div>
@@ -57,7 +58,12 @@ fn subtree(rows: &[MemberRow], index: usize) -> Range<usize> {
     index..index + 1 + rows.iter().skip(index + 1).take_while(|row| row.depth > depth).count()
 }
 
-fn map_line(index: usize, view: &LayoutView, marked: Option<Range<usize>>) -> Option<Sketch> {
+fn map_line(
+    index: usize,
+    view: &LayoutView,
+    selection: Selection,
+    marked: Memo<Option<Range<usize>>>,
+) -> Option<AnyView> {
     let line = view.map.get(index)?;
     let share = |bits: u32| format!("{}%", f64::from(bits) * 100.0 / (BYTES_PER_LINE * 8) as f64);
     let draw_cell = |&MapCell { row: row_index, start_bit, bits, is_first }: &MapCell| {
@@ -68,20 +74,29 @@ fn map_line(index: usize, view: &LayoutView, marked: Option<Range<usize>>) -> Op
             None if is_first && bits >= 16 && row.kind != RowKind::Padding => name.clone(),
             None => String::new(),
         };
-        let active =
-            if marked.as_ref().is_some_and(|rows| rows.contains(&row_index)) { " active" } else { "" };
-        Sketch::element("span", format!("cell {}{active}", paint(row)))
-            .for_row(row_index)
-            .set("style", format!("left: {}; width: {}", share(start_bit), share(bits)))
-            .set("title", format!("{name}: offset {}, size {}", row.offset, row.size))
-            .saying(&label)
+        let paint = paint(row);
+        let class = move || {
+            let is_marked = marked.get().is_some_and(|rows| rows.contains(&row_index));
+            format!("cell {paint}{}", if is_marked { " active" } else { "" })
+        };
+        view! {
+            <span
+                class=class
+                style=format!("left: {}; width: {}", share(start_bit), share(bits))
+                title=format!("{name}: offset {}, size {}", row.offset, row.size)
+                on:mouseover=move |_| selection.hovered.set(Some(row_index))
+                on:click=move |_| selection.picked.set(Some(row_index))
+            >
+                {label}
+            </span>
+        }
     };
-    let offset = line.offset.map(|offset| offset.to_string());
-    let cache_line = line.cache_line.map(|number| format!("cache line {number}"));
-    let class = if cache_line.is_some() { "map-line starts-cache-line" } else { "map-line" };
-    Some(Sketch::element("div", class).set("id", format!("bytes-{index}")).holding([
-        Sketch::element("span", "offset").saying(&offset.unwrap_or_default()),
-        Sketch::element("span", "cells").holding(line.cells.iter().map(draw_cell)),
-        Sketch::element("span", "cache-line").saying(&cache_line.unwrap_or_default()),
-    ]))
+    let line = view! {
+        <div id=format!("bytes-{index}") class="map-line" class:starts-cache-line=line.cache_line.is_some()>
+            <span class="offset">{line.offset}</span>
+            <span class="cells">{line.cells.iter().map(draw_cell).collect_view()}</span>
+            <span class="cache-line">{line.cache_line.map(|number| format!("cache line {number}"))}</span>
+        </div>
+    };
+    Some(line.into_any())
 }

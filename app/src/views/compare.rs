@@ -6,11 +6,10 @@ use cxxray_protocol::layout::RowKind;
 use cxxray_protocol::settings::ShowSettings;
 use leptos::prelude::*;
 
-use super::relations::left_off;
 use super::type_page::extent;
 use crate::dump::Dump;
 use crate::route::{Route, Router};
-use crate::widgets::{CertaintyBadge, spelling};
+use crate::widgets::{CertaintyBadge, left_off, spelling};
 use crate::workspace::Workspace;
 
 /// With one dump, the other side starts as the first of these that differs from the dump's target.

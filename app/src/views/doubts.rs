@@ -6,22 +6,20 @@ use leptos::ev::SubmitEvent;
 use leptos::html::Input;
 use leptos::prelude::*;
 
-use super::top_bar::FilePicker;
+use super::file_picker::FilePicker;
 use crate::dump::Dump;
 use crate::format::counted;
 use crate::widgets::link;
 
 /// The first doubt and all disagreements. The rest are folded, to leave room for the layout.
-pub(super) fn doubts(doubts: &[Doubt], is_unfolded: RwSignal<bool>) -> AnyView {
+pub(super) fn doubts(doubts: &[Doubt]) -> AnyView {
     let shown = doubts.iter().rposition(|doubt| doubt.is_disagreement).unwrap_or(0) + 1;
     let (shown, folded) = doubts.split_at(shown.min(doubts.len()));
     let fold = (!folded.is_empty()).then(|| {
-        let (title, folded) = (counted(folded.len() as u64, "more doubt"), folded.to_vec());
         view! {
-            <details open=is_unfolded on:toggle:target=move |event| is_unfolded.set(event.target().has_attribute("open"))>
-                <summary>{title}</summary>
-                // Their form controls are slow to build.
-                {move || is_unfolded.get().then(|| folded.iter().map(doubt).collect_view())}
+            <details>
+                <summary>{counted(folded.len() as u64, "more doubt")}</summary>
+                {folded.iter().map(doubt).collect_view()}
             </details>
         }
     });
@@ -61,7 +59,7 @@ fn ways_out(missing: Missing) -> impl IntoView {
             <FilePicker label="Add clang's layout text" />
             "or"
             <form class="toolbar" on:submit=supply>
-                // The next type's heading takes over this field, and must not get its value.
+                // Once this doubt is gone the next takes over the field, and must not get its value.
                 <label>{label}<input node_ref=field type="number" min="1" required prop:value="" /></label>
                 <button type="submit">"Use it"</button>
             </form>

@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 use crate::dump::{Dump, Watched};
 use crate::format::counted;
 use crate::route::{Route, Router};
-use crate::widgets::{CodeListing, Toggles, VirtualList, When, download, effect, tree_level, twisty};
+use crate::widgets::{CodeListing, Toggles, VirtualList, download, error_callout, tree_level, twisty};
 use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
@@ -65,7 +65,13 @@ pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
         format!("{types} and {members} registered · {} left out", bundle.omissions.len())
     };
     let heading = NodeRef::<H1>::new();
-    effect(move || heading.get().filter(|_| is_shown.get()).map(|heading| heading.focus()));
+    Effect::new(move || {
+        if is_shown.get()
+            && let Some(heading) = heading.get()
+        {
+            let _ = heading.focus();
+        }
+    });
 
     view! {
         <main
@@ -91,11 +97,11 @@ pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
                 <Naming panel=panel />
             </div>
             <div class="pane">
-                {move || problem().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
-                <When is=move || panel.read_bundle(|_| ()).is_some()>
+                {move || problem().map(error_callout)}
+                <Show when=move || panel.read_bundle(|_| ()).is_some()>
                     <GeneratedCode panel=panel />
                     <Omissions panel=panel />
-                </When>
+                </Show>
             </div>
         </main>
     }
@@ -230,8 +236,8 @@ fn Omissions(panel: Panel) -> impl IntoView {
     view! {
         <h2>"Left out"</h2>
         {move || panel.read_bundle(|bundle| bundle.notes.iter().map(note).collect_view())}
-        <When is=move || { count.get() > 0 } fallback=|| view! { <p class="muted">"Nothing: every member in scope is registered."</p> }>
+        <Show when=move || { count.get() > 0 } fallback=|| view! { <p class="muted">"Nothing: every member in scope is registered."</p> }>
             <VirtualList id="omissions" count=count row_height=24 row=row attr:role="list" attr:aria-label="Left out" />
-        </When>
+        </Show>
     }
 }

@@ -13,7 +13,7 @@ use leptos::task::spawn_local;
 
 use crate::dump::{Dump, Watched};
 use crate::route::{Route, Router};
-use crate::widgets::{Keyed, Picks, When, download, effect, file_picker};
+use crate::widgets::{Picks, download, file_picker};
 use crate::workspace::Workspace;
 use classes::Classes;
 use editor::Editor;
@@ -82,14 +82,14 @@ pub(super) fn GeneratorPanel() -> impl IntoView {
     let name = router.select(|route| route.generator.clone());
     let shown = move || rows.get().into_iter().find(|row| Some(&row.name) == name.read().as_ref());
     let heading = NodeRef::<H1>::new();
-    effect(move || heading.get().map(|heading| heading.focus()));
+    heading.on_load(|heading| _ = heading.focus());
     let group = move |label: &'static str, is_built_in: bool| {
         let rows_of_group =
             move || rows.get().into_iter().filter(move |row| row.summary.is_some() == is_built_in);
         view! {
             <h2>{label}</h2>
             <ul aria-label=label>
-                <Keyed each=rows_of_group key=|row| row.name.clone() children=move |row| entry(row, rows, panel) />
+                <For each=rows_of_group key=|row| row.name.clone() children=move |row| entry(row, rows, panel) />
             </ul>
         }
     };
@@ -110,16 +110,16 @@ pub(super) fn GeneratorPanel() -> impl IntoView {
                     </button>
                     {file_picker("Import", Picks::File, move |files| _ = files.and_then(|it| it.get(0)).map(|file| panel.import(file)))}
                 </div>
-                <Keyed
+                <For
                     each=move || shown().filter(|row| !row.is_always_on)
                     key=|row| row.name.clone()
                     children=move |row| view! { <Classes name=row.name panel=panel /> }
                 />
             </div>
-            <Keyed each=shown key=|row| row.name.clone() children=move |row| view! { <Workbench row=row panel=panel /> } />
-            <When is=move || (list.get().is_some() || list.error().is_some()) && shown().is_none()>
+            <For each=shown key=|row| row.name.clone() children=move |row| view! { <Workbench row=row panel=panel /> } />
+            <Show when=move || (list.get().is_some() || list.error().is_some()) && shown().is_none()>
                 <p class="muted">{move || list.error().unwrap_or_else(|| "Choose a generator.".to_owned())}</p>
-            </When>
+            </Show>
         </main>
     }
 }

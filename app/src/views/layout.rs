@@ -1,16 +1,15 @@
 //! The Layout tab: the member tree beside the byte map.
 
-use cxxray_protocol::layout::{LayoutView, MemberRow, RowKind, ShowLayout};
-use cxxray_protocol::types::{DescribeType, TypeView, plain_text};
-use leptos::ev::MouseEvent;
+use cxxray_protocol::layout::{MemberRow, RowKind};
+use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
 use super::better_order::BetterOrderCard;
 use super::byte_map::ByteMap;
 use super::member_table::MemberTable;
-use crate::dump::{Dump, Watched};
+use super::open_type::OpenType;
 use crate::format::counted;
-use crate::widgets::{Choice, Keyed, Sketch, Toggles, effect};
+use crate::widgets::Choice;
 use crate::workspace::Workspace;
 
 /// The number of member colours in the style sheet.
@@ -18,18 +17,9 @@ const COLOURS: u32 = 7;
 const CACHE_LINES: &[(u64, &str)] = &[(32, "32 bytes"), (64, "64 bytes"), (128, "128 bytes")];
 const MAX_STRADDLERS_NAMED: usize = 4;
 
-/// The type that is open, and what its member tree and byte map share. Rows are named by their index.
-///
-/// It lasts from one type to the next, and so do the views: changing them is much quicker than building them.
+/// The row that both the member tree and the byte map mark, by its index.
 #[derive(Clone, Copy)]
-pub(super) struct LayoutState {
-    pub(super) described: Watched<TypeView>,
-    pub(super) view: Watched<LayoutView>,
-    /// The key that those two answer.
-    pub(super) key: Memo<Option<String>>,
-    is_reordered: RwSignal<bool>,
-    pub(super) are_doubts_unfolded: RwSignal<bool>,
-    pub(super) toggles: Toggles,
+pub(super) struct Selection {
     /// The row picked with a click or the keyboard.
     pub(super) picked: RwSignal<Option<usize>>,
     pub(super) hovered: RwSignal<Option<usize>>,
@@ -37,67 +27,43 @@ pub(super) struct LayoutState {
     pub(super) active: Memo<Option<usize>>,
 }
 
-impl LayoutState {
-    /// Follows the type that `wanted` names.
-    pub(super) fn new(wanted: Memo<Option<String>>) -> Self {
-        let (toggles, is_reordered) = (Toggles::default(), RwSignal::new(false));
+impl Selection {
+    /// Each type starts with nothing selected.
+    pub(super) fn within(open_type: OpenType) -> Self {
         let (picked, hovered) = (RwSignal::new(None), RwSignal::new(None));
-        let cache_line = Workspace::current().cache_line_bytes;
-        let asked = StoredValue::new(None);
-        let (described, view) = Dump::current().watch_both(move || {
-            let key = wanted.get();
-            if std::mem::replace(&mut *asked.write_value(), key.clone()) != key {
-                toggles.clear();
-                is_reordered.set(false);
-            }
-            let layout = ShowLayout {
-                key: key?,
-                toggled: toggles.get(),
-                cache_line_bytes: cache_line.get(),
-                is_reordered: is_reordered.get(),
-            };
-            Some((DescribeType { key: layout.key.clone() }, layout))
+        Effect::new(move || {
+            open_type.key.get();
+            picked.set(None);
+            hovered.set(None);
         });
-        let key = Memo::new(move |_| described.has_come().then(|| asked.get_value()).flatten());
-        let are_doubts_unfolded = RwSignal::new(false);
-        effect(move || key.with(|_| (picked.set(None), hovered.set(None), are_doubts_unfolded.set(false))));
-        let active = Memo::new(move |_| hovered.get().or(picked.get()));
-        Self { described, view, key, is_reordered, are_doubts_unfolded, toggles, picked, hovered, active }
-    }
-
-    pub(super) fn hover(self, event: &MouseEvent) {
-        Sketch::row_of(event).inspect(|&index| self.hovered.set(Some(index)));
-    }
-
-    pub(super) fn row(self, index: usize) -> Option<MemberRow> {
-        self.view.get()?.rows.get(index).cloned()
+        Self { picked, hovered, active: Memo::new(move |_| hovered.get().or(picked.get())) }
     }
 }
 
 #[component]
-pub(super) fn LayoutTab(state: LayoutState) -> impl IntoView {
-    let LayoutState { view, key, is_reordered, .. } = state;
+pub(super) fn LayoutTab(open_type: OpenType, selection: Selection) -> impl IntoView {
+    let OpenType { layout: view, key, is_reordered, .. } = open_type;
     let cache_line = Workspace::current().cache_line_bytes;
     view! {
-        {move || view.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
+        {view.error_view()}
         <div class="layout" class:reordered=is_reordered hidden=move || view.get().is_none_or(|view| view.rows.is_empty())>
             <div class="pane">
-                <MemberTable state=state />
+                <MemberTable open_type=open_type selection=selection />
                 <div class="card explanation" aria-live="polite" tabindex="0">
-                    {move || match state.active.get().and_then(|index| state.row(index)) {
+                    {move || match selection.active.get().and_then(|index| open_type.member(index)) {
                         Some(row) => explanation(row),
                         None => view! { <p class="muted">"Point at a member or a hole to see why it lies there."</p> }.into_any(),
                     }}
                 </div>
             </div>
             <div class="pane" hidden=move || view.get().is_some_and(|view| view.map.is_empty())>
-                <ByteMap state=state />
+                <ByteMap open_type=open_type selection=selection />
                 <p class="cache-lines muted">
                     {move || view.get().map(|view| format!("In {} of", counted(view.cache_lines, "cache line")))}
                     <Choice label="Cache line size" value=cache_line options=CACHE_LINES />
                     {move || view.get().and_then(|view| straddlers(&view.straddlers))}
                 </p>
-                <Keyed each=move || key.get() key=String::clone children=move |key| view! { <BetterOrderCard key=key is_previewed=is_reordered /> } />
+                <For each=move || key.get() key=String::clone children=move |key| view! { <BetterOrderCard key=key is_previewed=is_reordered /> } />
             </div>
         </div>
     }

@@ -5,14 +5,14 @@ use std::rc::Rc;
 use leptos::prelude::*;
 
 use crate::format::grouped;
-use crate::widgets::{CopyButton, Keyed, command_line};
+use crate::widgets::{CopyButton, command_line};
 use crate::workspace::{Action, Load, Notice, Workspace};
 
 #[component]
 pub(super) fn Notices() -> impl IntoView {
     let workspace = Workspace::current();
     view! {
-        <Keyed each=move || workspace.loads.get() key=|load| load.call children=progress />
+        <For each=move || workspace.loads.get() key=|load| load.call children=progress />
         {move || workspace.notices.get().into_iter().map(notice).collect_view()}
     }
 }

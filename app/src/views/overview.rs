@@ -7,17 +7,18 @@ use leptos::prelude::*;
 
 use super::ast::whole_dump;
 use super::conflicts::conflict;
-use super::relations::{left_off, section};
 use crate::dump::{Dump, Watched};
 use crate::format::{counted, grouped};
 use crate::route::Router;
-use crate::widgets::{CertaintyBadge, link};
+use crate::widgets::{CertaintyBadge, left_off, link, section};
 
-/// Few, because a better order is sought for each while the user waits to search.
-const FIRST_ROWS: usize = 25;
+/// It has few rows, because a better order is sought for each while the user waits to search.
+pub(super) fn first_ranking() -> RankWaste {
+    RankWaste { rows: 25, ..RankWaste::default() }
+}
 
 #[component]
-pub(super) fn Overview(summary: Watched<Summary>) -> impl IntoView {
+pub(super) fn Overview(summary: Watched<Summary>, ranking: RwSignal<RankWaste>) -> impl IntoView {
     let router = Router::current();
     let name = router.select(|route| route.dump.clone());
     view! {
@@ -28,7 +29,7 @@ pub(super) fn Overview(summary: Watched<Summary>) -> impl IntoView {
                 <a href=move || whole_dump(&router.get(), 0).href()>"Browse the AST"</a>
             </p>
         </div>
-        <div class="overview">{summary.view(findings)} <Ranking /></div>
+        <div class="overview">{summary.view(findings)} <Ranking question=ranking /></div>
     }
 }
 
@@ -64,8 +65,8 @@ fn findings(summary: &Summary) -> AnyView {
 }
 
 #[component]
-fn Ranking() -> impl IntoView {
-    let question = RwSignal::new(RankWaste { rows: FIRST_ROWS, ..RankWaste::default() });
+fn Ranking(question: RwSignal<RankWaste>) -> impl IntoView {
+    let RankWaste { filter, min_bytes, only_fixable, include_system, .. } = question.get_untracked();
     let ranking = Dump::current().watch(move || question.get());
     view! {
         <section aria-labelledby="waste">
@@ -75,6 +76,7 @@ fn Ranking() -> impl IntoView {
                     type="text"
                     aria-label="Filter by name or file"
                     placeholder="Filter by name or file"
+                    value=filter
                     on:input:target=move |event| question.write().filter = event.target().value()
                 />
                 <label>
@@ -83,16 +85,17 @@ fn Ranking() -> impl IntoView {
                         type="number"
                         min="1"
                         placeholder="1"
+                        value={(min_bytes > 0).then_some(min_bytes)}
                         on:input:target=move |event| question.write().min_bytes = event.target().value_as_number() as u64
                     />
                     " bytes"
                 </label>
                 <label>
-                    <input type="checkbox" on:change:target=move |event| question.write().only_fixable = event.target().checked() />
+                    <input type="checkbox" checked=only_fixable on:change:target=move |event| question.write().only_fixable = event.target().checked() />
                     " Only what reordering shrinks"
                 </label>
                 <label>
-                    <input type="checkbox" on:change:target=move |event| question.write().include_system = event.target().checked() />
+                    <input type="checkbox" checked=include_system on:change:target=move |event| question.write().include_system = event.target().checked() />
                     " System types too"
                 </label>
             </div>

@@ -1,12 +1,11 @@
 //! The tabs that list what a type is related to: its family, its declarations and its users.
 
-use cxxray_protocol::types::{Entry, FindUses, ListDeclarations, Relative, Section, ShowHierarchy};
+use cxxray_protocol::types::{FindUses, ListDeclarations, Relative, Section, ShowHierarchy};
 use leptos::prelude::*;
 
 use super::family::{CastExplorer, FamilyGraph};
 use crate::dump::Dump;
-use crate::format::grouped;
-use crate::widgets::{spelling, tree_level};
+use crate::widgets::{section, spelling, tree_level};
 
 #[component]
 pub(super) fn HierarchyTab(key: String) -> impl IntoView {
@@ -61,23 +60,4 @@ fn sections(sections: &[Section], if_none: &'static str) -> AnyView {
         return view! { <p class="muted">{if_none}</p> }.into_any();
     }
     sections.iter().map(section).collect_view().into_any()
-}
-
-pub(super) fn section(section: &Section) -> AnyView {
-    let row = |Entry { code, note }: &Entry| {
-        view! { <tr><td><code>{spelling(code)}</code></td><td class="muted">{spelling(note)}</td></tr> }
-    };
-    view! {
-        <section aria-label=section.title.clone()>
-            <h2>{section.title.clone()}</h2>
-            <table class="plain entries"><tbody>{section.entries.iter().map(row).collect_view()}</tbody></table>
-            {left_off(section.left_off)}
-        </section>
-    }
-    .into_any()
-}
-
-/// Says that a list goes on, if it does.
-pub(super) fn left_off(count: usize) -> impl IntoView {
-    (count > 0).then(|| view! { <p class="muted">"And " {grouped(count as u64)} " more."</p> })
 }

@@ -5,10 +5,11 @@ use cxxray_protocol::saving::SaveFile;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::file_picker::FilePicker;
 use super::generators::FIRST_GENERATOR;
 use super::target_picker::TargetPicker;
 use crate::route::{Route, Router};
-use crate::widgets::{Keyed, Picks, When, download, file_picker};
+use crate::widgets::download;
 use crate::workspace::Workspace;
 
 #[component]
@@ -36,9 +37,9 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
         <header class="top-bar">
             <a class="brand" href="#">"cxxray"</a>
             <nav aria-label="Open dumps">
-                <Keyed each=move || workspace.dumps() key=Clone::clone children=move |entry| chip(entry, dump) />
+                <For each=move || workspace.dumps() key=Clone::clone children=move |entry| chip(entry, dump) />
             </nav>
-            <When is=move || dump.get().is_some()>
+            <Show when=move || dump.get().is_some()>
                 <FilePicker label="+ Add dump or header" />
                 <button
                     type="button"
@@ -49,11 +50,11 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
                     "Merge"
                 </button>
                 <span class="spacer"></span>
-                <Keyed each=move || dump.get() key=|id| *id children=|id| view! { <TargetPicker id=id /> } />
+                <For each=move || dump.get() key=|id| *id children=|id| view! { <TargetPicker id=id /> } />
                 <button type="button" title="Save the types, settings and objects as a .cxxray file" on:click=save>"Save"</button>
                 <button type="button" title="Write code from your classes with templates" on:click=generate>"Generators"</button>
                 <button type="button" class="primary" hidden=is_exporting on:click=export>"Export C++"</button>
-            </When>
+            </Show>
         </header>
     }
 }
@@ -76,12 +77,4 @@ fn chip((id, name): (DumpId, String), shown: Memo<Option<DumpId>>) -> impl IntoV
             </button>
         </span>
     }
-}
-
-/// A button that takes dumps, headers or clang's layout text, just as dropping them would.
-#[component]
-pub(super) fn FilePicker(label: &'static str, #[prop(optional)] takes_folder: bool) -> impl IntoView {
-    let workspace = Workspace::current();
-    let picks = if takes_folder { Picks::Folder } else { Picks::Files };
-    file_picker(label, picks, move |files| workspace.open_list(files))
 }

@@ -1,7 +1,7 @@
 //! The sidebar: the search field and the list of types.
 
 use cxxray_protocol::list::{Grouping, ListRow, ListTypes, Order, Target};
-use leptos::ev::{self, KeyboardEvent, MouseEvent};
+use leptos::ev::{self, KeyboardEvent};
 use leptos::html::Input;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -9,9 +9,7 @@ use leptos::task::spawn_local;
 use crate::dump::Dump;
 use crate::format::grouped;
 use crate::route::Router;
-use crate::widgets::{
-    Choice, Rows, SETTLING_TIME, Sketch, Toggles, VirtualList, effect, sketch_tree_row, sketch_twisty, step,
-};
+use crate::widgets::{Choice, Toggles, VirtualList, step, tree_level, twisty};
 
 const GROUPINGS: &[(Grouping, &str)] = &[(Grouping::Namespace, "By namespace"), (Grouping::File, "By file")];
 const ORDERS: &[(Order, &str)] =
@@ -34,21 +32,14 @@ pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
     let list = dump.watch(question);
     let count = Memo::new(move |_| list.get().map_or(0, |list| list.rows.len()));
     let row_at = move |index: usize| list.get()?.rows.get(index).cloned();
-    let shown_type = Memo::new(move |_| shown.get().map(Target::Type));
 
-    // The cursor goes to the type being shown, however the user got there, unless they move it first.
-    effect(move || {
-        let (shown, before) = (shown_type.get()?, cursor.get_untracked());
-        let index = untrack(move || list.get())?.rows.iter().position(|row| row.target == shown)?;
-        let reveal = move || {
-            let is_wanted =
-                cursor.try_get_untracked() == Some(before) && shown_type.get_untracked() == Some(shown);
-            if is_wanted {
-                cursor.set(Some(index));
-            }
-        };
-        set_timeout(reveal, SETTLING_TIME);
-        Some(())
+    // The cursor goes to the type being shown, however the user got there.
+    Effect::new(move || {
+        let (Some(key), Some(list)) = (shown.get(), untrack(|| list.get())) else { return };
+        let target = Target::Type(key);
+        if let Some(index) = list.rows.iter().position(|row| row.target == target) {
+            cursor.set(Some(index));
+        }
     });
     let press = move |key: &str, row: &ListRow| match &row.target {
         Target::Group { id, open } => toggles.follow_key(key, id, *open),
@@ -74,19 +65,7 @@ pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
         cursor.set((!text.trim().is_empty()).then_some(0));
         search.set(text);
     };
-    let on_click = move |event: MouseEvent| {
-        let Some(index) = Sketch::row_of(&event) else { return };
-        cursor.set(Some(index));
-        if let Some(ListRow { target: Target::Group { id, .. }, .. }) = row_at(index) {
-            toggles.flip(&id);
-        }
-    };
-    let rows = Rows::sketched(move |index| {
-        let list = list.get()?;
-        let row = list.rows.get(index)?;
-        let is_shown = shown_type.read().as_ref() == Some(&row.target);
-        Some(list_row(index, row, cursor.get() == Some(index), is_shown, router))
-    });
+    let draw_row = move |index: usize| Some(list_row(index, row_at(index)?, cursor, shown, toggles));
     let footnote = move || match list.get()? {
         list if list.rows.is_empty() && search.read().is_empty() => {
             Some("This dump has no types.".to_owned())
@@ -123,11 +102,10 @@ pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
                 count=count
                 row_height=26
                 cursor=cursor
-                row=rows
+                row=draw_row
                 subject=Memo::new(move |_| list.get().map(|_| search.get_untracked()))
                 attr:role="tree"
                 attr:aria-label="Types"
-                on:click=on_click
                 on:keydown=move |event| _ = cursor.get().and_then(row_at).map(|row| press(&event.key(), &row))
             />
             <p class="muted footnote" role="status">{footnote}</p>
@@ -135,23 +113,51 @@ pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
     }
 }
 
-fn list_row(index: usize, row: &ListRow, has_cursor: bool, is_shown: bool, router: Router) -> Sketch {
-    let (title, href, open) = match &row.target {
-        Target::Type(key) => (key, router.type_href(key), None),
-        Target::Group { open, .. } => (&row.label, String::new(), Some(*open)),
+fn list_row(
+    index: usize,
+    ListRow { depth, label, context, figure, target }: ListRow,
+    cursor: RwSignal<Option<usize>>,
+    shown: Memo<Option<String>>,
+    toggles: Toggles,
+) -> AnyView {
+    let router = Router::current();
+    let (key, open) = match &target {
+        Target::Type(key) => (Some(key.clone()), None),
+        Target::Group { open, .. } => (None, Some(*open)),
     };
-    let (group, cursor) =
-        (if open.is_some() { " group" } else { "" }, if has_cursor { " cursor" } else { "" });
-    let cells = [("label", &row.label), ("context", &row.context), ("figure", &row.figure)];
-    sketch_tree_row(Sketch::element("a", format!("list-row{group}{cursor}")), row.depth, open, is_shown)
-        .for_row(index)
-        .set("id", format!("types-{index}"))
-        .set("role", "treeitem")
-        .set("tabindex", "-1")
-        .set("title", title.clone())
-        .set("href", href)
-        .holding(open.map(sketch_twisty))
-        .holding(cells.map(|(class, text)| Sketch::element("span", class).saying(text)))
+    let title = key.clone().unwrap_or_else(|| label.clone());
+    let href = {
+        let key = key.clone();
+        move || key.as_ref().map(|key| router.type_href(key))
+    };
+    let on_click = move |_| {
+        cursor.set(Some(index));
+        if let Target::Group { id, .. } = &target {
+            toggles.flip(id);
+        }
+    };
+    view! {
+        <a
+            id=format!("types-{index}")
+            class="list-row"
+            class:group=open.is_some()
+            class:cursor=move || cursor.get() == Some(index)
+            role="treeitem"
+            tabindex="-1"
+            {..tree_level(depth)}
+            title=title
+            href=href
+            aria-expanded=open.map(|open| open.to_string())
+            aria-selected=move || (key.is_some() && *shown.read() == key).to_string()
+            on:click=on_click
+        >
+            {open.is_some().then(|| twisty(open))}
+            <span class="label">{label}</span>
+            <span class="context">{context}</span>
+            <span class="figure">{figure}</span>
+        </a>
+    }
+    .into_any()
 }
 
 /// A handle for the field that the `/` key goes to, unless the user is typing elsewhere.

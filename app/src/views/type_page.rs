@@ -10,19 +10,21 @@ use super::ast::AstTab;
 use super::compare::CompareTab;
 use super::conflicts::conflict;
 use super::doubts::doubts;
-use super::layout::{LayoutState, LayoutTab};
+use super::layout::{LayoutTab, Selection};
 use super::live::LiveTab;
+use super::open_type::OpenType;
 use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
 use crate::format::{grouped, plural};
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{CertaintyBadge, Keyed, spelling};
+use crate::widgets::{CertaintyBadge, spelling};
 
 #[component]
-pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
+pub(super) fn TypePage(open_type: OpenType) -> impl IntoView {
     let router = Router::current();
+    let selection = Selection::within(open_type);
     // The tabs keep their state when only the figures in the heading change.
     let subject =
-        Memo::new(move |_| state.described.get().map(|view| (view.link.key.clone(), view.shape.clone())));
+        Memo::new(move |_| open_type.described.get().map(|view| (view.link.key.clone(), view.shape.clone())));
     let tabs = Memo::new(move |_| subject.read().as_ref().map_or(Vec::new(), |(_, shape)| tabs_of(shape)));
     let wanted_tab = router.select(|route| route.tab);
     let shown = Memo::new(move |_| {
@@ -36,7 +38,7 @@ pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
             Shape::Enum { enumerators, .. } if tab == Tab::Layout => Some(Panel::Values(enumerators)),
             _ if tab == Tab::Layout => Some(Panel::Layout),
             // These read the address, which may already be that of the next type.
-            _ if wanted_key.get() != state.key.get() => None,
+            _ if wanted_key.get() != open_type.key.get() => None,
             // An alias of a record is as good as the record, which C code often leaves without a name.
             Shape::Alias { record: Some(record), .. } if !matches!(tab, Tab::Ast | Tab::Uses) => {
                 Some(Panel::Other(tab, record.key))
@@ -57,10 +59,10 @@ pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
             </a>
         }
     };
-    let draw_panel =
-        move |panel: Panel| view! { <div class="tab-panel" role="tabpanel">{panel.view(state)}</div> };
+    let draw_panel = move |panel: Panel| view! { <div class="tab-panel" role="tabpanel">{panel.view(open_type, selection)}</div> };
     view! {
-        {state.described.view(move |view| heading(view, state.are_doubts_unfolded))}
+        // Each type gets a new heading, so that no fold or typed value carries over.
+        <For each=move || open_type.key.get() key=String::clone children=move |_| open_type.described.view(heading) />
         <div
             class="tabs"
             role="tablist"
@@ -68,9 +70,9 @@ pub(super) fn TypePage(state: LayoutState) -> impl IntoView {
             hidden=move || tabs.read().is_empty()
             on:keydown=move_between_tabs
         >
-            <Keyed each=move || tabs.get() key=|tab| tab.1 children=tab_link />
+            <For each=move || tabs.get() key=|tab| tab.1 children=tab_link />
         </div>
-        <Keyed each=move || panel.get() key=Panel::clone children=draw_panel />
+        <For each=move || panel.get() key=Panel::clone children=draw_panel />
     }
 }
 
@@ -87,7 +89,7 @@ fn tabs_of(shape: &Shape) -> Vec<(Tab, &'static str)> {
 }
 
 /// What is below the tabs. It is built again when this changes.
-#[derive(Clone, PartialEq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Panel {
     Layout,
     Values(Vec<Enumerator>),
@@ -95,9 +97,11 @@ enum Panel {
 }
 
 impl Panel {
-    fn view(self, state: LayoutState) -> AnyView {
+    fn view(self, open_type: OpenType, selection: Selection) -> AnyView {
         match self {
-            Self::Layout | Self::Other(Tab::Layout, _) => view! { <LayoutTab state=state /> }.into_any(),
+            Self::Layout | Self::Other(Tab::Layout, _) => {
+                view! { <LayoutTab open_type=open_type selection=selection /> }.into_any()
+            }
             Self::Values(enumerators) => enumerator_table(enumerators),
             Self::Other(Tab::Hierarchy, key) => view! { <HierarchyTab key=key /> }.into_any(),
             Self::Other(Tab::Live, key) => view! { <LiveTab key=key /> }.into_any(),
@@ -124,7 +128,7 @@ fn move_between_tabs(event: KeyboardEvent) {
     }
 }
 
-fn heading(view: &TypeView, are_doubts_unfolded: RwSignal<bool>) -> AnyView {
+fn heading(view: &TypeView) -> AnyView {
     let location = view.location.clone().map(|at| view! { " · " <span title=at.path>{at.short}</span> });
     let definition = match &view.shape {
         Shape::Record => None,
@@ -145,7 +149,7 @@ fn heading(view: &TypeView, are_doubts_unfolded: RwSignal<bool>) -> AnyView {
             {(!view.comment.is_empty()).then(|| view! { <p class="comment" tabindex="0">{view.comment.clone()}</p> })}
             <div class="doubts" hidden=view.doubts.is_empty() && view.conflicts.is_empty()>
                 {view.conflicts.iter().map(conflict).collect_view()}
-                {doubts(&view.doubts, are_doubts_unfolded)}
+                {doubts(&view.doubts)}
             </div>
         </div>
     }

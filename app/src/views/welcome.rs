@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::top_bar::FilePicker;
+use super::file_picker::FilePicker;
 use crate::route::Router;
 use crate::widgets::{Choice, CopyButton, command_line};
 use crate::workspace::Workspace;

@@ -3,7 +3,6 @@
 use cxxray_protocol::types::{Certainty, Span, TypeLink};
 use leptos::prelude::*;
 
-use super::Sketch;
 use crate::route::Router;
 
 /// A sentence of the engine's, with what stands between its backticks as code.
@@ -22,17 +21,6 @@ pub(crate) fn spelling(spans: &[Span]) -> AnyView {
         None => span.text.clone().into_any(),
     };
     spans.iter().map(draw).collect_view().into_any()
-}
-
-/// [`spelling`] for a row that is sketched.
-pub(crate) fn sketch_spelling(spans: &[Span], router: Router) -> impl Iterator<Item = Sketch> {
-    spans.iter().map(move |Span { text, key }| match key {
-        Some(key) => Sketch::element("a", "type-link")
-            .set("title", key.clone())
-            .set("href", router.type_href(key))
-            .saying(text),
-        None => Sketch::text(text),
-    })
 }
 
 /// A type's qualified name, as a link.

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 
-use super::{download, effect};
+use super::download;
 use crate::dump::{Dump, Watched};
 use crate::format::grouped;
 use crate::workspace::Workspace;
@@ -43,18 +43,14 @@ pub(crate) fn DiagramView(
 ) -> impl IntoView {
     let camera = Camera::new();
     let state = State { camera, folds, href, selected, anchor: StoredValue::new(None) };
-    effect(move || {
-        let (diagram, _) = (diagram.get()?, camera.frame.get()?);
+    Effect::new(move || {
+        let (Some(diagram), Some(_)) = (diagram.get(), camera.frame.get()) else { return };
         let anchor = state.anchor.write_value().take();
         let moved = anchor
             .and_then(|old| Some((diagram.shapes.iter().position(|it| it.item.id == old.item.id)?, old)));
-        let Some((index, old)) = moved else {
-            camera.start(&diagram);
-            return None;
-        };
+        let Some((index, old)) = moved else { return camera.start(&diagram) };
         camera.shift([old.x - diagram.shapes[index].x, old.y - diagram.shapes[index].y]);
         request_animation_frame(move || focus_fold(index));
-        Some(())
     });
     let is_folded =
         move || diagram.get().is_some_and(|it| it.shapes.iter().any(|shape| shape.item.folded > 0));
@@ -95,7 +91,7 @@ pub(crate) fn DiagramView(
                     <div class="sheet" style:transform=move || camera.transform()>
                         {move || diagram.get().map(|diagram| drawing(&diagram, state))}
                     </div>
-                    {move || diagram.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
+                    {diagram.error_view()}
                 </div>
                 <div class="zoom joined">
                     <button type="button" aria-label="Zoom out" on:click=move |_| camera.zoom(1.0 / ZOOM_STEP)>"−"</button>

@@ -10,7 +10,6 @@ use web_sys::{Blob, DataTransfer, File, FileList, FilePropertyBag, Response};
 use super::loading::joint_name;
 use super::{Entry, Notice, Workspace, folders};
 use crate::format::counted;
-use crate::sorting::sorted;
 
 const SOURCE_ENDINGS: [&str; 17] = [
     "h", "hh", "hpp", "hxx", "h++", "cuh", "inl", "ipp", "tpp", "tcc", "inc", "def", "c", "cc", "cpp", "cxx",
@@ -75,7 +74,7 @@ impl Workspace {
     }
 
     pub(super) async fn open_dumps(self, mut sources: Sources, first_type: Option<&str>) {
-        sources.dumps = sorted(sources.dumps, |left, right| left.path < right.path);
+        sources.dumps.sort_by(|left, right| left.path.cmp(&right.path));
         let print = fingerprint(&sources.dumps);
         // A `.cxxray` file holds work of its own, which the open one must not hide.
         let same = self.entry_where(|entry| entry.fingerprint == print).filter(|_| is_readable(&sources));
@@ -175,7 +174,9 @@ pub(super) fn fingerprint(dumps: &[Source]) -> String {
     let line = |Source { path, file }: &Source| {
         format!("{path} {} {}", file.size() as u64, file.last_modified() as u64)
     };
-    sorted(dumps.iter().map(line), String::lt).join("\n")
+    let mut lines: Vec<String> = dumps.iter().map(line).collect();
+    lines.sort();
+    lines.join("\n")
 }
 
 fn is_source_code(path: &str) -> bool {

@@ -11,7 +11,6 @@ use leptos::task::spawn_local;
 use super::intake::{fingerprint, source_of};
 use super::{Entry, Load, Notice, Workspace};
 use crate::route::Route;
-use crate::sorting::sorted;
 
 const STOPPED: &str = "The engine stopped";
 
@@ -65,7 +64,8 @@ impl Workspace {
             if parts.iter().any(|part| part.sources.dumps.is_empty()) {
                 sources.dumps.clear();
             }
-            let mut lines = sorted(parts.iter().flat_map(|part| part.fingerprint.lines()), <&str>::lt);
+            let mut lines: Vec<&str> = parts.iter().flat_map(|part| part.fingerprint.lines()).collect();
+            lines.sort();
             lines.dedup();
             self.show(&self.add(id, &name, lines.join("\n"), sources), None);
         });

@@ -14,7 +14,6 @@ use wasm_bindgen::{JsCast, JsValue};
 use super::database::{Record, Transaction};
 use super::{Entry, Notice, Workspace};
 use crate::route::Route;
-use crate::sorting::sorted;
 
 /// Work of more bytes takes so long to store that it waits for a pause in the typing.
 const LARGE_WORK_BYTES: usize = 50_000;
@@ -254,7 +253,8 @@ impl Workspace {
 /// The stored dumps, oldest first.
 async fn read_all() -> Result<Vec<Entry>, JsValue> {
     let transaction = Transaction::start().await?;
-    let records = sorted(transaction.records().await?, |left, right| left.time < right.time);
+    let mut records = transaction.records().await?;
+    records.sort_by(|left, right| left.time.total_cmp(&right.time));
     let mut entries = Vec::new();
     for Record { name, stamp, fingerprint, work, .. } in records {
         let backup = Backup {

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::View;
 use crate::dump::Dump;
 use crate::format::{counted, grouped};
-use crate::views::relations::left_off;
+use crate::widgets::left_off;
 
 #[component]
 pub(super) fn Census(view: View) -> impl IntoView {

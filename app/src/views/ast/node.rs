@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 
 use super::View;
 use crate::dump::Dump;
-use crate::views::top_bar::FilePicker;
+use crate::views::file_picker::FilePicker;
 use crate::widgets::spelling;
 
 #[component]

@@ -8,7 +8,7 @@ use leptos::task::spawn_local;
 
 use super::View;
 use crate::dump::Dump;
-use crate::widgets::{VirtualList, effect, tree_level, twisty};
+use crate::widgets::{VirtualList, tree_level, twisty};
 
 /// Rows deeper than this are indented less, so that they stay in view.
 const FULLY_INDENTED: u32 = 16;
@@ -40,7 +40,7 @@ pub(super) fn NodeTree(view: View, folds: RwSignal<Folds>) -> impl IntoView {
             }
         });
     };
-    effect(move || {
+    Effect::new(move || {
         let address = view.node.get();
         if agreed.write_value().replace(address.clone()).as_ref() != Some(&address) {
             if address.is_empty() { cursor.set(None) } else { reveal(address) }
@@ -56,7 +56,7 @@ pub(super) fn NodeTree(view: View, folds: RwSignal<Folds>) -> impl IntoView {
             picked.filter(|_| !cursor.is_disposed()).map(action);
         });
     };
-    effect(move || {
+    Effect::new(move || {
         if cursor.get() != revealed.write_value().take() {
             with_picked(Box::new(move |row| {
                 agreed.set_value(Some(row.address.clone()));
@@ -79,7 +79,7 @@ pub(super) fn NodeTree(view: View, folds: RwSignal<Folds>) -> impl IntoView {
     };
 
     view! {
-        {move || rows.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
+        {rows.error_view()}
         <VirtualList
             id="nodes"
             count=count

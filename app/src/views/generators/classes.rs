@@ -5,7 +5,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::Panel;
-use crate::widgets::{VirtualList, When};
+use crate::widgets::VirtualList;
 
 #[component]
 pub(super) fn Classes(name: String, panel: Panel) -> impl IntoView {
@@ -59,7 +59,7 @@ pub(super) fn Classes(name: String, panel: Panel) -> impl IntoView {
             spellcheck="false"
             on:input:target=move |event| filter.set(event.target().value())
         />
-        <When is=move || { count.get() > 0 }>
+        <Show when=move || { count.get() > 0 }>
             <VirtualList
                 id="chosen-classes"
                 count=count
@@ -71,7 +71,7 @@ pub(super) fn Classes(name: String, panel: Panel) -> impl IntoView {
                 attr:aria-multiselectable="true"
                 on:keydown=on_key
             />
-        </When>
+        </Show>
     }
 }
 

@@ -5,7 +5,6 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 
 use crate::dump::Watched;
-use crate::widgets::Keyed;
 
 /// In pixels, as in the style sheet.
 const LINE_HEIGHT: usize = 19;
@@ -61,7 +60,7 @@ pub(super) fn Editor(
     view! {
         <div class="code-editor">
             <div aria-hidden="true" style:translate=move || format!("{}px {}px", -scroll.get().0, -scroll.get().1)>
-                <Keyed each=move || 0..lines.read().len() key=|index| *index children=line />
+                <For each=move || 0..lines.read().len() key=|index| *index children=line />
             </div>
             <textarea
                 node_ref=area

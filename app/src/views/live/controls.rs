@@ -8,7 +8,6 @@ use leptos::html::{Input, Select};
 use leptos::prelude::*;
 
 use super::{Live, Source};
-use crate::widgets::{Keyed, When, effect};
 
 /// The last option of a menu, which turns it into a field.
 const OTHER: &str = "Other…";
@@ -30,7 +29,7 @@ pub(super) fn control(live: Live, row: Memo<Row>) -> impl IntoView {
             Control::Menu(_) => menu(value),
         }
     };
-    view! { <Keyed each=move || [identity.get()] key=Clone::clone children=build /> }
+    view! { <For each=move || [identity.get()] key=Clone::clone children=build /> }
 }
 
 #[derive(Clone, Copy)]
@@ -65,13 +64,12 @@ fn field(value: Value, is_late: bool, is_shown: Option<RwSignal<bool>>) -> AnyVi
     let is_typing = RwSignal::new(false);
     let is_refused = Memo::new(move |_| value.is_refused());
     // What was typed stays as it is while the user is at it, and for as long as it is being refused.
-    effect(move || {
+    Effect::new(move || {
         live.rows.get();
-        let input = input.get()?;
+        let Some(input) = input.get() else { return };
         if !is_refused.get() && !is_typing.get_untracked() && input.value() != row.read().text {
             input.set_value(&row.read().text);
         }
-        Some(())
     });
     if is_shown.is_some() {
         input.on_load(|input| request_animation_frame(move || _ = input.focus()));
@@ -148,10 +146,12 @@ fn menu(value: Value) -> AnyView {
     });
     let list = move || {
         let select = NodeRef::<Select>::new();
-        effect(move || {
+        Effect::new(move || {
             refusals.get();
-            let position = options.read().iter().position(|option| *option == row.read().text)?;
-            select.get().map(|select| select.set_selected_index(position as i32))
+            let position = options.read().iter().position(|option| *option == row.read().text);
+            if let Some((select, position)) = select.get().zip(position) {
+                select.set_selected_index(position as i32);
+            }
         });
         let choose = move |index: usize| match options.read().get(index) {
             Some(option) => value.enter(option.clone(), false),
@@ -172,9 +172,9 @@ fn menu(value: Value) -> AnyView {
         }
     };
     view! {
-        <When is=move || is_field.get() fallback=list>
+        <Show when=move || is_field.get() fallback=list>
             {field(value, true, Some(is_field))}
-        </When>
+        </Show>
     }
     .into_any()
 }

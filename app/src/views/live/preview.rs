@@ -13,7 +13,7 @@ use super::text::ObjectText;
 use super::{Live, Source};
 use crate::dump::Watched;
 use crate::format::counted;
-use crate::widgets::{VirtualList, When, copy_button, download, effect};
+use crate::widgets::{VirtualList, copy_button, download};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -101,7 +101,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
             }}
             <div class="toolbar" hidden=move || mode.get() == Mode::Picture>
                 <span class="muted spacer hint">{hint}</span>
-                <When is=move || format.get() != Format::Image>{mode_button("Edit text", Mode::Typing)}</When>
+                <Show when=move || format.get() != Format::Image>{mode_button("Edit text", Mode::Typing)}</Show>
                 {copy_button("Copy", text)}
                 <button type="button" on:click=save>"Download"</button>
             </div>
@@ -119,7 +119,7 @@ fn Lines(
     let count = Memo::new(move |_| preview.get().map_or(0, |preview| preview.total));
     let marked = Memo::new(move |_| preview.get()?.marked);
     let cursor = RwSignal::new(None);
-    effect(move || cursor.set(marked.get()));
+    Effect::new(move || cursor.set(marked.get()));
     let line_at = move |index: usize| -> Option<Line> {
         let preview = preview.get()?;
         preview.lines.get(index.checked_sub(preview.start)?).cloned()
@@ -151,7 +151,7 @@ fn Lines(
         Some(view.into_any())
     };
     view! {
-        {move || preview.error().map(|message| view! { <p class="callout error" role="alert">{message}</p> })}
+        {preview.error_view()}
         <VirtualList
             id="preview"
             count=count

@@ -5,7 +5,6 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 
 use super::{Live, Source, explanation};
-use crate::widgets::{When, effect};
 
 /// A browser takes seconds over each keystroke in a longer text.
 const MAX_BYTES: usize = 2_000_000;
@@ -24,17 +23,16 @@ pub(super) fn ObjectText(live: Live, format: RwSignal<Format>) -> impl IntoView 
         WriteObjects { format: format.get() }
     });
     let is_too_long = move || file.get().is_some_and(|file| file.bytes.len() > MAX_BYTES);
-    effect(move || {
-        let (area, file) = (area.get()?, file.get().filter(|_| !is_too_long())?);
+    Effect::new(move || {
+        let (Some(area), Some(file)) = (area.get(), file.get().filter(|_| !is_too_long())) else { return };
         area.set_value(&String::from_utf8_lossy(&file.bytes));
         is_typing.set_value(false);
         live.refused.write().take_if(|refused| refused.0 == Source::Text);
-        Some(())
     });
     view! {
-        <When is=is_too_long>
+        <Show when=is_too_long>
             <p class="callout warning">"This file is too long to edit here. Download it, edit it and open it again."</p>
-        </When>
+        </Show>
         <textarea
             node_ref=area
             class="object-text"

@@ -9,15 +9,15 @@ use web_sys::HtmlElement;
 
 use super::controls::control;
 use super::{Live, Source};
-use crate::widgets::{Keyed, VirtualList, effect, twisty};
+use crate::widgets::{VirtualList, twisty};
 
 #[component]
 pub(super) fn ValueTree(live: Live) -> impl IntoView {
     let count = Memo::new(move |_| live.rows.get().map_or(0, |rows| rows.total));
     let selected = Memo::new(move |_| live.rows.get().and_then(|rows| rows.selected));
     let cursor = RwSignal::new(None);
-    effect(move || cursor.set(selected.get()));
-    effect(move || {
+    Effect::new(move || cursor.set(selected.get()));
+    Effect::new(move || {
         if let Some(index) = cursor.get().filter(|&index| selected.get_untracked() != Some(index)) {
             live.act(Source::Toolbar, Act::SelectAt(index));
         }
@@ -131,7 +131,7 @@ fn ValueRow(live: Live, index: usize, selected: Memo<Option<usize>>) -> impl Int
             <span role="gridcell">{move || (!is_name.get()).then(|| control(live, row))}</span>
             <span class="note" role="gridcell">
                 {move || note(live, &row.read())}
-                <Keyed each=move || buttons.get() key=|button| *button as u8 children=button />
+                <For each=move || buttons.get() key=|button| *button as u8 children=button />
             </span>
         </div>
     }
