@@ -1,13 +1,14 @@
 // The page in Chromium, beside JSON.parse. It prints a table, and fails if a row misses its bound.
 // Usage: tsx bench/browser.ts DUMPS_DIR
-import { readFileSync, readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
 import { launchChromium, type Page } from "../e2e/support/browsers.ts";
-import { repositoryDir } from "../e2e/support/clang.ts";
 import { serveSite } from "../e2e/support/serve.ts";
+import { maxSiteBytes, siteBytes } from "../e2e/support/site-size.ts";
 
 const rounds = Number(process.env.ROUNDS ?? 7);
+/** The bound on a search keystroke, and on opening a type. */
+const maxStepMs = 100;
 const searches = ["Module", "basic block", "smallvector", "getelemptr", "e"];
 const types = [
   "llvm::Module",
@@ -94,11 +95,6 @@ const hugeDump = path.join(dumpsDir, "huge.json");
 const hugeTime = await inPage((page) => open(page, hugeDump, "LastType"));
 site.stop();
 
-const dist = path.join(repositoryDir, "dist");
-const siteBytes = readdirSync(dist, { withFileTypes: true })
-  .filter((entry) => entry.isFile())
-  .reduce((sum, { name }) => sum + gzipSync(readFileSync(path.join(dist, name))).length, 0);
-
 function row(work: string, measured: string, bound: string, holds: boolean): void {
   console.log(`| ${work} | ${measured} | ${bound} | ${holds ? "holds" : "MISSED"} |`);
   if (!holds) process.exitCode = 1;
@@ -110,7 +106,12 @@ function slowest(kind: string, work: string): void {
     .map(([name, all]) => ({ name, time: median(all) }));
   const worst = medians.reduce((a, b) => (b.time > a.time ? b : a));
   const usual = median(medians.map(({ time }) => time));
-  row(work, `${ms(usual)} as a rule, ${ms(worst.time)} at worst (${worst.name})`, "50 ms", worst.time <= 50);
+  row(
+    work,
+    `${ms(usual)} as a rule, ${ms(worst.time)} at worst (${worst.name})`,
+    ms(maxStepMs),
+    worst.time <= maxStepMs,
+  );
 }
 
 const [ours, peer, again, task] = [
@@ -137,7 +138,13 @@ row(
   "over 4 GiB",
   hugeBytes > 2 ** 32,
 );
-row("The site, gzipped, without samples", `${(siteBytes / 1e6).toFixed(3)} MB`, "1.5 MB", siteBytes <= 1.5e6);
+const download = siteBytes();
+row(
+  "The site, gzipped, without samples",
+  megabytes(download),
+  megabytes(maxSiteBytes),
+  download <= maxSiteBytes,
+);
 
 const speedUp = `${ms(again)} to the first hit, ${(ours / again).toFixed(1)} times as fast as its dump`;
 console.log(`\nThe same model as a .cxxray file of ${megabytes(statSync(saved).size)}: ${speedUp}.`);

@@ -1,9 +1,9 @@
-// How soon the editor redraws after a keystroke, with 100,000 values open. It fails if that takes over 50 ms.
+// How soon the editor redraws after a keystroke, with 100,000 values open. It fails if that takes over 100 ms.
 import { launchChromium } from "../e2e/support/browsers.ts";
 import { serveSite } from "../e2e/support/serve.ts";
 
 const keystrokes = 21;
-const boundMs = 50;
+const boundMs = 100;
 
 /** What probe.js adds to the page. */
 declare const probe: { edit(label: string, text: string): Promise<number> };

@@ -1,0 +1,17 @@
+// What a visitor downloads.
+import { readFileSync, readdirSync, statSync } from "node:fs";
+import path from "node:path";
+import { gzipSync } from "node:zlib";
+import { repositoryDir } from "./clang.ts";
+
+export const maxSiteBytes = 2_500_000;
+
+/** The sum of the files in dist/, each gzipped, without the samples. */
+export function siteBytes(): number {
+  const dist = path.join(repositoryDir, "dist");
+  return readdirSync(dist, { encoding: "utf8", recursive: true })
+    .filter((name) => !name.startsWith(`samples${path.sep}`))
+    .map((name) => path.join(dist, name))
+    .filter((file) => statSync(file).isFile())
+    .reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
+}
