@@ -8,8 +8,6 @@ export default defineConfig({
   timeout: 240_000,
   expect: { timeout: 30_000 },
   workers: 2,
-  // A test that passes only the second time is listed as flaky.
-  retries: 1,
   forbidOnly: true,
   // `make test-large` makes the dumps that these need.
   grepInvert: process.env.CXXRAY_DUMPS ? undefined : /@large/,

@@ -38,11 +38,16 @@ impl Dump {
     pub(crate) async fn ask<Q: Question>(self, question: Q) -> Result<Q::Answer, String> {
         let request: Request = question.into();
         let is_change = request.is_change();
-        let reply = self.workspace.engine.request(self.id, request).await;
-        if is_change {
-            self.workspace.store(self.id);
-        }
+        let asking = self.workspace.engine.request(self.id, request);
+        let reply = if is_change { self.changing(asking).await } else { asking.await };
         reply.map(answer_in::<Q>)
+    }
+
+    /// Makes a change to the user's work and stores it. The work counts as not stored from the start.
+    ///
+    /// [`Dump::ask`] does this by itself, so only a change with other steps before its question needs it.
+    pub(crate) async fn changing<T>(self, change: impl Future<Output = T>) -> T {
+        self.workspace.store_after(self.id, change).await
     }
 
     /// Changes a setting, which makes every view ask again.

@@ -37,6 +37,25 @@ export class Explorer {
     await expect(this.page.getByRole("contentinfo")).toContainText("Stored in this browser.");
   }
 
+  /** Keeps the page's questions from the engine, as if it were busy, until the result is called. */
+  async holdEngine(): Promise<() => Promise<void>> {
+    const release = await this.page.evaluateHandle(() => {
+      const post = Reflect.get(Worker.prototype, "postMessage");
+      const held: [Worker, unknown][] = [];
+      Worker.prototype.postMessage = function (message: unknown): void {
+        held.push([this, message]);
+      };
+      return (): void => {
+        Worker.prototype.postMessage = post;
+        for (const [worker, message] of held) worker.postMessage(message);
+      };
+    });
+    return () =>
+      release.evaluate((send) => {
+        send();
+      });
+  }
+
   /** The names on the chips of the open dumps. */
   dumps(): Locator {
     return this.page.getByRole("navigation").getByRole("link");

@@ -97,6 +97,41 @@ test("stored data can be deleted, and what is open stays", async ({ explorer, pa
   await expect(page.getByText("Drop a.json here")).toBeVisible();
 });
 
+for (const [change, tab, box, isTicked] of [
+  ["a value", "Live object", "rover.parked", false],
+  ["an annotation", "Annotations", "battery is hidden", true],
+] as const) {
+  test(`${change} that a busy engine has yet to take is not called stored, and leaving asks first`, async ({
+    explorer,
+    page,
+  }) => {
+    await explorer.openSample();
+    await explorer.tab("Live object");
+    await page.getByRole("button", { name: "New object" }).click();
+    await explorer.tab(tab);
+    const checkbox = page.getByRole("checkbox", { name: box });
+    await checkbox.focus();
+    await explorer.stored();
+
+    const release = await explorer.holdEngine();
+    await checkbox.setChecked(isTicked);
+    await expect(page.getByRole("contentinfo")).toContainText("Storing…");
+    const asking = page.waitForEvent("dialog");
+    await page.close({ runBeforeUnload: true });
+    expect((await asking).type()).toBe("beforeunload");
+    await (await asking).dismiss();
+
+    await release();
+    await explorer.stored();
+    page.on("dialog", (dialog) => {
+      explorer.errors.push(new Error("The page asked, though all was stored."));
+      void dialog.accept();
+    });
+    await page.reload();
+    await expect(checkbox).toBeChecked({ checked: isTicked });
+  });
+}
+
 test("a full store is reported and loses nothing that is open", async ({ explorer, page, context }) => {
   const session = await context.newCDPSession(page);
   const origin = new URL(page.url()).origin;

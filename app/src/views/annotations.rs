@@ -38,7 +38,7 @@ impl Form {
         let key = self.key.get_value();
         let (done, ended) = oneshot::channel();
         let earlier = self.last_change.write_value().replace(ended);
-        spawn_local(async move {
+        spawn_local(self.dump.changing(async move {
             let _done = done;
             if let Some(earlier) = earlier {
                 _ = earlier.await;
@@ -47,7 +47,7 @@ impl Form {
             let mut notes = table.members.into_iter().find(|it| it.name == member).map(|it| it.notes);
             notes.as_mut().map(change);
             self.send(Annotate::Member { key, member, notes }).await;
-        });
+        }));
     }
 
     fn refusal(self, member: Option<&str>) -> Option<impl IntoView + use<>> {

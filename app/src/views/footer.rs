@@ -12,11 +12,10 @@ const THEMES: &[(&str, &str)] = &[("system", "System theme"), ("light", "Light")
 pub(super) fn Footer() -> impl IntoView {
     let workspace = Workspace::current();
     let storage = workspace.storage;
-    let is_kept = move || storage.is_on.get() && storage.failed.read().is_empty();
     let status = move || match () {
         () if workspace.entries.read().is_empty() => "",
-        () if !is_kept() => "Not stored: a reload would lose your changes.",
-        () if !storage.pending.read().is_empty() => "Storing…",
+        () if !storage.is_working() => "Not stored: a reload would lose your changes.",
+        () if storage.is_behind() => "Storing…",
         () => "Stored in this browser.",
     };
     view! {
@@ -24,7 +23,7 @@ pub(super) fn Footer() -> impl IntoView {
             <span>"Everything stays on this computer."</span>
             <span class="spacer"></span>
             <span>{status}</span>
-            <button type="button" class="quiet" hidden=is_kept on:click=move |_| workspace.store_again()>
+            <button type="button" class="quiet" hidden=move || storage.is_working() on:click=move |_| workspace.store_again()>
                 "Store again"
             </button>
             <button

@@ -7,6 +7,7 @@ use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::saving::{StoreModel, StoreWork};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{Date, Math, Uint8Array};
+use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::{JsCast, JsValue};
@@ -29,15 +30,39 @@ const FIRST_VIEW_MILLISECONDS: u32 = 150;
 pub(crate) struct Storage {
     /// Off once the user has deleted the stored data.
     pub(crate) is_on: RwSignal<bool>,
+    /// The number of changes that the engine has yet to answer.
+    unanswered: RwSignal<usize>,
     /// The dumps with changes to write, the one being written first.
-    pub(crate) pending: RwSignal<Vec<DumpId>>,
+    pending: RwSignal<Vec<DumpId>>,
     /// The dumps whose last write failed.
-    pub(crate) failed: RwSignal<Vec<DumpId>>,
+    failed: RwSignal<Vec<DumpId>>,
 }
 
 impl Storage {
     pub(super) fn new() -> Self {
-        Self { is_on: RwSignal::new(true), pending: RwSignal::default(), failed: RwSignal::default() }
+        let storage = Self {
+            is_on: RwSignal::new(true),
+            unanswered: RwSignal::new(0),
+            pending: RwSignal::default(),
+            failed: RwSignal::default(),
+        };
+        // A write cannot be finished while the page closes, so the browser asks the user first.
+        window_event_listener(ev::beforeunload, move |event| {
+            if storage.is_working() && storage.is_behind() {
+                event.prevent_default();
+            }
+        });
+        storage
+    }
+
+    /// Whether changes get stored, tracked.
+    pub(crate) fn is_working(self) -> bool {
+        self.is_on.get() && self.failed.read().is_empty()
+    }
+
+    /// Whether a change is still on its way to the store, tracked.
+    pub(crate) fn is_behind(self) -> bool {
+        self.unanswered.get() > 0 || !self.pending.read().is_empty()
     }
 }
 
@@ -73,8 +98,17 @@ impl Backup {
 }
 
 impl Workspace {
+    /// Waits for a change to a dump, and then stores it.
+    pub(crate) async fn store_after<T>(self, id: DumpId, change: impl Future<Output = T>) -> T {
+        *self.storage.unanswered.write() += 1;
+        let outcome = change.await;
+        self.store(id);
+        *self.storage.unanswered.write() -= 1;
+        outcome
+    }
+
     /// Backs a dump up and stores it, after any that are already waiting.
-    pub(crate) fn store(self, id: DumpId) {
+    pub(super) fn store(self, id: DumpId) {
         let pending = self.storage.pending;
         let is_idle = pending.read_untracked().is_empty();
         if !pending.read_untracked().iter().skip(1).any(|&other| other == id) {
@@ -140,6 +174,8 @@ impl Workspace {
     pub(super) fn delete_stored(self, entry: &Entry) {
         self.storage.failed.write().retain(|&id| id != entry.id);
         let (name, backup) = (entry.name.clone(), entry.backup.clone());
+        // An Undo may come before the deletion has run, and must then write the dump again.
+        backup.is_model_stored.set(false);
         spawn_local(async move {
             let deleting = async {
                 let transaction = Transaction::start().await?;
