@@ -115,8 +115,9 @@ bench-browser: site setup-bench
 sample: setup-test
 	npm --prefix e2e run sample
 
-# Remakes the picture in the README.
+# Remakes the picture of each view, in docs/pictures.
 screenshot: site setup-test
+	scripts/install-packages pngquant
 	npm --prefix e2e run screenshot
 
 setup-build:

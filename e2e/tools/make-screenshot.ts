@@ -1,17 +1,123 @@
-// Takes the README's picture: the sample, with one member pointed at.
+// Takes the manual's pictures: one of each view, on the sample.
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
 import path from "node:path";
+import type { Locator } from "@playwright/test";
 import { launchChromium } from "../support/browsers.ts";
 import { repositoryDir } from "../support/clang.ts";
-import { Explorer } from "../support/explorer.ts";
+import { Explorer, expect } from "../support/explorer.ts";
 import { serveSite } from "../support/serve.ts";
 
+const picturesDir = path.join(repositoryDir, "docs/pictures");
 const [site, browser] = [await serveSite(), await launchChromium()];
-const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, deviceScaleFactor: 1.5 });
+const page = await browser.newPage();
 const explorer = new Explorer(page);
-await page.goto(site.url);
-await explorer.openSample();
-await explorer.stored();
-await explorer.member("parked").hover();
-await page.screenshot({ path: path.join(repositoryDir, "docs/screenshot.png") });
-await browser.close();
-site.stop();
+
+const button = (name: string): Locator => page.getByRole("button", { name, exact: true });
+const field = (name: string): Locator => page.getByRole("textbox", { name, exact: true });
+const region = (name: string): Locator => page.getByRole("region", { name, exact: true });
+
+async function go(type: string, tab: string): Promise<void> {
+  await explorer
+    .types()
+    .and(page.getByTitle(type, { exact: true }))
+    .click();
+  await expect(explorer.heading()).toHaveText(type);
+  await explorer.tab(tab);
+}
+
+/** What leads to each picture, from the one before it. Each ends by waiting for what the picture must show. */
+const scenes: Record<string, () => Promise<void>> = {
+  async welcome() {
+    await page.goto(site.url);
+    await expect(button("Open the sample")).toBeVisible();
+  },
+  async overview() {
+    await explorer.openSample();
+    await explorer.dumps().click();
+    await expect(region("Most padding")).toContainText("sim::Waypoint");
+  },
+  async layout() {
+    await go("sim::Rover", "Layout");
+    await explorer.offsetOf("battery").click();
+    await expect(region("Better order")).toBeVisible();
+  },
+  async compare() {
+    await go("sim::Waypoint", "Compare");
+    await page.getByLabel("Other target").selectOption("i386-linux-gnu");
+    await expect(region("rover.json on i386-linux-gnu")).toContainText("moved");
+  },
+  async target() {
+    await explorer.tab("Layout");
+    await explorer.target().click();
+    await expect(region("Better order")).toBeVisible();
+  },
+  async hierarchy() {
+    await page.keyboard.press("Escape");
+    await go("sim::Relay", "Hierarchy");
+    await expect(region("Graph")).toContainText("shared");
+    await expect(region("Casts")).toContainText("Pointer adjustment");
+  },
+  async declarations() {
+    await go("sim::Rover", "Declarations");
+    await expect(page.getByRole("tabpanel")).toContainText("step");
+  },
+  async uses() {
+    await explorer.tab("Used by");
+    await expect(region("Pointed to by")).toBeVisible();
+  },
+  async ast() {
+    await explorer.tab("AST");
+    await page.getByRole("treeitem", { name: "CXXMethodDecl step" }).click();
+    await expect(page.getByRole("treeitem", { name: "CompoundAssignOperator" })).toBeVisible();
+    await expect(region("Source").locator("mark")).toContainText(/^void step/);
+  },
+  async live() {
+    await explorer.tab("Live object");
+    await button("+ New object").click();
+    await field("rover.name").fill("Scout");
+    await page.getByRole("combobox", { name: "rover.mode" }).selectOption("drive");
+    await field("rover.battery").fill("0.625");
+    await expect(page.getByRole("listbox", { name: "Preview" }).locator("mark")).toContainText("0.625");
+  },
+  async image() {
+    await page.getByRole("button", { name: "Load-in-place" }).click();
+    await expect(page.getByRole("listbox", { name: "Preview" }).locator(".fixup").first()).toBeVisible();
+  },
+  async annotations() {
+    await explorer.tab("Annotations");
+    await page.getByLabel("id is read-only").check();
+    await page.getByLabel("faults is restored").uncheck();
+    await expect(page.getByLabel("Side file, for all types")).toHaveValue(/faults/);
+  },
+  async export() {
+    await button("Export C++").click();
+    await expect(region("Generated code")).toContainText("rover.hpp");
+  },
+  async generators() {
+    await button("Generators").click();
+    await button("+ New generator").click();
+    await expect(region("Output")).toContainText("float mass (kg)");
+  },
+};
+
+const shortViews = ["overview", "target", "declarations", "uses"];
+
+try {
+  mkdirSync(picturesDir, { recursive: true });
+  for (const [name, stage] of Object.entries(scenes)) {
+    await page.setViewportSize({ width: 1360, height: shortViews.includes(name) ? 580 : 860 });
+    await stage();
+    if (name !== "welcome") await explorer.stored();
+    await page.mouse.move(0, 0);
+    // A palette keeps the files small.
+    const file = path.join(picturesDir, `${name}.png`);
+    execFileSync("pngquant", ["--nofs", "--strip", "--force", "--output", file, "-"], {
+      input: await page.screenshot(),
+    });
+  }
+  expect(explorer.errors).toEqual([]);
+} finally {
+  await browser.close();
+  site.stop();
+}
