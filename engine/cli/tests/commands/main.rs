@@ -2,6 +2,7 @@
 
 mod cmake;
 mod inputs;
+mod links;
 mod open;
 mod project;
 mod reports;
