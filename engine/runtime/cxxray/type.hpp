@@ -15,7 +15,8 @@ namespace cxxray {
 
 struct Type;
 
-/// What a type is. Every algorithm in the runtime is a walk over these.
+/// What a type is. Every algorithm in the runtime is a walk over these. Its switches name every kind, so that the
+/// compiler lists the places that a new one needs.
 enum class Kind : std::uint8_t {
     opaque, ///< `void`, or a type that no export registered.
     boolean,

@@ -58,6 +58,42 @@ fn passes_optimized() {
 }
 
 #[test]
+fn a_kind_that_is_not_handled_fails_to_compile() {
+    let scratch = Project::new("");
+    scratch.export_source("model.hpp", "struct Plain { int value; };");
+    let mut header = scratch.read("cxxray/type.hpp");
+    for (name, trial) in [("Kind", "trial_kind"), ("PointerKind", "trial_pointer")] {
+        let start = format!("enum class {name} : std::uint8_t {{");
+        header = header.replace(&start, &format!("{start} {trial},"));
+    }
+    scratch.clang.write("bundle/cxxray/type.hpp", header);
+    let flags = ["-std=c++17", "-fsyntax-only", "-ferror-limit=0", "-Werror=switch", "cxxray.cpp"];
+    let output = Command::new("clang++-19").args(flags).current_dir(scratch.bundle()).output().unwrap();
+    assert!(!output.status.success());
+    let errors = String::from_utf8_lossy(&output.stderr);
+    let is_asked = |file: &str, trial| errors.lines().any(|line| line.contains(file) && line.contains(trial));
+    for file in [
+        "types/descriptors.hpp",
+        "memory/children.cpp",
+        "memory/lifetime.cpp",
+        "text/parse_number.cpp",
+        "text/writer.cpp",
+        "restore/check.cpp",
+        "image/contents.cpp",
+        "image/fixups.cpp",
+        "image/form.cpp",
+        "image/hash.cpp",
+        "image/writer.cpp",
+        "compat/icg2.cpp",
+    ] {
+        assert!(is_asked(file, "'trial_kind' not handled"), "{file}:\n{errors}");
+    }
+    for file in ["restore/match.cpp", "image/hash.cpp"] {
+        assert!(is_asked(file, "'trial_pointer' not handled"), "{file}:\n{errors}");
+    }
+}
+
+#[test]
 fn the_example_resumes_in_a_new_process_bit_for_bit() {
     let (scratch, example) = (Project::new(""), project("engine/runtime/example"));
     scratch.export(&example.join("swarm.hpp"), &[]);

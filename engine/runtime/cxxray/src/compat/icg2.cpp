@@ -26,10 +26,11 @@ void DataType::deleteInstance(void* instance) const { detail::delete_from_heap(a
 bool DataType::accept(DataTypeVisitor* visitor) const {
     const auto node = std::make_shared<const DataType>(*this);
     const Type& type = detail::unwrap(*type_);
-    if (detail::is_container(type)) {
-        return visitor->visitSequenceType(node);
-    }
     switch (type.kind) {
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional: return visitor->visitSequenceType(node);
     case Kind::enumeration: return visitor->visitEnumeratedType(node);
     case Kind::string: return visitor->visitStringType(node);
     case Kind::pointer:
@@ -37,8 +38,13 @@ bool DataType::accept(DataTypeVisitor* visitor) const {
     case Kind::array: return visitor->visitArrayType(node);
     case Kind::record:
     case Kind::variant: return visitor->visitCompositeType(node);
-    default: return visitor->visitPrimitiveDataType(node);
+    case Kind::opaque:
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::atomic: break;
     }
+    return visitor->visitPrimitiveDataType(node);
 }
 
 } // namespace cxxray::icg2

@@ -178,27 +178,38 @@ private:
     }
 
     void rebuilt_item(const Type& type, char* value, std::uint32_t head) {
-        if (type.kind == Kind::string) {
-            object_at<std::string>(value).assign(take(head), head);
-        } else if (is_link(type)) {
+        switch (type.kind) {
+        case Kind::string: object_at<std::string>(value).assign(take(head), head); break;
+        case Kind::pointer:
+        case Kind::iterator:
             clear(Ref(type, value));
-            const bool is_iterator = type.kind == Kind::iterator;
-            fixups_->add_link({&type, value, head, is_iterator ? word() : 0, type.internals.smart_pointer.is_array});
-        } else if (type.kind == Kind::variant) {
-            if (head >= type.alternatives.size()) {
-                throw damaged("a " + type.name() + " has no alternative " + std::to_string(head));
-            }
-            require_elements(type, head);
-            type.internals.variant.select(value, head);
-            item(block_->forms.usable(*type.alternatives[head]),
-                 static_cast<char*>(type.internals.variant.value(value)), nullptr);
-        } else if (is_keyed(type)) {
-            start_keyed(type, value, head);
-        } else if (is_container(type)) {
-            fill_sequence(type, value, head);
-        } else {
-            fill_parts(type, value, head);
+            fixups_->add_link(
+                {&type, value, head, type.kind == Kind::iterator ? word() : 0, type.internals.smart_pointer.is_array});
+            break;
+        case Kind::variant: fill_variant(type, value, head); break;
+        case Kind::set:
+        case Kind::map: start_keyed(type, value, head); break;
+        case Kind::sequence:
+        case Kind::optional: fill_sequence(type, value, head); break;
+        case Kind::array:
+        case Kind::record: fill_parts(type, value, head); break;
+        case Kind::opaque:
+        case Kind::boolean:
+        case Kind::integer:
+        case Kind::floating:
+        case Kind::enumeration:
+        case Kind::atomic: break;
         }
+    }
+
+    void fill_variant(const Type& type, char* value, std::uint32_t index) {
+        if (index >= type.alternatives.size()) {
+            throw damaged("a " + type.name() + " has no alternative " + std::to_string(index));
+        }
+        require_elements(type, index);
+        type.internals.variant.select(value, index);
+        item(block_->forms.usable(*type.alternatives[index]), static_cast<char*>(type.internals.variant.value(value)),
+             nullptr);
     }
 
     /// Fills a pair, a tuple, an array, or a container that has its elements.

@@ -43,26 +43,50 @@ void Fixups::fix(const Form& form, char* stored, std::size_t count, char* live) 
 
 void Fixups::fix_column(const Form& form, Column column) {
     const Type& type = *form.type;
-    if (type.kind == Kind::pointer) {
-        fix_pointers(type, column);
-    } else if (type.kind == Kind::record) {
-        fix_class(form, column);
-    } else if (type.kind == Kind::array && type.length < column.count) {
+    switch (type.kind) {
+    case Kind::pointer: fix_pointers(type, column); break;
+    case Kind::record: fix_class(form, column); break;
+    case Kind::array: fix_arrays(form, column); break;
+    case Kind::boolean:
+        if (!is_trusting_) {
+            check_bools(column);
+        }
+        break;
+    case Kind::opaque:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration:
+    case Kind::string:
+    case Kind::iterator:
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional:
+    case Kind::variant:
+    case Kind::atomic: break;
+    }
+}
+
+void Fixups::fix_arrays(const Form& form, Column column) {
+    const Type& type = *form.type;
+    if (type.length < column.count) {
         for (std::size_t index = 0; index < type.length; ++index) {
             fix_column(*form.element, column.at(index * form.element->type->size));
         }
-    } else if (type.kind == Kind::array) {
-        for (std::size_t index = 0; index < column.count && type.size > 0; ++index) {
-            fix(*form.element, column.row(index).first, type.length, column.row(index).live);
-        }
-    } else if (!is_trusting_) {
-        unsigned seen = 0;
-        for (std::size_t index = 0; index < column.count; ++index) {
-            seen |= static_cast<unsigned char>(column.first[index * column.stride]);
-        }
-        if (seen > 1) {
-            throw damaged("a bool is neither 0 nor 1");
-        }
+        return;
+    }
+    for (std::size_t index = 0; index < column.count && type.size > 0; ++index) {
+        fix(*form.element, column.row(index).first, type.length, column.row(index).live);
+    }
+}
+
+void Fixups::check_bools(Column column) {
+    unsigned seen = 0;
+    for (std::size_t index = 0; index < column.count; ++index) {
+        seen |= static_cast<unsigned char>(column.first[index * column.stride]);
+    }
+    if (seen > 1) {
+        throw damaged("a bool is neither 0 nor 1");
     }
 }
 

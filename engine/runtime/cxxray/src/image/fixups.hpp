@@ -87,6 +87,8 @@ private:
     };
 
     void fix_column(const Form& form, Column column);
+    void fix_arrays(const Form& form, Column column);
+    static void check_bools(Column column);
     void fix_class(const Form& form, Column column);
     void fix_part(const Form& form, const Part& part, Column column);
     void fix_pointers(const Type& type, Column column);

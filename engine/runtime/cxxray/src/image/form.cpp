@@ -6,10 +6,25 @@ namespace cxxray::detail::image {
 namespace {
 
 bool is_raw(const Type& type) {
-    if (type.kind == Kind::array) {
-        return (type.length > 0 || is_c_array(type)) && is_raw(unwrap(*type.element));
+    switch (type.kind) {
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration: return true;
+    case Kind::pointer: return !is_smart_pointer(type);
+    case Kind::array: return (type.length > 0 || is_c_array(type)) && is_raw(unwrap(*type.element));
+    case Kind::record: return is_class(type);
+    case Kind::opaque:
+    case Kind::string:
+    case Kind::iterator:
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional:
+    case Kind::variant:
+    case Kind::atomic: break;
     }
-    return is_number(type) || is_class(type) || (type.kind == Kind::pointer && !is_smart_pointer(type));
+    return false;
 }
 
 bool has_virtual_bases(const Type& type) {

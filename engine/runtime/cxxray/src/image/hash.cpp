@@ -25,21 +25,39 @@ std::vector<const Type*> library_parts(const Type& type) {
     return parts;
 }
 
+const char* mark_of(PointerKind kind) {
+    switch (kind) {
+    case PointerKind::raw: break;
+    case PointerKind::reference: return "&";
+    case PointerKind::unique: return "unique*";
+    case PointerKind::shared: return "shared*";
+    case PointerKind::weak: return "weak*";
+    }
+    return "*";
+}
+
 /// A type's name in a form that C and C++, and every standard library, agree on.
 std::string signature(const Type& wrapped) {
     const Type& type = unwrap(wrapped);
-    if (type.kind == Kind::integer || type.kind == Kind::floating) {
-        const char* sign = type.is_signed ? "i" : "u";
-        return (type.kind == Kind::floating ? "f" : sign) + std::to_string(type.size);
+    switch (type.kind) {
+    case Kind::integer: return (type.is_signed ? "i" : "u") + std::to_string(type.size);
+    case Kind::floating: return "f" + std::to_string(type.size);
+    case Kind::array: return "[" + std::to_string(type.length) + "]" + signature(*type.element);
+    case Kind::pointer: return mark_of(type.pointer_kind) + signature(*type.element);
+    case Kind::opaque:
+    case Kind::boolean:
+    case Kind::enumeration:
+    case Kind::string:
+    case Kind::atomic: return type.name();
+    case Kind::iterator:
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional:
+    case Kind::variant:
+    case Kind::record: break;
     }
-    if (type.kind == Kind::array) {
-        return "[" + std::to_string(type.length) + "]" + signature(*type.element);
-    }
-    if (type.kind == Kind::pointer) {
-        constexpr std::array<const char*, 5> marks = {"*", "&", "unique*", "shared*", "weak*"};
-        return marks[static_cast<std::size_t>(type.pointer_kind)] + signature(*type.element);
-    }
-    if (is_class(type) || !(is_composite(type) || is_link(type))) {
+    if (is_class(type)) {
         return type.name();
     }
     std::string_view stem = type.internals.spelling.stem;

@@ -211,15 +211,30 @@ private:
     void rebuilt_item(const Form& form, char* value) {
         const Type& type = *form.type;
         items_.push_back({number_of(value), &form, object_, end(), 1});
-        if (type.kind == Kind::string) {
+        switch (type.kind) {
+        case Kind::string:
             word(object_at<std::string>(value).size());
             append(object_at<std::string>(value));
-            return;
+            break;
+        case Kind::pointer: links_.push_back({Ref(type, value), object_, extend(4)}); break;
+        case Kind::iterator: links_.push_back({Ref(type, value), object_, extend(8)}); break;
+        case Kind::array:
+        case Kind::sequence:
+        case Kind::set:
+        case Kind::map:
+        case Kind::optional:
+        case Kind::variant:
+        case Kind::record: composite_item(type, value); break;
+        case Kind::opaque:
+        case Kind::boolean:
+        case Kind::integer:
+        case Kind::floating:
+        case Kind::enumeration:
+        case Kind::atomic: break;
         }
-        if (is_link(type)) {
-            links_.push_back({Ref(type, value), object_, extend(type.kind == Kind::iterator ? 8 : 4)});
-            return;
-        }
+    }
+
+    void composite_item(const Type& type, char* value) {
         const Children children = RefAccess::ordered(Ref(type, value), survey_);
         const bool is_variant = type.kind == Kind::variant;
         const std::size_t head = is_variant ? type.internals.variant.index(value) : children.size();

@@ -73,17 +73,25 @@ void walk_value(const Ref& value, Visitor& visitor, std::string& path) {
 } // namespace
 
 int compare_values(const Ref& left, const Ref& right, PointerOrder* pointers) {
-    const Type& type = left.type();
-    if (is_number(type)) {
-        return compare_numbers(left, right);
+    switch (left.type().kind) {
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration: return compare_numbers(left, right);
+    case Kind::string: return object_at<std::string>(left.address()).compare(object_at<std::string>(right.address()));
+    case Kind::pointer: return pointers == nullptr ? 0 : pointers->compare(left, right);
+    case Kind::array:
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional:
+    case Kind::variant:
+    case Kind::record: return compare_children(left, right, pointers);
+    case Kind::opaque:
+    case Kind::iterator:
+    case Kind::atomic: break;
     }
-    if (type.kind == Kind::string) {
-        return object_at<std::string>(left.address()).compare(object_at<std::string>(right.address()));
-    }
-    if (type.kind == Kind::pointer && pointers != nullptr) {
-        return pointers->compare(left, right);
-    }
-    return is_composite(type) ? compare_children(left, right, pointers) : 0;
+    return 0;
 }
 
 Ref RefAccess::field(const Ref& record, std::size_t index) {
@@ -135,20 +143,35 @@ Children::Children(const Ref& parent, AsStored /*tag*/) : parent_(parent) {
     }
     const Type& type = parent.type();
     const detail::ContainerOperations& operations = type.internals.container;
-    if (type.kind == Kind::record) {
-        size_ = type.fields.size();
-    } else if (type.kind == Kind::variant) {
-        size_ = type.alternatives.size();
-    } else if (type.kind == Kind::array) {
+    switch (type.kind) {
+    case Kind::record: size_ = type.fields.size(); break;
+    case Kind::variant: size_ = type.alternatives.size(); break;
+    case Kind::array:
         size_ = type.length;
         first_ = static_cast<char*>(parent.address_);
-    } else if (operations.list != nullptr) {
-        operations.list(parent.address_, scattered_);
-        size_ = scattered_.size();
-    } else if (detail::is_container(type)) {
-        size_ = operations.size(parent.address_);
-        first_ =
-            size_ > 0 && operations.data != nullptr ? static_cast<char*>(operations.data(parent.address_)) : nullptr;
+        break;
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional:
+        if (operations.list != nullptr) {
+            operations.list(parent.address_, scattered_);
+            size_ = scattered_.size();
+        } else {
+            size_ = operations.size(parent.address_);
+            first_ = size_ > 0 && operations.data != nullptr ? static_cast<char*>(operations.data(parent.address_))
+                                                             : nullptr;
+        }
+        break;
+    case Kind::opaque:
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration:
+    case Kind::string:
+    case Kind::pointer:
+    case Kind::iterator:
+    case Kind::atomic: break;
     }
 }
 

@@ -46,32 +46,55 @@ void transfer_shape(const Ref& from, const Ref& to) {
     }
 }
 
+void transfer_children(const Ref& from, const Ref& to) {
+    transfer_shape(from, to);
+    const Children sources = RefAccess::stored(from);
+    const Children targets = RefAccess::stored(to);
+    for (std::size_t index = 0; index < std::min(sources.size(), targets.size()); ++index) {
+        if (const Ref source = sources[index], target = targets[index]; source && target) {
+            transfer_value(source, target);
+        }
+    }
+}
+
 /// Whatever may own memory is swapped, so that both objects can still be destroyed.
 void transfer_value(const Ref& from, const Ref& to) {
     const Type& type = from.type();
     const Internals& internals = type.internals;
-    if (is_number(type)) {
-        RefAccess::store(to, RefAccess::load(from));
-    } else if (internals.is_saved_as_bytes || is_bytes(from)) {
+    if (!is_number(type) && (internals.is_saved_as_bytes || is_bytes(from))) {
         std::memcpy(to.address(), from.address(), type.size);
-    } else if (type.kind == Kind::string) {
-        swap_containers<std::string>(from.address(), to.address());
-    } else if (is_smart_pointer(type)) {
-        internals.smart_pointer.swap(from.address(), to.address());
-    } else if (is_link(type)) {
-        auto* bytes = static_cast<char*>(from.address());
-        std::swap_ranges(bytes, bytes + type.size, static_cast<char*>(to.address()));
-    } else if (internals.container.swap != nullptr) {
-        internals.container.swap(from.address(), to.address());
-    } else if (is_composite(type) && !is_keyed(type)) {
-        transfer_shape(from, to);
-        const Children sources = RefAccess::stored(from);
-        const Children targets = RefAccess::stored(to);
-        for (std::size_t index = 0; index < std::min(sources.size(), targets.size()); ++index) {
-            if (const Ref source = sources[index], target = targets[index]; source && target) {
-                transfer_value(source, target);
-            }
+        return;
+    }
+    switch (type.kind) {
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration: RefAccess::store(to, RefAccess::load(from)); break;
+    case Kind::string: swap_containers<std::string>(from.address(), to.address()); break;
+    case Kind::pointer:
+    case Kind::iterator:
+        if (is_smart_pointer(type)) {
+            internals.smart_pointer.swap(from.address(), to.address());
+        } else {
+            auto* bytes = static_cast<char*>(from.address());
+            std::swap_ranges(bytes, bytes + type.size, static_cast<char*>(to.address()));
         }
+        break;
+    case Kind::array:
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional:
+    case Kind::variant:
+    case Kind::record:
+        if (internals.container.swap != nullptr) {
+            internals.container.swap(from.address(), to.address());
+        } else if (!is_keyed(type)) {
+            transfer_children(from, to);
+        }
+        break;
+    case Kind::opaque:
+    case Kind::atomic: break;
     }
 }
 
@@ -161,18 +184,33 @@ bool is_clearable(const Member& member) { return is_restored(&member) && !member
 
 void clear(const Ref& value) {
     const Type& type = value.type();
-    if (is_number(type)) {
-        RefAccess::store(value, Scalar());
-    } else if (type.kind == Kind::string) {
-        object_at<std::string>(value.address()).clear();
-    } else if (is_smart_pointer(type)) {
-        type.internals.smart_pointer.reset(value.address(), nullptr, nullptr);
-    } else if (is_bytes(value) || (is_link(type) && type.pointer_kind != PointerKind::reference)) {
+    if (!is_number(type) && is_bytes(value)) {
         std::memset(value.address(), 0, type.size);
-    } else if (is_container(type)) {
-        type.internals.container.resize(value.address(), 0);
-    } else if (is_composite(type)) {
-        clear_children(value);
+        return;
+    }
+    switch (type.kind) {
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration: RefAccess::store(value, Scalar()); break;
+    case Kind::string: object_at<std::string>(value.address()).clear(); break;
+    case Kind::pointer:
+    case Kind::iterator:
+        if (is_smart_pointer(type)) {
+            type.internals.smart_pointer.reset(value.address(), nullptr, nullptr);
+        } else if (type.pointer_kind != PointerKind::reference) {
+            std::memset(value.address(), 0, type.size);
+        }
+        break;
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional: type.internals.container.resize(value.address(), 0); break;
+    case Kind::array:
+    case Kind::variant:
+    case Kind::record: clear_children(value); break;
+    case Kind::opaque:
+    case Kind::atomic: break;
     }
 }
 

@@ -140,13 +140,19 @@ private:
     }
 
     void assign(const Assignment& assignment, const Ref& target) {
-        if (assignment.form == Assignment::Form::number) {
-            RefAccess::store(target, assignment.value);
-        } else if (assignment.form == Assignment::Form::link) {
-            pending_.push_back({&plan_->link_of(assignment), target});
-        } else if (const std::string& text = plan_->string_of(assignment); assignment.form == Assignment::Form::bytes) {
-            text.copy(static_cast<char*>(target.address()), text.size());
-        } else if (target.type().kind == Kind::string) {
+        switch (assignment.form) {
+        case Assignment::Form::number: RefAccess::store(target, assignment.value); break;
+        case Assignment::Form::link: pending_.push_back({&plan_->link_of(assignment), target}); break;
+        case Assignment::Form::bytes:
+            plan_->string_of(assignment).copy(static_cast<char*>(target.address()), target.type().size);
+            break;
+        case Assignment::Form::string: assign_string(assignment, target); break;
+        }
+    }
+
+    void assign_string(const Assignment& assignment, const Ref& target) {
+        const std::string& text = plan_->string_of(assignment);
+        if (target.type().kind == Kind::string) {
             object_at<std::string>(target.address()) = text;
         } else if (const auto unchanged = plan_->unchanged_strings_.find(assignment.value.as<std::size_t>());
                    unchanged == plan_->unchanged_strings_.end() || unchanged->second != pointer_value(target)) {

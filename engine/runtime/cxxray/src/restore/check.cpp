@@ -151,21 +151,39 @@ private:
     /// Sets `final_shape`, and returns how many of the live children survive.
     std::size_t settle_shape(Edit& edit, const Ref& live, bool is_cleared) {
         const Type& type = *edit.type;
-        if (type.kind == Kind::array) {
-            return edit.final_shape = type.length;
+        switch (type.kind) {
+        case Kind::array: return edit.final_shape = type.length;
+        case Kind::record: settle_tags(edit, live); return edit.final_shape = type.fields.size();
+        case Kind::variant: return settle_alternative(edit, live);
+        case Kind::sequence:
+        case Kind::set:
+        case Kind::map:
+        case Kind::optional: return settle_size(edit, live, is_cleared);
+        case Kind::opaque:
+        case Kind::boolean:
+        case Kind::integer:
+        case Kind::floating:
+        case Kind::enumeration:
+        case Kind::string:
+        case Kind::pointer:
+        case Kind::iterator:
+        case Kind::atomic: break;
         }
-        if (type.kind == Kind::record) {
-            settle_tags(edit, live);
-            return edit.final_shape = type.fields.size();
+        return 0;
+    }
+
+    std::size_t settle_alternative(Edit& edit, const Ref& live) {
+        const Type& type = *edit.type;
+        const std::size_t now = live ? type.internals.variant.index(live.address()) : no_alternative;
+        edit.final_shape = edit.shape ? *edit.shape : now;
+        if (edit.final_shape != now && !can_emplace(*type.alternatives[edit.final_shape])) {
+            fail(edit, why_not_creatable(*type.alternatives[edit.final_shape]));
         }
-        if (type.kind == Kind::variant) {
-            const std::size_t now = live ? type.internals.variant.index(live.address()) : no_alternative;
-            edit.final_shape = edit.shape ? *edit.shape : now;
-            if (edit.final_shape != now && !can_emplace(*type.alternatives[edit.final_shape])) {
-                fail(edit, why_not_creatable(*type.alternatives[edit.final_shape]));
-            }
-            return type.alternatives.size();
-        }
+        return type.alternatives.size();
+    }
+
+    std::size_t settle_size(Edit& edit, const Ref& live, bool is_cleared) {
+        const Type& type = *edit.type;
         const std::size_t now = live && !is_cleared ? live.size() : 0;
         edit.final_shape = edit.shape ? *edit.shape : now;
         const std::size_t surviving = is_keyed(type) && edit.shape ? 0 : std::min<std::size_t>(now, edit.kept);

@@ -28,8 +28,14 @@ public:
 
 private:
     static int strength(PointerKind kind) {
-        return static_cast<int>(kind == PointerKind::weak) +
-               (kind == PointerKind::shared || kind == PointerKind::unique ? 2 : 0);
+        switch (kind) {
+        case PointerKind::unique:
+        case PointerKind::shared: return 2;
+        case PointerKind::weak: return 1;
+        case PointerKind::raw:
+        case PointerKind::reference: break;
+        }
+        return 0;
     }
 
     static bool is_sharing(PointerKind kind) { return kind == PointerKind::shared || kind == PointerKind::weak; }

@@ -274,10 +274,27 @@ ParsedNumber parse_number(std::string_view text, std::string_view units, const N
     if (!units.empty() && units != "--" && slot.units != "--" && units != slot.units) {
         return parse_converted(text, units, slot);
     }
-    if (type.kind != Kind::floating) {
+    switch (type.kind) {
+    case Kind::floating: break;
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::enumeration: {
         const auto integer = parse_integer(text, type);
         return integer ? ParsedNumber{fit_integer(*integer, text, slot)}
                        : truncate(parse_float<long double>(text, slot), text, slot);
+    }
+    case Kind::opaque:
+    case Kind::string:
+    case Kind::pointer:
+    case Kind::iterator:
+    case Kind::array:
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional:
+    case Kind::variant:
+    case Kind::atomic:
+    case Kind::record: throw Error("a number does not suit a value of type " + type.name());
     }
     if (type.size == sizeof(float)) {
         return {Scalar::of(parse_float<float>(text, slot))};

@@ -20,13 +20,23 @@ void Writer::flush() {
 
 void Writer::append_leaf(const Ref& value) {
     const Type& type = value.type();
-    if (is_number(type)) {
-        append_number(text_, type, RefAccess::load(value));
-    } else if (type.kind == Kind::string) {
-        append_quoted(text_, object_at<std::string>(value.address()));
-    } else if (is_link(type)) {
-        text_ += snapshot_->pointer_text(value);
-    } else {
+    switch (type.kind) {
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration: append_number(text_, type, RefAccess::load(value)); break;
+    case Kind::string: append_quoted(text_, object_at<std::string>(value.address())); break;
+    case Kind::pointer:
+    case Kind::iterator: text_ += snapshot_->pointer_text(value); break;
+    case Kind::opaque:
+    case Kind::array:
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional:
+    case Kind::variant:
+    case Kind::atomic:
+    case Kind::record:
         throw Error("its type is not registered; export that type, or annotate the member with trick_io(**)");
     }
 }

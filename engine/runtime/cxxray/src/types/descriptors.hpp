@@ -9,28 +9,46 @@ namespace cxxray::detail {
 /// The type itself, or what an atomic holds.
 inline const Type& unwrap(const Type& type) { return type.kind == Kind::atomic ? *type.element : type; }
 
-inline bool is_number(const Type& type) {
-    return type.kind == Kind::boolean || type.kind == Kind::integer || type.kind == Kind::floating ||
-           type.kind == Kind::enumeration;
+/// The kinds that most walks treat alike.
+enum class Family : std::uint8_t { number, link, keyed, sized, fixed, other };
+
+inline Family family_of(const Type& type) {
+    switch (type.kind) {
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration: return Family::number;
+    case Kind::pointer:
+    case Kind::iterator: return Family::link;
+    case Kind::set:
+    case Kind::map: return Family::keyed;
+    case Kind::sequence:
+    case Kind::optional: return Family::sized;
+    case Kind::array:
+    case Kind::record:
+    case Kind::variant: return Family::fixed;
+    case Kind::opaque:
+    case Kind::string:
+    case Kind::atomic: break;
+    }
+    return Family::other;
 }
 
-inline bool is_keyed(const Type& type) { return type.kind == Kind::set || type.kind == Kind::map; }
+inline bool is_number(const Type& type) { return family_of(type) == Family::number; }
+
+inline bool is_keyed(const Type& type) { return family_of(type) == Family::keyed; }
 
 /// Whether it has a size that can change.
-inline bool is_container(const Type& type) {
-    return type.kind == Kind::sequence || type.kind == Kind::optional || is_keyed(type);
-}
+inline bool is_container(const Type& type) { return family_of(type) == Family::sized || is_keyed(type); }
 
-inline bool is_composite(const Type& type) {
-    return type.kind == Kind::record || type.kind == Kind::array || type.kind == Kind::variant || is_container(type);
-}
+inline bool is_composite(const Type& type) { return family_of(type) == Family::fixed || is_container(type); }
 
 /// Whether it is numbers that lie side by side, which the busiest loops handle without a Ref for each.
 inline bool is_number_run(const Type& type) {
     return (type.kind == Kind::array || type.internals.container.data != nullptr) && is_number(*type.element);
 }
 
-inline bool is_link(const Type& type) { return type.kind == Kind::pointer || type.kind == Kind::iterator; }
+inline bool is_link(const Type& type) { return family_of(type) == Family::link; }
 
 inline bool is_smart_pointer(const Type& type) { return type.internals.smart_pointer.get != nullptr; }
 
