@@ -11,7 +11,7 @@ WEB_CRATES := cxxray-page cxxray-wire cxxray-worker
 CXX_FOLDERS := engine/runtime bench/runtime bench/image
 CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/image/main.cpp
 
-.PHONY: run dev build cli site package sample screenshot setup-build setup-test setup-bench \
+.PHONY: run dev build cli site package runtime-facts sample screenshot setup-build setup-test setup-bench \
 	test lint build-tests test-rust test-differential test-browser test-compilers test-large test-install \
 	accuracy fuzz bench bench-native bench-live bench-browser bench-runtime bench-image
 .NOTPARALLEL:
@@ -110,6 +110,10 @@ bench-live: site setup-test
 
 bench-browser: site setup-bench
 	npm --prefix e2e run bench -- "$(abspath $(DUMPS))"
+
+# Remakes the runtime's headers of limits, units and target names from the engine's.
+runtime-facts: setup-build
+	CXXRAY_REMAKE=1 cargo test --locked -p cxxray-engine --test live generated::the_runtimes_headers
 
 # Remakes the sample's dump from its header.
 sample: setup-test

@@ -4,6 +4,7 @@
 
 #![expect(missing_docs, clippy::len_without_is_empty, reason = "this crate is no part of the documented API")]
 
+pub mod facts;
 pub mod formats;
 pub mod objects;
 pub mod schema;

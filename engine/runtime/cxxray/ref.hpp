@@ -2,6 +2,7 @@
 #ifndef CXXRAY_REF_HPP
 #define CXXRAY_REF_HPP
 
+#include "detail/facts.hpp"
 #include "error.hpp"
 #include "reflect.hpp"
 
@@ -13,7 +14,7 @@ class PointerOrder;
 } // namespace detail
 
 /// How deep values may nest inside one another. Pointers do not count.
-inline constexpr unsigned max_nesting = 256;
+inline constexpr unsigned max_nesting = detail::max_nesting;
 
 /// A value and its type. Like a pointer, it is valid until that value moves or is destroyed.
 /// What does not suit the value's type throws Error.

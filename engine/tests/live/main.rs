@@ -1,10 +1,12 @@
 //! Live objects: their editor, their annotations and their files.
 
+mod agreement;
 mod annotations;
 mod differential;
 mod editing;
 mod files;
 mod foreign_files;
+mod generated;
 mod images;
 mod pointers;
 mod preview;

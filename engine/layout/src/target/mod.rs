@@ -48,6 +48,9 @@ pub enum LongDouble {
 pub struct Target {
     /// Its triple, as cxxray spells it.
     pub name: &'static str,
+    /// A condition for `#if` that holds on this target and on no other, by which a program knows its own.
+    #[doc(hidden)]
+    pub condition: &'static str,
     /// Its layout rules.
     pub abi: Abi,
     /// The size of a pointer.

@@ -6,6 +6,7 @@ use super::{Abi, LongDouble, SizeAlign, Target};
 
 pub(super) const X86_64_LINUX: Target = Target {
     name: "x86_64-linux-gnu",
+    condition: "defined(__ELF__) && defined(__x86_64__) && defined(__LP64__)",
     abi: Abi::Itanium,
     pointer_bytes: 8,
     long_double: LongDouble::X87,
@@ -36,6 +37,7 @@ const ILP32: Target = Target {
 
 pub(super) const I386_LINUX: Target = Target {
     name: "i386-linux-gnu",
+    condition: "defined(__ELF__) && defined(__i386__)",
     eight_byte_align: 4,
     long_double_room: SizeAlign { size: 12, align: 4 },
     ..ILP32
@@ -43,6 +45,7 @@ pub(super) const I386_LINUX: Target = Target {
 
 pub(super) const AARCH64_LINUX: Target = Target {
     name: "aarch64-linux-gnu",
+    condition: "defined(__ELF__) && defined(__aarch64__) && defined(__LP64__)",
     long_double: LongDouble::Binary128,
     is_char_signed: false,
     wchar_type: Builtin::UnsignedInt,
@@ -54,6 +57,7 @@ pub(super) const AARCH64_LINUX: Target = Target {
 
 pub(super) const ARMV7_LINUX: Target = Target {
     name: "armv7-linux-gnueabihf",
+    condition: "defined(__ELF__) && defined(__ARM_EABI__)",
     long_double: LongDouble::Binary64,
     long_double_room: SizeAlign::natural(8),
     is_char_signed: false,
@@ -66,6 +70,7 @@ pub(super) const ARMV7_LINUX: Target = Target {
 
 pub(super) const RISCV64_LINUX: Target = Target {
     name: "riscv64-linux-gnu",
+    condition: "defined(__ELF__) && defined(__riscv) && defined(__LP64__)",
     long_double: LongDouble::Binary128,
     is_char_signed: false,
     ..X86_64_LINUX
@@ -73,6 +78,7 @@ pub(super) const RISCV64_LINUX: Target = Target {
 
 pub(super) const ARM64_MACOS: Target = Target {
     name: "arm64-apple-macosx",
+    condition: "defined(__APPLE__) && defined(__aarch64__)",
     long_double: LongDouble::Binary64,
     long_double_room: SizeAlign::natural(8),
     max_vector_align: 16,
@@ -84,6 +90,7 @@ pub(super) const ARM64_MACOS: Target = Target {
 
 pub(super) const X86_64_MINGW: Target = Target {
     name: "x86_64-w64-mingw32",
+    condition: "defined(__MINGW64__) && defined(__x86_64__)",
     long_bytes: 4,
     wchar_type: Builtin::UnsignedShort,
     size_type: Builtin::UnsignedLongLong,
@@ -94,6 +101,7 @@ pub(super) const X86_64_MINGW: Target = Target {
 
 pub(super) const X86_64_MSVC: Target = Target {
     name: "x86_64-pc-windows-msvc",
+    condition: "defined(_MSC_VER) && defined(_M_X64)",
     abi: Abi::Microsoft,
     long_double: LongDouble::Binary64,
     long_double_room: SizeAlign::natural(8),
@@ -102,6 +110,7 @@ pub(super) const X86_64_MSVC: Target = Target {
 
 pub(super) const I686_MSVC: Target = Target {
     name: "i686-pc-windows-msvc",
+    condition: "defined(_MSC_VER) && defined(_M_IX86)",
     pointer_bytes: 4,
     size_type: Builtin::UnsignedInt,
     max_atomic_bytes: 8,
@@ -110,6 +119,7 @@ pub(super) const I686_MSVC: Target = Target {
 
 pub(super) const WASM32: Target = Target {
     name: "wasm32-unknown-unknown",
+    condition: "defined(__wasm32__)",
     long_double: LongDouble::Binary128,
     size_type: Builtin::UnsignedLong,
     has_cxx11_pods: true,

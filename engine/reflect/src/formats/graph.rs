@@ -6,14 +6,12 @@ use super::scanner::Scanner;
 use super::statement::{
     Action, Declaration, Declared, Document, EXPECTED_STORAGE, Fault, Form, Literal, STORAGES, Statement,
 };
+use crate::facts::{GRAPH_MAGIC, NESTED_VERSION};
 use crate::objects::{Node, ObjectId, generated_storage};
 use crate::schema::named;
 
-pub(super) const MAGIC: &str = "cxxray graph ";
-const VERSION: u64 = 1;
-
 pub(super) fn write(out: &mut Output) -> Written {
-    out.push(&format!("{MAGIC}{VERSION}\n"));
+    out.push(&format!("{GRAPH_MAGIC} {NESTED_VERSION}\n"));
     for (id, name) in out.entries() {
         out.object(*id, |out, node| {
             number(out, *id);
@@ -66,18 +64,22 @@ impl Syntax for Graph {
 pub(super) fn parse(text: &[u8]) -> Result<Document<'_>, Fault> {
     let mut scanner = Scanner::new(text);
     scanner.peek();
-    scanner.take(MAGIC.len())?;
+    scanner.take(GRAPH_MAGIC.len())?;
+    let is_joined = scanner.rest().first().is_some_and(u8::is_ascii_digit);
+    scanner.peek();
     let fault = scanner.expected("version 1 of the format");
-    if scanner.count()? != VERSION {
+    if is_joined || scanner.count()? != u64::from(NESTED_VERSION) {
         return Err(fault);
     }
     let mut document = Document::default();
     while scanner.peek() == Some(b'#') {
         object(&mut scanner, &mut document)?;
     }
-    match scanner.rest().trim_ascii_end() {
-        b"end" => Ok(document),
-        _ => Err(scanner.expected("an object's number, or `end` as the last word")),
+    let fault = scanner.expected("an object's number, or `end` as the last word");
+    if scanner.name("").is_ok_and(|word| word == "end") && scanner.peek().is_none() {
+        Ok(document)
+    } else {
+        Err(fault)
     }
 }
 
@@ -106,6 +108,7 @@ fn literal<'t>(scanner: &mut Scanner<'t>) -> Result<Literal<'t>, Fault> {
     let (first, at) = (scanner.peek(), scanner.at);
     let form = match first {
         Some(b'"') => Form::Text(scanner.string()?),
+        Some(b'\'') => Form::Character(scanner.character()?),
         Some(b'#') => Form::Pointer(scanner.path("an object's number")?.into(), 0),
         _ if scanner.eat(b'[') => Form::List(scanner.items((None, b']', ""), literal)?),
         _ if scanner.eat(b'{') => Form::Members(scanner.items((None, b'}', ""), |scanner| {

@@ -8,15 +8,13 @@ use super::scanner::Scanner;
 use super::statement::{
     Action, Declaration, Declared, Document, EXPECTED_STORAGE, Fault, Form, Literal, STORAGES, Statement,
 };
+use crate::facts::{MAX_SAFE_INTEGER, NESTED_VERSION};
 use crate::objects::{Node, Problem, Target, Value, generated_storage, strings};
 use crate::schema::{Kind, named};
 
-/// The largest integer that every JSON reader keeps exact.
-const MAX_SAFE_INTEGER: u128 = (1 << 53) - 1;
-
 pub(super) fn write(out: &mut Output) -> Written {
     let entries = out.entries();
-    out.push("{\n  \"cxxray\": 1,\n  \"objects\": [");
+    out.push(&format!("{{\n  \"cxxray\": {NESTED_VERSION},\n  \"objects\": ["));
     for (index, (id, name)) in entries.iter().enumerate() {
         Json::separate(out, index == 0, Some(2));
         out.object(*id, |out, node| {
@@ -104,7 +102,9 @@ fn is_bare(node: Node, text: &str) -> bool {
     match *node.value {
         Value::Float(value) => value.is_finite(),
         Value::Integer(_) if *node.kind() == Kind::Bool => true,
-        Value::Integer(_) => text.parse::<i128>().is_ok_and(|value| value.unsigned_abs() <= MAX_SAFE_INTEGER),
+        Value::Integer(_) => {
+            text.parse::<i128>().is_ok_and(|value| value.unsigned_abs() <= MAX_SAFE_INTEGER.into())
+        }
         _ => false,
     }
 }
@@ -116,7 +116,7 @@ pub(super) fn parse(text: &[u8]) -> Result<Document<'_>, Fault> {
         return Err(scanner.expected("the end of the file"));
     }
     let version = field(&mut root, "cxxray", "objects that cxxray wrote, with `\"cxxray\": 1`")?;
-    if !matches!(&version.form, Form::Scalar(text) if text == "1") {
+    if !matches!(&version.form, Form::Scalar(text) if text.parse() == Ok(NESTED_VERSION)) {
         return Err(Fault::new(version.at, Problem::Expected("version 1 of the format")));
     }
     let objects = field(&mut root, "objects", "`\"objects\"`")?;
@@ -142,9 +142,9 @@ pub(super) fn parse(text: &[u8]) -> Result<Document<'_>, Fault> {
 
 fn field<'t>(object: &mut Literal<'t>, label: &str, what: &'static str) -> Result<Literal<'t>, Fault> {
     if let Form::Members(members) = &mut object.form
-        && let Some(index) = members.iter().position(|member| member.0 == label)
+        && let Some(index) = members.iter().rposition(|member| member.0 == label)
     {
-        return Ok(members.swap_remove(index).1);
+        return Ok(members.remove(index).1);
     }
     Err(Fault::new(object.at, Problem::Expected(what)))
 }
@@ -154,26 +154,41 @@ fn string_of(literal: Literal) -> Result<String, Fault> {
     text.ok_or(Fault::new(literal.at, Problem::Expected("a string")))
 }
 
-fn string(scanner: &mut Scanner) -> Result<String, Fault> {
+/// Control characters and bytes that are not UTF-8 stand for themselves.
+fn string(scanner: &mut Scanner) -> Result<Vec<u8>, Fault> {
     scanner.peek();
-    let fault = scanner.expected("a string of UTF-8 with JSON's escapes");
-    serde_json::from_slice(scanner.quoted()?).map_err(|_| fault)
+    let fault = scanner.expected("a string with JSON's escapes");
+    let quoted = scanner.quoted()?;
+    let is_printable = |byte: &u8| (b' '..=b'~').contains(byte);
+    let mut bytes = Vec::new();
+    for run in quoted[1..quoted.len() - 1].chunk_by(|left, right| is_printable(left) == is_printable(right)) {
+        if !run.contains(&b'\\') {
+            bytes.extend(run);
+            continue;
+        }
+        let Ok(text) = serde_json::from_slice::<String>(&[b"\"", run, b"\""].concat()) else {
+            return Err(fault);
+        };
+        bytes.extend(text.bytes());
+    }
+    Ok(bytes)
 }
 
 fn literal<'t>(scanner: &mut Scanner<'t>) -> Result<Literal<'t>, Fault> {
     let (first, at) = (scanner.peek(), scanner.at);
     let form = match first {
-        Some(b'"') => Form::Text(string(scanner)?.into()),
+        Some(b'"') => Form::Text(string(scanner)?),
+        Some(b'\'') => Form::Character(scanner.character()?),
         _ if scanner.eat(b'[') => Form::List(scanner.items((Some(b','), b']', "`,` or `]`"), literal)?),
         _ if scanner.eat(b'{') => {
             Form::Members(scanner.items((Some(b','), b'}', "`,` or `}`"), |scanner| {
-                let label = string(scanner)?;
+                let label = String::from_utf8_lossy(&string(scanner)?).into_owned();
                 scanner.expect(b':', "`:`")?;
                 Ok((label.into(), literal(scanner)?))
             })?)
         }
         _ => match scanner.scalar()? {
-            "null" => Form::Scalar("NULL".into()),
+            "null" => Form::Null,
             word => Form::Scalar(word.into()),
         },
     };

@@ -17,6 +17,8 @@ use std::ops::Range;
 
 use output::Output;
 
+use crate::facts::GRAPH_MAGIC;
+use crate::facts::image::MAGIC as IMAGE_MAGIC;
 use crate::objects::{Objects, Place, Problem};
 
 /// No file holds more values than this.
@@ -38,10 +40,10 @@ pub enum Format {
 impl Format {
     /// The format of a file, by how it starts.
     fn of(bytes: &[u8]) -> Self {
-        match bytes.trim_ascii_start() {
+        match scanner::Scanner::new(bytes).ahead() {
             [b'{', ..] => Self::Json,
-            text if text.starts_with(graph::MAGIC.as_bytes()) => Self::Graph,
-            _ if bytes.starts_with(image::MAGIC) => Self::Image,
+            text if text.starts_with(GRAPH_MAGIC.as_bytes()) => Self::Graph,
+            _ if bytes.starts_with(IMAGE_MAGIC) => Self::Image,
             _ => Self::Checkpoint,
         }
     }
@@ -130,7 +132,7 @@ pub fn write_with_spans(
 /// A name that the file uses but does not declare is an extern. It is the object that already has
 /// that name, or else gets the type that fits it best. Each such guess comes back as a warning.
 pub fn read(objects: &mut Objects, bytes: &[u8]) -> Result<Vec<String>, Box<ReadError>> {
-    let text = &*if bytes.starts_with(image::MAGIC) { bytes.into() } else { scanner::decode(bytes) };
+    let text = &*if bytes.starts_with(IMAGE_MAGIC) { bytes.into() } else { scanner::decode(bytes) };
     let document = match Format::of(text) {
         Format::Checkpoint => checkpoint::parse(text),
         Format::Graph => graph::parse(text),

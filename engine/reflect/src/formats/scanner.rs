@@ -5,7 +5,8 @@ use std::io::Read;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::statement::{Fault, Form};
-use crate::objects::{MAX_DEPTH, Problem, name_length, strings};
+use crate::facts::MAX_BRACKETS;
+use crate::objects::{Problem, name_length, strings};
 
 /// Drops a byte order mark, and undoes the UTF-16 that PowerShell's `>` makes.
 pub(super) fn decode(bytes: &[u8]) -> Vec<u8> {
@@ -16,6 +17,7 @@ pub(super) fn decode(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// A position in a file. Strings may hold any bytes, so the file need not be UTF-8.
+#[derive(Clone)]
 pub(super) struct Scanner<'t> {
     text: &'t [u8],
     pub(super) at: usize,
@@ -41,11 +43,25 @@ impl<'t> Scanner<'t> {
             let rest = self.rest().trim_ascii_start();
             self.at = self.text.len() - rest.len();
             self.at += match rest {
+                [b'\x0b', ..] => 1,
                 [b'/', b'/', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
                 [b'/', b'*', body @ ..] if let Some(end) = memchr::memmem::find(body, b"*/") => end + 4,
                 _ => return rest.first().copied(),
             };
         }
+    }
+
+    /// What follows any white space and comments, which are not passed over.
+    pub(super) fn ahead(&self) -> &'t [u8] {
+        let mut ahead = self.clone();
+        ahead.peek();
+        ahead.rest()
+    }
+
+    /// Whether the line or the file ends before anything else comes.
+    pub(super) fn ends_line(&self) -> bool {
+        let (rest, ahead) = (self.rest(), self.ahead());
+        ahead.is_empty() || rest[..rest.len() - ahead.len()].contains(&b'\n')
     }
 
     pub(super) fn eat(&mut self, byte: u8) -> bool {
@@ -83,7 +99,7 @@ impl<'t> Scanner<'t> {
                 [b'.', ref label @ ..] => 1 + name_length(label),
                 [b'[', ref index @ ..] => match index
                     .iter()
-                    .position(|byte| !(byte.is_ascii_digit() || *byte == b' '))
+                    .position(|byte| !(byte.is_ascii_digit() || b" +".contains(byte)))
                 {
                     Some(end) if index[end] == b']' => end + 2,
                     _ => return Err(Fault::new(self.at + length + 1, Problem::Expected("an index and `]`"))),
@@ -138,6 +154,16 @@ impl<'t> Scanner<'t> {
         self.quoted().map(|quoted| strings::unescape(&quoted[1..quoted.len() - 1]))
     }
 
+    /// One character in single quotes. Any stands for itself, so `'''` and `'\'` are valid.
+    pub(super) fn character(&mut self) -> Result<u8, Fault> {
+        let rest = self.rest();
+        let closing = |&end: &usize| rest.get(end) == Some(&b'\'') && rest.get(end + 1) != Some(&b'\'');
+        let found = (2..=11).find(closing).and_then(|end| Some((end, strings::character(&rest[1..end])?)));
+        let (end, code) = found.ok_or_else(|| self.expected("one character in quotes"))?;
+        self.at += end + 1;
+        Ok(code)
+    }
+
     /// The `("...")` after the word `bytes`.
     pub(super) fn bytes(&mut self) -> Result<Form<'t>, Fault> {
         self.expect(b'(', "`(`")?;
@@ -165,9 +191,12 @@ impl<'t> Scanner<'t> {
         })
     }
 
+    pub(super) fn is_nested(&self) -> bool {
+        self.depth > 0
+    }
+
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        // JSON takes a few levels for itself.
-        if self.depth > MAX_DEPTH + 4 {
+        if self.depth >= MAX_BRACKETS {
             return Err(Fault::new(self.at, Problem::TooDeep));
         }
         self.depth += 1;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::ReadError;
+use crate::facts::{EXTERN_WORD, HEAP_WORD, LOCAL_WORD, STATIC_WORD};
 use crate::objects::{Problem, Storage};
 
 /// An error quotes no more than this on each side of its place.
@@ -26,7 +27,7 @@ pub(super) struct Declaration<'t> {
 
 pub(super) enum Declared<'t> {
     /// Locals and heap objects, in C's syntax.
-    Text(&'t str),
+    Text(String),
     /// One object. Paths call it `key`.
     Object { key: Cow<'t, str>, name: Option<Cow<'t, str>>, type_name: Cow<'t, str>, storage: Storage },
 }
@@ -56,6 +57,8 @@ pub(super) struct Literal<'t> {
 pub(super) enum Form<'t> {
     /// A number or a word, which the type that receives it gives a meaning.
     Scalar(Cow<'t, str>),
+    /// JSON's `null`, which suits only a pointer. Other programs write it for a NaN.
+    Null,
     Character(u8),
     Text(Vec<u8>),
     Bytes(Vec<u8>),
@@ -105,10 +108,10 @@ impl From<Problem> for Fault {
 
 /// The words for each storage in a graph and in JSON.
 pub(super) const STORAGES: [(Storage, &str); 5] = [
-    (Storage::Local, "local"),
-    (Storage::Extern, "extern"),
-    (Storage::Static, "static"),
-    (Storage::Adopted, "heap"),
-    (Storage::Owned, "heap"),
+    (Storage::Local, LOCAL_WORD),
+    (Storage::Extern, EXTERN_WORD),
+    (Storage::Static, STATIC_WORD),
+    (Storage::Adopted, HEAP_WORD),
+    (Storage::Owned, HEAP_WORD),
 ];
 pub(super) const EXPECTED_STORAGE: Problem = Problem::Expected("`local`, `extern`, `static` or `heap`");

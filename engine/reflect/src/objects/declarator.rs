@@ -3,10 +3,9 @@
 use cxxray_model::Builtin;
 
 use super::{Dictionary, Problem};
+use crate::facts::{MAX_DECLARATOR_PARTS, MAX_TEMPLATE_LISTS};
 use crate::schema::{Associative, Container, Kind, Ownership, Pointer, Sequence, TypeRef, name_key, named};
 
-/// Each `*`, `[` and `<` nests a type one deeper.
-const MAX_NESTING: usize = 100;
 const IGNORED_WORDS: [&str; 6] = ["const", "volatile", "struct", "class", "union", "enum"];
 
 /// A type, and whether it is `const` in the way that a pointer to it remembers.
@@ -18,27 +17,25 @@ impl Dictionary {
         let bad = || Problem::BadDeclaration(text.to_owned());
         let (mut specifier, mut declarators) = split_specifier(text);
         if !declarators.starts_with(['*', '&', '(']) {
-            specifier =
-                specifier.trim_end().trim_end_matches(|last: char| last.is_alphanumeric() || last == '_');
+            specifier = specifier.trim_end().trim_end_matches(is_name_character);
             declarators = &text[specifier.len()..];
         }
-        if specifier.trim().is_empty() || text.matches(['*', '&', '[', '(', '<']).count() > MAX_NESTING {
+        if specifier.trim().is_empty() {
             return Err(bad());
         }
         let base = self.specifier(specifier)?;
+        declarators.split(',').try_for_each(check_parts)?;
         let declare = |declarator| self.declarator(base, declarator).map(|((ty, _), name)| (ty, name));
         declarators.split(',').map(declare).collect::<Option<_>>().ok_or_else(bad)
     }
 
     pub(crate) fn parse_type(&mut self, text: &str) -> Result<TypeRef, Problem> {
-        if text.matches(['*', '&', '[', '(', '<']).count() > MAX_NESTING {
-            return Err(Problem::UnknownType(text.to_owned()));
-        }
         Ok(self.qualified_type(text)?.0)
     }
 
     fn qualified_type(&mut self, text: &str) -> Result<Qualified, Problem> {
         let (specifier, declarator) = split_specifier(text);
+        check_parts(declarator)?;
         let base = self.specifier(specifier)?;
         match self.declarator(base, declarator) {
             Some((ty, "")) => Ok(ty),
@@ -49,18 +46,16 @@ impl Dictionary {
     fn declarator<'t>(&mut self, (ty, is_const): Qualified, text: &'t str) -> Option<(Qualified, &'t str)> {
         let text = text.trim();
         let (kind, rest) = if let Some(rest) = text.strip_prefix('*') {
-            let rest = rest.trim_start();
-            let unqualified = rest.strip_prefix("const").filter(|it| !it.starts_with(is_word_character));
             (
                 Kind::Pointer(Pointer { ownership: Ownership::Raw, target: ty, is_const }),
-                unqualified.unwrap_or(rest),
+                without_qualifiers(rest),
             )
         } else if let Some((rest, length)) = text.strip_suffix(']').and_then(|text| text.rsplit_once('[')) {
-            (Kind::Array(ty, length.trim().parse().ok().filter(|&length| length > 0)?), rest)
+            (Kind::Array(ty, length.trim().parse().ok()?), rest)
         } else if let Some(inner) = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')) {
             return self.declarator((ty, is_const), inner);
         } else {
-            return text.chars().all(is_word_character).then_some(((ty, is_const), text));
+            return text.chars().all(is_name_character).then_some(((ty, is_const), text));
         };
         let derived = self.schema.intern(kind);
         self.declarator((derived, false), rest)
@@ -74,6 +69,10 @@ impl Dictionary {
         let key = name_key(&name);
         let ty = if let Some(&ty) = self.names.get(&key) {
             ty
+        } else if key.matches('<').count() > MAX_TEMPLATE_LISTS
+            || key.matches(['*', '[']).count() > MAX_TEMPLATE_LISTS
+        {
+            return Err(Problem::UnknownType(name));
         } else if let Some(kind) = builtin(&words) {
             self.schema.intern(kind)
         } else if let Some(kind) = self.standard(&key)? {
@@ -128,8 +127,38 @@ impl Dictionary {
     }
 }
 
-fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
+fn check_parts(declarator: &str) -> Result<(), Problem> {
+    let parts = declarator.matches(['*', '[']).count().max(declarator.matches('(').count());
+    if parts > MAX_DECLARATOR_PARTS { Err(Problem::TooManyParts) } else { Ok(()) }
+}
+
+fn without_qualifiers(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        match text.split_at(text.find(|next| !is_word_character(next)).unwrap_or(text.len())) {
+            ("const" | "volatile", rest) => text = rest,
+            _ => return text,
+        }
+    }
+}
+
+/// Whether the start of a declaration has yet to come to the name that it declares.
+pub(crate) fn lacks_name(text: &str) -> bool {
+    let last = outside_brackets(text).filter(|&(_, character)| character == ',').last();
+    let words =
+        split_outside_brackets(&text[last.map_or(0, |comma| comma.0)..], |next| !is_name_character(next));
+    let is_builtin = |word: &&&str| builtin(&[**word]).is_some();
+    let has_type = last.is_some() || words.iter().any(|word| is_builtin(&word));
+    let names = words.iter().filter(|word| !is_builtin(word) && !IGNORED_WORDS.contains(word));
+    names.count() < 2 - usize::from(has_type)
+}
+
+fn is_name_character(character: char) -> bool {
+    is_word_character(character) || character == ':'
+}
+
+pub(super) fn is_word_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '$') || !character.is_ascii()
 }
 
 /// The characters of `text` that lie outside template arguments and the names of unnamed types.

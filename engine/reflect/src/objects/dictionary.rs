@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::initial::Initial;
 use super::shape::Shape;
 use super::{Object, ObjectId, Problem, Storage};
+use crate::facts::MAX_NESTING;
 use crate::schema::{self, Construction, EnumRef, Kind, RecordRef, Schema, SideFile, TypeRef};
 
 /// The types that objects can have. It starts with all of the user's, and takes in others when they are named.
@@ -28,6 +29,7 @@ pub struct Dictionary {
 #[derive(Default)]
 pub(super) struct Class {
     shape: OnceCell<Shape>,
+    levels: OnceCell<usize>,
     pub(super) initial: OnceCell<Initial>,
     statics: OnceCell<FxHashMap<usize, Object>>,
 }
@@ -142,6 +144,28 @@ impl Dictionary {
             Kind::Pair(parts) => nth(parts),
             Kind::Tuple(parts) | Kind::Variant(parts) => nth(parts),
             _ => self.element(ty),
+        }
+    }
+
+    /// Refuses a new value of this type, so many steps into its object, if its parts would lie too deep.
+    pub(crate) fn check_nesting(&self, ty: TypeRef, steps: usize) -> Result<(), Problem> {
+        if steps + self.levels(ty) > MAX_NESTING { Err(Problem::TooDeep) } else { Ok(()) }
+    }
+
+    /// How many values with parts lie inside one another in a new value, itself included.
+    fn levels(&self, ty: TypeRef) -> usize {
+        let around =
+            |parts: &mut dyn Iterator<Item = TypeRef>| 1 + parts.map(|it| self.levels(it)).max().unwrap_or(0);
+        match self.kind(ty) {
+            &Kind::Record(record) => *self
+                .class(record)
+                .levels
+                .get_or_init(|| around(&mut self.shape(record).slots.iter().map(|slot| slot.member.ty))),
+            Kind::Variant(alternatives) => around(&mut alternatives.iter().copied().take(1)),
+            Kind::Array(..) | Kind::StdArray(..) | Kind::Pair(_) | Kind::Tuple(_) | Kind::Monostate => {
+                around(&mut self.schema.parts(ty).into_iter())
+            }
+            kind => usize::from(kind.is_resizable()),
         }
     }
 

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Address, MAX_DEPTH, Node, ObjectId, Objects, Place, Problem, Storage, Value, generated_storage};
+use super::declarator::is_word_character;
+use super::{Address, Node, ObjectId, Objects, Place, Problem, Storage, Value, generated_storage};
+use crate::facts::{CLEAR_CALL, CLEAR_KEYWORD, RESIZE_KEYWORD, SELECT_KEYWORD};
 use crate::schema::{Kind, Ownership, TypeRef};
 
 /// No container is longer.
@@ -12,7 +14,7 @@ const MAX_LENGTH: u64 = 1 << 32;
 /// A container that orders its elements has to hold each one in memory.
 const MAX_ORDERED_LENGTH: u64 = 1 << 22;
 
-const RESERVED_NAMES: [&str; 5] = ["NULL", "RESIZE_STL", "SELECT_STL", "CLEAR_ALL_VARS", "clear_all_vars"];
+const RESERVED_NAMES: [&str; 5] = ["NULL", RESIZE_KEYWORD, SELECT_KEYWORD, CLEAR_KEYWORD, CLEAR_CALL];
 
 /// A change to objects. It names them by path, so it can be stored and applied again.
 // This is part of a stored format: add variants only at the end, and change none.
@@ -136,7 +138,21 @@ impl Objects {
         }
     }
 
-    pub(crate) fn check_name(name: &str) -> Result<(), Problem> {
+    /// A program may use more names than an editor gives: qualified ones, and those with `$` or other letters.
+    pub(crate) fn check_name_in_file(name: &str) -> Result<(), Problem> {
+        let is_identifier = |part: &str| {
+            part.starts_with(|first: char| !first.is_ascii_digit()) && part.chars().all(is_word_character)
+        };
+        if !name.split("::").all(is_identifier) {
+            Err(Problem::BadName)
+        } else if generated_storage(name).is_some() || [RESIZE_KEYWORD, SELECT_KEYWORD].contains(&name) {
+            Err(Problem::ReservedName(name.to_owned()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_name(name: &str) -> Result<(), Problem> {
         let is_identifier = name.starts_with(|first: char| !first.is_ascii_digit())
             && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
         if !is_identifier {
@@ -211,8 +227,8 @@ impl Objects {
         if length > limit {
             return Err(Problem::TooLong(limit));
         }
-        if place.steps.len() >= MAX_DEPTH && length > 0 {
-            return Err(Problem::TooDeep);
+        if length > 0 {
+            self.dictionary.check_nesting(element, place.steps.len() + 1)?;
         }
         self.modify(place, |dictionary, value| {
             value.list_mut().into_iter().for_each(|list| list.resize(length, dictionary.initial(element)));
@@ -246,6 +262,7 @@ impl Objects {
         let missing = Problem::NoSuchElement { index, length: alternatives.len() as u64 };
         let ty = self.dictionary.child_type(node.ty, index).ok_or(missing)?;
         if node.child(index).is_none() {
+            self.dictionary.check_nesting(ty, place.steps.len() + 1)?;
             self.store(place, Value::Variant(index, Rc::new(self.dictionary.initial(ty))));
         }
         Ok(())

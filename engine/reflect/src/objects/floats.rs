@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::{Float, FloatConvert, Round};
 
-/// The exact decimal of any `long double` is shorter.
-const MAX_LENGTH: usize = 20_000;
+use crate::facts::MAX_LONG_DOUBLE_LENGTH;
+
 /// The decimal exponents that are written in full.
 const PLAIN_EXPONENTS: std::ops::RangeInclusive<i32> = -4..=16;
 
@@ -61,8 +61,8 @@ impl Precision {
             return Some(Self::Double.widen(text.parse::<f64>().ok()?.to_bits().into()));
         }
         let is_hex_integer = unsigned.starts_with("0x") && !unsigned.contains(['p', 'P']);
-        let is_valid =
-            text.len() <= MAX_LENGTH && (unsigned.starts_with("0x") || text.parse::<f64>().is_ok());
+        let is_valid = text.len() <= MAX_LONG_DOUBLE_LENGTH
+            && (unsigned.starts_with("0x") || text.parse::<f64>().is_ok());
         let text = is_valid.then(|| format!("{text}{}", if is_hex_integer { "p0" } else { "" }))?;
         let bits = match self {
             Self::Single if !unsigned.starts_with("0x") => text.parse::<f32>().ok()?.to_bits().into(),
@@ -84,6 +84,15 @@ pub(super) fn quad_to_double(quad: u128) -> f64 {
 
 pub(super) fn double_to_quad(value: f64) -> u128 {
     Precision::Double.widen(value.to_bits().into())
+}
+
+/// The whole part of a quadruple in decimal, and whether it had a fraction.
+pub(super) fn whole_part(quad: u128) -> Option<(String, bool)> {
+    let value = Quad::from_bits(quad);
+    let mut is_exact = true;
+    let magnitude = value.abs().to_u128_r(128, Round::TowardZero, &mut is_exact).value;
+    (value.is_finite() && value.ilogb() < 128)
+        .then(|| (format!("{}{magnitude}", if value.is_negative() { "-" } else { "" }), !is_exact))
 }
 
 pub(super) fn is_infinite(quad: u128) -> bool {

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use cxxray_model::{Assignment, Constant, MethodKind, RecordId, RecordKind, Step};
 
 use super::shape::Shape;
-use super::{Dictionary, List, MAX_DEPTH, Target, Value};
+use super::{Dictionary, List, Target, Value};
+use crate::facts::MAX_NESTING;
 use crate::schema::{Kind, Member, RecordRef, TypeRef};
 
 /// A record as its default constructor leaves it.
@@ -87,7 +88,7 @@ impl<'a> Initializer<'a> {
         parts.extend(shape.overlays.iter().map(|overlay| Dictionary::zeroed(overlay.as_ref())));
         let mut value = Value::parts(parts);
         // An initializer can name a container of its own class, so that this would never end.
-        if self.depth > MAX_DEPTH {
+        if self.depth > MAX_NESTING {
             return value;
         }
         for &subobject in &shape.construction {

@@ -7,6 +7,7 @@ mod bytes;
 mod declarator;
 mod dictionary;
 mod edit;
+mod file_numbers;
 mod floats;
 mod initial;
 mod key_order;
@@ -26,6 +27,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub(crate) use declarator::lacks_name;
 pub use dictionary::Dictionary;
 pub use edit::Command;
 pub use length::evaluate_length;
@@ -38,10 +40,7 @@ pub(crate) use roster::generated_storage;
 pub use shape::Slot;
 pub use value::{Address, List, Target, Value};
 
-use crate::schema::{RecordRef, TypeRef};
-
-/// No value lies more steps than this inside its object.
-pub(crate) const MAX_DEPTH: usize = 200;
+use crate::schema::{Kind, RecordRef, TypeRef};
 
 /// A set of objects that may point to one another.
 pub struct Objects {
@@ -179,7 +178,19 @@ impl Objects {
         ty: TypeRef,
         storage: Storage,
     ) -> Result<ObjectId, Problem> {
+        self.dictionary.check_nesting(ty, 0)?;
         self.dictionary.check_concrete(ty)?;
+        // Only `new[]` makes an array of nothing.
+        let is_on_heap = matches!(storage, Storage::Owned | Storage::Adopted);
+        let mut part = ty;
+        while let Kind::Array(element, length) = *self.dictionary.kind(part) {
+            if length == 0 && !(is_on_heap && part == ty) {
+                return Err(Problem::BadDeclaration(
+                    self.dictionary.schema.declaration(ty, name.unwrap_or_default()),
+                ));
+            }
+            part = element;
+        }
         let value = self.dictionary.initial(ty);
         self.store.allocations.push(Some(Object { name: name.map(Rc::from), ty, storage, value }));
         Ok(ObjectId::Allocation(self.store.allocations.len() - 1))

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Address, Dictionary, MAX_DEPTH, Node, ObjectId, Objects, Place, Problem};
+use super::{Address, Dictionary, Node, ObjectId, Objects, Place, Problem};
+use crate::facts::MAX_NESTING;
 use crate::schema::{Kind, RecordRef, Storage, TypeRef, name_key};
 
 const PAIR_LABELS: [&str; 2] = ["first", "second"];
@@ -130,6 +131,7 @@ impl Objects {
         find_object: impl Fn(&str) -> Option<ObjectId>,
     ) -> Result<Found, Problem> {
         let bad = || Problem::BadPath(path.to_owned());
+        let path = path.trim_start().trim_start_matches('&');
         // An object graph names its objects by number.
         let hash = usize::from(path.starts_with('#'));
         let (name, mut rest) = path.split_at(hash + name_length(&path.as_bytes()[hash..]));
@@ -143,7 +145,7 @@ impl Objects {
         loop {
             rest = rest.trim_start();
             let address = match found {
-                Found::Address(address) if address.place.steps.len() > MAX_DEPTH => {
+                Found::Address(address) if address.place.steps.len() > MAX_NESTING => {
                     return Err(Problem::TooDeep);
                 }
                 Found::Address(address) if !rest.is_empty() => address,
@@ -166,6 +168,9 @@ impl Objects {
     }
 
     fn member(&self, mut place: Place, label: &str) -> Result<Found, Problem> {
+        if self.existing(&place)?.ownership().is_some() {
+            place = self.element(place, 0)?;
+        }
         let (dictionary, node) = (&self.dictionary, self.existing(&place)?);
         let problem = match dictionary.step_named(node.ty, label) {
             Ok(step) => {

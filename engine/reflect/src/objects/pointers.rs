@@ -50,8 +50,12 @@ impl Objects {
             self.object_mut(id).into_iter().for_each(|object| object.storage = Storage::Owned);
         }
         self.rewrite_pointers(|objects, node, address| {
+            // An object that only weak pointers have ever led to has its owner in the program.
+            let is_adopted =
+                || objects.object(address.place.object).is_some_and(|it| it.storage == Storage::Adopted);
             let is_expired = node.ownership() == Some(Ownership::Weak)
-                && owners.get(&address.place.object) != Some(&Ownership::Shared);
+                && owners.get(&address.place.object) != Some(&Ownership::Shared)
+                && !is_adopted();
             (is_expired || objects.type_at(&address.place).is_none()).then_some(Value::NULL)
         });
         Ok(())
@@ -127,6 +131,18 @@ impl Objects {
             [] => Err(wrong(pointer.target)),
             _ => Err(Problem::AmbiguousBase),
         }
+    }
+
+    /// The value that makes a pointer to bytes lead to a value of another type, as C++ lets it.
+    pub(crate) fn aim_at_bytes(&self, ty: TypeRef, place: Place) -> Option<Value> {
+        let &Kind::Pointer(pointer) = self.dictionary.kind(ty) else { return None };
+        let is_byte = match self.dictionary.kind(pointer.target) {
+            Kind::Integer(_) => self.dictionary.size_of(pointer.target) == Some(1),
+            _ => self.dictionary.type_name(pointer.target) == "std::byte",
+        };
+        let has_address = self.node(&place).is_some_and(|node| node.bit_width().is_none());
+        (is_byte && has_address && pointer.ownership == Ownership::Raw)
+            .then(|| Value::pointer(Address::of(self.outermost(place))))
     }
 
     /// The outermost value that starts where this one does.

@@ -38,8 +38,15 @@ pub enum Problem {
     InactiveAlternative(u64),
     #[error("the path leads through a null pointer")]
     ThroughNull,
-    #[error("values nest at most {} deep", super::MAX_DEPTH)]
+    #[error("values nest at most {} deep", crate::facts::MAX_NESTING)]
     TooDeep,
+    #[error(
+        "a declarator has at most {} stars and dimensions, and as many parentheses",
+        crate::facts::MAX_DECLARATOR_PARTS
+    )]
+    TooManyParts,
+    #[error("a later statement removes what it points to")]
+    Dangling,
     #[error("it holds at most {0}")]
     TooLong(u64),
     #[error("expected {0}")]

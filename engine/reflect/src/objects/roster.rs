@@ -7,11 +7,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Node, ObjectId, Objects, Place, Storage};
+use crate::facts::{EXTERN_PREFIX, HEAP_PREFIX, LOCAL_PREFIX, TRICK_EXTERN_PREFIX, TRICK_LOCAL_PREFIX};
 use crate::schema::{Kind, TypeRef};
-
-const LOCAL_PREFIX: &str = "trick_local_";
-const EXTERN_PREFIX: &str = "trick_extern_";
-const HEAP_PREFIX: &str = "cxxray_heap_";
 
 #[derive(Default)]
 pub struct Roster {
@@ -25,8 +22,8 @@ pub struct Roster {
 pub(crate) fn generated_storage(name: &str) -> Option<Storage> {
     match name.trim_end_matches(|last: char| last.is_ascii_digit()) {
         prefix if prefix == name => None,
-        LOCAL_PREFIX | "trick_anon_local_" => Some(Storage::Local),
-        EXTERN_PREFIX | "trick_anon_extern_" => Some(Storage::Extern),
+        LOCAL_PREFIX | TRICK_LOCAL_PREFIX => Some(Storage::Local),
+        EXTERN_PREFIX | TRICK_EXTERN_PREFIX => Some(Storage::Extern),
         HEAP_PREFIX => Some(Storage::Adopted),
         _ => None,
     }

@@ -246,10 +246,11 @@ impl Dictionary {
 }
 
 /// The sign and the magnitude, if 128 bits hold it, of `-12`, `0x1f`, `0b101` or a whole `1e6`.
-fn parse_integer(text: &str) -> Option<(bool, Option<u128>)> {
+pub(super) fn parse_integer(text: &str) -> Option<(bool, Option<u128>)> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.split_at_checked(2) {
         Some(("0x" | "0X", digits)) => (16, digits),
+        Some(("0o" | "0O", digits)) => (8, digits),
         Some(("0b" | "0B", digits)) => (2, digits),
         _ => (10, unsigned),
     };

@@ -2,17 +2,12 @@
 
 use std::fmt::Write;
 
-const ESCAPES: [(u8, u8); 9] = [
-    (b'"', b'"'),
-    (b'\\', b'\\'),
-    (0x07, b'a'),
-    (0x08, b'b'),
-    (b'\t', b't'),
-    (b'\n', b'n'),
-    (0x0b, b'v'),
-    (0x0c, b'f'),
-    (b'\r', b'r'),
-];
+use crate::facts::{ESCAPE_LETTERS, ESCAPED_BYTES};
+
+/// Each byte that has a letter, and that letter.
+fn escapes() -> impl Iterator<Item = (u8, u8)> {
+    ESCAPED_BYTES.iter().copied().zip(ESCAPE_LETTERS.iter().copied())
+}
 
 /// Appends a string as a checkpoint spells it.
 pub fn quote(bytes: &[u8], out: &mut String) {
@@ -21,7 +16,7 @@ pub fn quote(bytes: &[u8], out: &mut String) {
     let mut follows_ff = false;
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            match ESCAPES.iter().find(|escape| char::from(escape.0) == character) {
+            match escapes().find(|escape| char::from(escape.0) == character) {
                 Some(escape) => out.extend(['\\', char::from(escape.1)]),
                 None if character.is_ascii_control() || (follows_ff && character == 'f') => {
                     _ = write!(out, "\\x{:02x}", u32::from(character));
@@ -53,9 +48,12 @@ pub(crate) fn unescape(mut text: &[u8]) -> Vec<u8> {
 fn escape(text: &[u8]) -> Option<(u8, usize)> {
     let hex_at = |start: usize| Some((*unhex(text.get(start..start + 2)?)?.first()?, start + 2));
     match *text.first()? {
-        b'x' => hex_at(7).filter(|wide| text.starts_with(b"xffffff") && wide.0 >= 0x80).or_else(|| hex_at(1)),
+        b'x' => hex_at(7)
+            .filter(|wide| text.starts_with(b"xffffff") && wide.0 >= 0x80)
+            .or_else(|| hex_at(1))
+            .or_else(|| Some((char::from(*text.get(1)?).to_digit(16)? as u8, 2))),
         b'\'' => Some((b'\'', 1)),
-        letter => ESCAPES.iter().find(|escape| escape.1 == letter).map(|escape| (escape.0, 1)),
+        letter => escapes().find(|escape| escape.1 == letter).map(|escape| (escape.0, 1)),
     }
 }
 
@@ -66,7 +64,7 @@ pub(crate) fn character(text: &[u8]) -> Option<u8> {
         [b'\\', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => {
             u8::from_str_radix(str::from_utf8(digits).ok()?, 8).ok()
         }
-        [b'\\', b'x', digit] => char::from(*digit).to_digit(16).map(|code| code as u8),
+
         [b'\\', rest @ ..] => escape(rest).filter(|escape| escape.1 == rest.len()).map(|escape| escape.0),
         _ => None,
     }

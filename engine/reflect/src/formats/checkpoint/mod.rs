@@ -1,10 +1,8 @@
 //! The checkpoint text, which `docs/reference/checkpoints.md` specifies.
 
 mod parse;
+mod path;
 mod write;
 
 pub(super) use parse::parse;
 pub(super) use write::write;
-
-const RESIZE: &str = "RESIZE_STL";
-const SELECT: &str = "SELECT_STL";

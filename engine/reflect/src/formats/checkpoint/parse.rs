@@ -1,9 +1,10 @@
 //! Parsing a checkpoint: ours, ICG2's or Trick's.
 
-use super::{RESIZE, SELECT};
+use super::path::path;
+use crate::facts::{CLEAR_CALL, CLEAR_KEYWORD, RESIZE_KEYWORD, SELECT_KEYWORD};
 use crate::formats::scanner::Scanner;
 use crate::formats::statement::{Action, Declaration, Declared, Document, Fault, Form, Literal, Statement};
-use crate::objects::strings;
+use crate::objects::{lacks_name, name_length, strings};
 
 pub(in crate::formats) fn parse(text: &[u8]) -> Result<Document<'_>, Fault> {
     let mut document = Document { is_checkpoint: true, ..Document::default() };
@@ -23,71 +24,88 @@ pub(in crate::formats) fn parse(text: &[u8]) -> Result<Document<'_>, Fault> {
 fn statement<'t>(scanner: &mut Scanner<'t>, document: &mut Document<'t>) -> Result<(), Fault> {
     let at = scanner.at;
     if scanner.rest().starts_with(b"(unnamed ") {
-        return declaration(scanner, document);
+        return declarations(scanner, document);
     }
-    let mut path = scanner.path("a declaration or an assignment")?;
-    let action = match path {
-        RESIZE | SELECT => {
-            let action = if path == RESIZE { Action::Resize } else { Action::Select };
-            path = scanner.path("a path")?;
+    let mut target = path(scanner, "a declaration or an assignment")?;
+    let has_steps = name_length(target.as_bytes()) < target.len();
+    let is_assignment = has_steps || matches!(scanner.ahead(), [b'=' | b'{', ..]);
+    let is_call =
+        matches!(scanner.ahead(), [b'(', rest @ ..] if !Scanner::new(rest).ahead().starts_with(b"*"));
+    let action = match &*target {
+        RESIZE_KEYWORD | SELECT_KEYWORD => {
+            let action = if target == RESIZE_KEYWORD { Action::Resize } else { Action::Select };
+            target = path(scanner, "a path")?;
             scanner.expect(b'=', "`=`")?;
             action(scanner.count()?)
         }
-        "CLEAR_ALL_VARS" | "clear_all_vars" => {
+        _ if is_assignment => {
+            assignment(scanner).map_err(|fault| Fault { path: Some(target.to_string()), ..fault })?
+        }
+        CLEAR_KEYWORD | CLEAR_CALL => {
             skip_arguments(scanner)?;
             Action::Clear(document.declarations.len())
         }
-        "echo_on" | "echo_off" | "debug" if !matches!(after_blanks(scanner), [b'=' | b'{', ..]) => {
-            return skip_arguments(scanner);
-        }
-        _ if matches!(after_blanks(scanner), [b'=' | b'{', ..]) || path.contains(['.', '[']) => {
-            assignment(scanner).map_err(|fault| Fault { path: Some(path.to_owned()), ..fault })?
-        }
         // Trick ignores a call that it does not know.
-        _ if matches!(after_blanks(scanner), [b'(', next, ..] if *next != b'*') => {
+        name if is_call || matches!(name, "echo_on" | "echo_off" | "debug") => {
             return skip_arguments(scanner);
         }
         _ => {
             scanner.at = at;
-            return declaration(scanner, document);
+            return declarations(scanner, document);
         }
     };
-    document.statements.push(Statement { at, path: path.into(), action });
-    end(scanner).map_err(|fault| Fault { path: Some(path.to_owned()), ..fault })
-}
-
-fn after_blanks<'t>(scanner: &Scanner<'t>) -> &'t [u8] {
-    scanner.rest().trim_ascii_start()
+    end(scanner).map_err(|fault| Fault { path: Some(target.to_string()), ..fault })?;
+    document.statements.push(Statement { at, path: target, action });
+    Ok(())
 }
 
 /// ICG2 lets the end of the line stand for the `;`.
 fn end(scanner: &mut Scanner) -> Result<(), Fault> {
-    let (rest, before) = (scanner.rest(), scanner.at);
-    let next = scanner.peek();
-    let is_new_line = rest[..scanner.at - before].contains(&b'\n');
-    if matches!(next, None | Some(b';')) || is_new_line { Ok(()) } else { Err(scanner.expected("`;`")) }
+    let ends_line = scanner.ends_line();
+    if scanner.peek() == Some(b';') || ends_line { Ok(()) } else { Err(scanner.expected("`;`")) }
 }
 
+/// They are values, or else anything up to a `)` on the same line.
 fn skip_arguments(scanner: &mut Scanner) -> Result<(), Fault> {
-    if after_blanks(scanner).starts_with(b"(") && scanner.eat(b'(') {
-        scanner.items((Some(b','), b')', "`,` or `)`"), literal)?;
+    if !(scanner.ahead().starts_with(b"(") && scanner.eat(b'(')) {
+        return Ok(());
     }
-    Ok(())
+    let (start, rest) = (scanner.at, scanner.rest());
+    scanner.items((Some(b','), b')', "`,` or `)`"), literal).map(|_| ()).or_else(|fault| {
+        let end = memchr::memchr2(b')', b'\n', rest).filter(|&end| rest[end] == b')');
+        scanner.at = start + end.ok_or(fault)? + 1;
+        Ok(())
+    })
 }
 
-fn declaration<'t>(scanner: &mut Scanner<'t>, document: &mut Document<'t>) -> Result<(), Fault> {
-    let (at, rest) = (scanner.at, scanner.rest());
-    let ends = |&index: &usize| match rest[index] {
-        b'\n' => !rest[..index].trim_ascii_end().ends_with(b","),
-        byte => b";=/".contains(&byte),
-    };
-    let text = scanner.take((0..rest.len()).find(ends).unwrap_or(rest.len()))?;
-    document.declarations.push(Declaration { at, subject: Declared::Text(text.trim_end()) });
-    // Trick reads an initializer and ignores it.
-    if scanner.rest().starts_with(b"=") && scanner.eat(b'=') {
-        literal(scanner)?;
+fn declarations<'t>(scanner: &mut Scanner<'t>, document: &mut Document<'t>) -> Result<(), Fault> {
+    let (at, mut text) = (scanner.at, String::new());
+    loop {
+        let rest = scanner.rest();
+        let length = rest.iter().position(|byte| b";=/\n\x0b".contains(byte)).unwrap_or(rest.len());
+        text.extend([scanner.take(length)?, " "]);
+        let goes_on = match scanner.ahead().first() {
+            None | Some(b';' | b'/') => false,
+            // Trick reads an initializer and ignores it.
+            Some(b'=') => {
+                scanner.eat(b'=');
+                literal(scanner)?;
+                scanner.ahead().starts_with(b",")
+            }
+            Some(next) => b"[]),".contains(next) || !scanner.ends_line() || is_unfinished(&text),
+        };
+        if !goes_on {
+            break;
+        }
+        scanner.peek();
     }
+    document.declarations.push(Declaration { at, subject: Declared::Text(text.trim_end().to_owned()) });
     end(scanner)
+}
+
+fn is_unfinished(declaration: &str) -> bool {
+    let text = declaration.trim_end();
+    text.ends_with([',', '[']) || lacks_name(text)
 }
 
 fn assignment<'t>(scanner: &mut Scanner<'t>) -> Result<Action<'t>, Fault> {
@@ -102,47 +120,48 @@ fn assignment<'t>(scanner: &mut Scanner<'t>) -> Result<Action<'t>, Fault> {
 }
 
 fn literal<'t>(scanner: &mut Scanner<'t>) -> Result<Literal<'t>, Fault> {
+    let is_in_list = scanner.is_nested();
     let (first, at) = (scanner.peek(), scanner.at);
     let form = match first {
         Some(b'"') => Form::Text(string(scanner)?),
-        Some(b'\'') => Form::Character(character(scanner)?),
+        Some(b'\'') => Form::Character(scanner.character()?),
         _ if scanner.eat(b'{') => Form::List(scanner.items((Some(b','), b'}', "`,` or `}`"), literal)?),
-        _ if scanner.eat(b'&') => {
-            let path = scanner.path("a path")?;
-            Form::Pointer(path.into(), offset(scanner)?.unwrap_or(0))
+        _ if scanner.eat(b'&') => Form::Pointer(path(scanner, "a path")?, offset(scanner)?.unwrap_or(0)),
+        Some(first) if first.is_ascii_alphabetic() || matches!(first, b'_' | b'$' | b':' | 0x80..) => {
+            word(scanner)?
         }
-        Some(first) if first.is_ascii_alphabetic() || first == b'_' => word(scanner)?,
-        _ => number(scanner.scalar()?),
+        _ => number(scanner.scalar()?, is_in_list || scanner.rest().starts_with(b";")),
     };
     Ok(Literal { at, form })
 }
 
 fn word<'t>(scanner: &mut Scanner<'t>) -> Result<Form<'t>, Fault> {
-    let word = scanner.path("a value")?;
-    let is_call = after_blanks(scanner).starts_with(b"(");
-    match word {
+    let word = path(scanner, "a value")?;
+    let is_call = scanner.ahead().starts_with(b"(");
+    match &*word {
         "bytes" if is_call => scanner.bytes(),
         "alloc" if is_call && scanner.eat(b'(') => {
             let count = scanner.count()?;
             scanner.expect(b')', "`)`")?;
             Ok(Form::Allocate(count))
         }
-        _ => {
-            Ok(offset(scanner)?.map_or(Form::Scalar(word.into()), |bytes| Form::Pointer(word.into(), bytes)))
-        }
+        _ => Ok(match offset(scanner)? {
+            Some(bytes) => Form::Pointer(word, bytes),
+            None => Form::Scalar(word),
+        }),
     }
 }
 
 /// The `+ 8` that Trick may put after an address.
 fn offset(scanner: &mut Scanner) -> Result<Option<u64>, Fault> {
-    (after_blanks(scanner).starts_with(b"+") && scanner.eat(b'+')).then(|| scanner.count()).transpose()
+    (scanner.ahead().starts_with(b"+") && scanner.eat(b'+')).then(|| scanner.count()).transpose()
 }
 
-/// As in Trick, an integer that starts with 0 is octal.
-fn number(text: &str) -> Form<'_> {
+/// 010 is ten to ICG2 and eight to Trick. Only ICG2 puts a space before its semicolons, and it writes no lists.
+fn number(text: &str, is_from_trick: bool) -> Form<'_> {
     let (sign, digits) = text.split_at(usize::from(text.starts_with('-')));
     match u128::from_str_radix(digits, 8) {
-        Ok(value) if digits.len() > 1 && digits.starts_with('0') => {
+        Ok(value) if is_from_trick && digits.len() > 1 && digits.starts_with('0') => {
             Form::Scalar(format!("{sign}{value}").into())
         }
         _ => Form::Scalar(text.into()),
@@ -165,14 +184,4 @@ fn string(scanner: &mut Scanner) -> Result<Vec<u8>, Fault> {
         }
         _ => outcome,
     }
-}
-
-/// Any one character between the quotes stands for itself, so `'''` and `'\'` are valid.
-fn character(scanner: &mut Scanner) -> Result<u8, Fault> {
-    let rest = scanner.rest();
-    let closing = |&end: &usize| rest.get(end) == Some(&b'\'') && rest.get(end + 1) != Some(&b'\'');
-    let found = (2..=5).find(closing).and_then(|end| Some((end, strings::character(&rest[1..end])?)));
-    let (end, code) = found.ok_or_else(|| scanner.expected("one character in quotes"))?;
-    scanner.at += end + 1;
-    Ok(code)
 }

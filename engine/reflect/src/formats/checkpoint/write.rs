@@ -1,6 +1,6 @@
 //! Writing a checkpoint.
 
-use super::{RESIZE, SELECT};
+use crate::facts::{RESIZE_KEYWORD, SELECT_KEYWORD};
 use crate::formats::output::{Output, Written};
 use crate::objects::{Node, Storage, Value};
 
@@ -32,11 +32,13 @@ fn assignments(out: &mut Output, path: &mut String, node: Node) -> Written {
         Value::Pointer(_) if !node.rules.is_restored => {}
         Value::List(list) => {
             if node.kind().is_resizable() {
-                statement(out, node, Some(RESIZE), path, |out| out.number(list.len()));
+                statement(out, node, Some(RESIZE_KEYWORD), path, |out| out.number(list.len()));
             }
             return elements(out, path, node, list.len());
         }
-        Value::Variant(index, _) => statement(out, node, Some(SELECT), path, |out| out.number(*index)),
+        Value::Variant(index, _) => {
+            statement(out, node, Some(SELECT_KEYWORD), path, |out| out.number(*index))
+        }
         Value::Parts(_) if node.is_raw_union() => {
             let bytes = node.raw_bytes(None).map_err(|problem| out.fail(problem))?;
             statement(out, node, None, path, |out| out.bytes(bytes));

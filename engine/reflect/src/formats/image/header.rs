@@ -1,8 +1,6 @@
 //! The first bytes of an image, and the entries of the tables that follow them.
 
-pub(crate) const MAGIC: &[u8] = b"\x89cxximg\n";
-pub(super) const VERSION: u64 = 1;
-pub(super) const HEADER_BYTES: usize = 88;
+use crate::facts::image::HEADER_BYTES;
 
 /// A part of the header or of a table's entry.
 #[derive(Clone, Copy)]

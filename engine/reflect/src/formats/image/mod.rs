@@ -9,16 +9,14 @@ mod write;
 
 use std::ops::Range;
 
-pub(super) use header::MAGIC;
 pub(super) use read::read;
 pub use relocations::Relocations;
 
 use super::{MAX_VALUES, WriteError};
+use crate::facts::image::PAST_END;
 use crate::objects::{Objects, Place};
 
-/// Set in a pointer that leads one past the value at its offset.
-const PAST_END: u32 = 1 << 31;
-/// No image is longer, which keeps that bit free.
+/// No image is longer, which keeps the bit of `PAST_END` free.
 const MAX_BYTES: u64 = PAST_END as u64 - 1;
 
 /// What some bytes of an image are for.

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::PAST_END;
-use super::header::{Counts, Field, HEADER_BYTES, VERSION};
+use super::header::{Counts, Field};
 use super::stored::{Layout, LayoutTable, extent, is_raw, plain};
 use super::tables::STORAGES;
+use crate::facts::image::{HEADER_BYTES, MAX_ALIGNMENT, MIN_ALIGNMENT, PAST_END, VERSION};
 use crate::formats::ReadError;
 use crate::objects::{Address, Found, Node, ObjectId, Objects, Place, Problem, Storage, Target, Value};
 use crate::schema::{Kind, TypeRef};
@@ -65,6 +65,7 @@ impl<'a> Reader<'a> {
         let counts = self.header()?;
         let runs: Vec<Run> = (0..counts.runs).map(|index| self.run(index)).collect::<Read<_>>()?;
         self.check_layouts(counts, &runs)?;
+        self.check_alignment(&runs)?;
         self.names(counts, &runs)?;
         let contents = self.size(0, Field::CONTENTS)?;
         self.at = counts.end();
@@ -84,6 +85,7 @@ impl<'a> Reader<'a> {
         if self.at != self.texts || !self.named.is_empty() {
             return Err(damaged("its tables do not match its objects"));
         }
+        self.check_root()?;
         for (at, place) in std::mem::take(&mut self.links) {
             self.at = at;
             let value = self.follow(self.objects.existing(&place)?.ty)?;
@@ -120,13 +122,14 @@ impl<'a> Reader<'a> {
     fn header(&mut self) -> Read<Counts> {
         let refuse = |cause| Err(Problem::Image(cause));
         let version = self.number(0, Field::VERSION)?;
-        if version != VERSION {
+        if version != u64::from(VERSION) {
             return refuse(format!(
                 "the image has version {version}, and this cxxray reads version {VERSION}"
             ));
         }
         let theirs = String::from_utf8_lossy(self.field(0, Field::TARGET)?);
-        let (theirs, ours) = (theirs.trim_end_matches('\0'), self.objects.dictionary.layouts.target().name);
+        let (theirs, ours) =
+            (theirs.split('\0').next().unwrap_or_default(), self.objects.dictionary.layouts.target().name);
         if theirs != ours {
             let theirs = theirs.escape_debug();
             return refuse(format!(
@@ -178,18 +181,53 @@ impl<'a> Reader<'a> {
         Err(damaged("the layout hash does not match the layout table"))
     }
 
+    /// A program uses the objects where they lie, so it depends on this.
+    fn check_alignment(&mut self, runs: &[Run]) -> Read {
+        let largest = self.number(0, Field::ALIGNMENT)?;
+        if !largest.is_power_of_two() || !(MIN_ALIGNMENT as u64..=MAX_ALIGNMENT as u64).contains(&largest) {
+            return Err(damaged("its alignment is out of range"));
+        }
+        for run in runs.iter().filter(|run| is_raw(&self.objects.dictionary, run.ty)) {
+            let alignment = extent(&self.objects.dictionary, run.ty)?.1;
+            if alignment > largest || !(run.offset as u64).is_multiple_of(alignment) || run.length == 0 {
+                return Err(damaged("its objects are misaligned or missing"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_root(&mut self) -> Read {
+        let offset = self.size(0, Field::ROOT)?;
+        if offset == 0 {
+            return Ok(());
+        }
+        let type_name = self.text(0, Field::ROOT_TYPE)?;
+        let ty = self.objects.dictionary.parse_type(type_name)?;
+        let root = self.items.iter().find(|(at, place)| *at == offset && place.steps.is_empty());
+        let found = root.and_then(|root| self.objects.type_at(&root.1));
+        let plain = |ty| plain(&self.objects.dictionary, ty);
+        if found.map(plain) == Some(plain(ty)) {
+            Ok(())
+        } else {
+            Err(damaged("its root is not of its root type"))
+        }
+    }
+
     /// Makes the objects that are not on the heap, in the order that numbers the unnamed ones.
     fn names(&mut self, counts: Counts, runs: &[Run]) -> Read {
         let mut by_offset: Vec<&Run> = runs.iter().collect();
         by_offset.sort_by_key(|run| run.offset);
         let mut taken = FxHashSet::default();
         for entry in (0..counts.names).map(|index| counts.name(index)) {
-            let (name, offset) = (self.text(entry, Field::NAME_TEXT)?, self.size(entry, Field::NAME_OFFSET)?);
+            // A program's names are in the encoding of its source.
+            let name = self.texts + self.size(entry, Field::NAME_TEXT)?;
+            let (name, offset) =
+                (String::from_utf8_lossy(self.text_at(name)?), self.size(entry, Field::NAME_OFFSET)?);
             let run = by_offset[..by_offset.partition_point(|run| run.offset <= offset)].last();
             let storage = STORAGES.get(self.size(entry, Field::NAME_STORAGE)?);
             let (run, &storage) = run.zip(storage).ok_or_else(|| damaged("a name has no object"))?;
-            let name = Some(name).filter(|name| !name.is_empty());
-            if let Some(repeated) = name.filter(|name| !taken.insert(*name)) {
+            let name = Some(&*name).filter(|name| !name.is_empty());
+            if let Some(repeated) = name.filter(|name| !taken.insert(name.to_string())) {
                 return Err(Problem::DuplicateName(repeated.to_owned()));
             }
             let id = match (storage, name.and_then(|name| self.objects.dictionary.static_named(name))) {
@@ -198,7 +236,7 @@ impl<'a> Reader<'a> {
                     return Err(Problem::UnknownObject(name.unwrap_or_default().to_owned()));
                 }
                 _ => {
-                    name.into_iter().try_for_each(Objects::check_name)?;
+                    name.into_iter().try_for_each(Objects::check_name_in_file)?;
                     self.objects.allocate(name, run.ty, storage)?
                 }
             };
@@ -330,6 +368,7 @@ impl<'a> Reader<'a> {
         let node = self.node()?;
         let (kind, fixed_length) =
             (node.kind().clone(), node.len().unwrap_or(node.fixed_parts().count() as u64));
+        let mut end = None;
         let steps = match kind {
             Kind::String => {
                 let text = self.take(head)?;
@@ -346,7 +385,9 @@ impl<'a> Reader<'a> {
                 return Err(damaged("a container runs past its end"));
             }
             _ if kind.is_resizable() => {
-                self.take(if let Kind::Set(..) | Kind::Map(..) = kind { 4 } else { 0 })?;
+                if let Kind::Set(..) | Kind::Map(..) = kind {
+                    end = Some(self.word()? + self.at as u64);
+                }
                 self.objects.resize(&self.place, 0)?;
                 self.objects.resize(&self.place, head).map(|()| 0..head)?
             }
@@ -361,6 +402,9 @@ impl<'a> Reader<'a> {
                 }
                 reader.contents()
             })?;
+        }
+        if end.is_some_and(|end| end != self.at as u64) {
+            return Err(damaged("the elements of a set or map have the wrong size"));
         }
         Ok(())
     }
@@ -382,8 +426,12 @@ impl<'a> Reader<'a> {
                 return Ok(Value::Pointer(Target::Text(self.text_at(offset)?.into())));
             }
             (Kind::Pointer(pointer), Some((start, place))) => {
-                let found =
-                    self.find(place.clone(), (offset - start) as u64, plain(dictionary, pointer.target));
+                let within = (offset - start) as u64;
+                let found = self.find(place.clone(), within, Some(plain(dictionary, pointer.target)));
+                if found.is_none() && stored == offset as u64 {
+                    let any = self.find(place.clone(), within, None).ok_or_else(astray)?;
+                    return self.objects.aim_at_bytes(ty, any.place).ok_or_else(astray);
+                }
                 if stored & u64::from(PAST_END) == 0 {
                     found
                 } else {
@@ -393,7 +441,7 @@ impl<'a> Reader<'a> {
                     last.map(|(list, index)| Address::of(list.child(index + 1)))
                 }
             }
-            (_, Some((start, container))) if *start == offset => {
+            (_, Some((start, container))) if *start as u64 == stored => {
                 let place = container.child(little_endian(&self.bytes[self.at + 4..][..4]));
                 self.objects.type_at(&place).map(|_| Address::of(place))
             }
@@ -402,11 +450,12 @@ impl<'a> Reader<'a> {
         self.objects.aim(ty, address.ok_or_else(astray)?)
     }
 
-    /// The value or base of a type that lies some bytes into the value at a place.
-    fn find(&self, place: Place, within: u64, wanted: TypeRef) -> Option<Address> {
+    /// The value or base of a type, or of any, that lies some bytes into the value at a place.
+    fn find(&self, place: Place, within: u64, wanted: Option<TypeRef>) -> Option<Address> {
         let node = self.objects.node(&place)?;
         let dictionary = node.dictionary;
-        if within == 0 && (plain(dictionary, node.ty) == wanted || *dictionary.kind(wanted) == Kind::Void) {
+        let fits = |wanted| plain(dictionary, node.ty) == wanted || *dictionary.kind(wanted) == Kind::Void;
+        if within == 0 && wanted.is_none_or(fits) {
             return Some(Address::of(place));
         }
         let Some(shape) = node.shape() else {
@@ -414,7 +463,7 @@ impl<'a> Reader<'a> {
             let size = extent(dictionary, element).ok()?.0;
             return self.find(place.child(within.checked_div(size)?), within % size, wanted);
         };
-        let mut bases = dictionary.conversions(node.ty, wanted).into_iter();
+        let mut bases = wanted.into_iter().flat_map(|wanted| dictionary.conversions(node.ty, wanted));
         if let Some(base) = bases.find(|&base| shape.subobjects[base].offset == Some(within)) {
             return Some(Address { place, base });
         }

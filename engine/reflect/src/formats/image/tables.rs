@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::header::{Counts, Field, MAGIC, VERSION};
+use super::header::{Counts, Field};
 use super::stored::LayoutTable;
 use super::{Role, Span};
+use crate::facts::image::{MAGIC, VERSION};
 use crate::formats::WriteError;
 use crate::objects::{ObjectId, Objects, Place, Storage, generated_storage};
 use crate::schema::TypeRef;
@@ -104,7 +105,7 @@ impl Tables {
         let root =
             candidates.clone().find(|name| !outcome.targets.contains(&name.object)).or(candidates.next());
         let header = [
-            (Field::VERSION, VERSION),
+            (Field::VERSION, VERSION.into()),
             (Field::SIZE, size),
             (Field::HASH, self.layouts.hash()),
             (Field::ROOT_TYPE, root.map_or(0, |root| self.runs[root.run].type_name)),

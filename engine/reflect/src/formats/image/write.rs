@@ -6,15 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stored::{extent, is_raw};
 use super::tables::{Outcome, Tables};
-use super::{MAX_BYTES, PAST_END, Relocations, Role, Span};
+use super::{MAX_BYTES, Relocations, Role, Span};
+use crate::facts::image::{MIN_ALIGNMENT, PAST_END};
 use crate::formats::WriteError;
 use crate::objects::{Address, Node, ObjectId, Objects, Place, Problem, Target, Value};
 use crate::schema::{Kind, Ownership, RecordRef};
 
 type Written = Result<(), Problem>;
-
-/// Each run starts at a multiple of this, so that no compiler's view of `alignof(double)` matters.
-const MIN_ALIGNMENT: u64 = 8;
 
 pub(super) fn write(
     objects: &Objects,
@@ -94,10 +92,10 @@ struct Writer<'a, 'r> {
 impl<'a> Writer<'a, '_> {
     fn write(&mut self, tables: &Tables) -> Written {
         let dictionary = &self.objects.dictionary;
-        let mut alignment = MIN_ALIGNMENT;
+        let mut alignment = MIN_ALIGNMENT as u64;
         for run in tables.runs.iter().filter(|run| is_raw(dictionary, run.ty)) {
             self.place = Place::of(run.objects[0]);
-            let align = extent(dictionary, run.ty)?.1.max(MIN_ALIGNMENT);
+            let align = extent(dictionary, run.ty)?.1.max(MIN_ALIGNMENT as u64);
             alignment = alignment.max(align);
             self.extend(self.end().next_multiple_of(align) - self.end())?;
             self.each_object(&run.objects, Self::raw_item)?;

@@ -2,8 +2,8 @@
 
 use super::Restorer;
 use crate::formats::statement::{Fault, Form, Literal};
-use crate::objects::{Address, Dictionary, Found, Node, Place, Problem, Storage, Value};
-use crate::schema::units::Units;
+use crate::objects::{Address, Found, Node, Place, Problem, Storage, Value};
+
 use crate::schema::{Kind, Ownership};
 
 impl<'a> Restorer<'a, '_> {
@@ -70,10 +70,13 @@ impl<'a> Restorer<'a, '_> {
         let node = self.objects.existing(place)?;
         let is_pointer = matches!(node.value, Value::Pointer(_));
         let value = match form {
-            Form::Scalar(text) if is_pointer && matches!(&**text, "NULL" | "0") => Value::NULL,
+            Form::Scalar(text) if is_pointer && matches!(&**text, "NULL" | "nullptr" | "0") => Value::NULL,
             // In Trick a bare path stands for its address.
             Form::Scalar(path)
-                if is_pointer && path.starts_with(|first: char| first.is_alphabetic() || first == '_') =>
+                if is_pointer
+                    && path.starts_with(|first: char| {
+                        !first.is_ascii() || first.is_alphabetic() || "_$".contains(first)
+                    }) =>
             {
                 return self.point_when_possible(place, (at, path, 0));
             }
@@ -83,22 +86,11 @@ impl<'a> Restorer<'a, '_> {
             Form::Allocate(count) if node.ownership() == Some(Ownership::Raw) => {
                 return self.allocate(place, *count);
             }
-            Form::Scalar(text)
-                if units.is_none()
-                    && let Some(whole) = truncated(node, text) =>
-            {
-                let value = node.parse_scalar(&whole)?;
-                if !std::mem::replace(&mut self.has_truncated, true) {
-                    let path = self.path(place);
-                    self.warnings
-                        .push(format!("Integers drop their fractions. The first is `{path} = {text}`."));
-                }
-                value
-            }
-            Form::Scalar(text) if node.is_scalar() => scalar(node, text, units)?,
+            Form::Null if is_pointer => Value::NULL,
+            Form::Scalar(text) if node.is_scalar() => self.number(place, text, units)?,
             Form::Character(code) if node.is_scalar() => node.character(*code)?,
             Form::Text(bytes) if node.is_scalar() && !self.document.is_checkpoint => {
-                node.parse_scalar(&String::from_utf8_lossy(bytes))?
+                self.number(place, &String::from_utf8_lossy(bytes), None)?
             }
             Form::Bytes(bytes) if node.has_parts() || !node.is_text() => {
                 return self.objects.set_bytes(place, bytes);
@@ -110,6 +102,15 @@ impl<'a> Restorer<'a, '_> {
         };
         self.objects.store(place, value);
         Ok(())
+    }
+
+    fn number(&mut self, place: &Place, text: &str, units: Option<&str>) -> Result<Value, Problem> {
+        let (value, was_truncated) = self.objects.existing(place)?.parse_number(text, units)?;
+        if was_truncated && !std::mem::replace(&mut self.has_truncated, true) {
+            let path = self.path(place);
+            self.warnings.push(format!("Integers drop their fractions. The first is `{path} = {text}`."));
+        }
+        Ok(value)
     }
 
     fn point_when_possible(&mut self, place: &Place, target: (usize, &'a str, u64)) -> Result<(), Problem> {
@@ -125,11 +126,14 @@ impl<'a> Restorer<'a, '_> {
         };
         // A later statement may have dropped the element that held the pointer.
         let Some(ty) = self.objects.node(place).map(|node| node.ty) else { return Ok(()) };
-        let by_offset = self.document.is_checkpoint.then(|| address.place.clone());
+        let start = address.place.clone();
         let exact = if extra == 0 { self.objects.aim(ty, address) } else { Err(Problem::NothingThere) };
         let value = exact.or_else(|problem| match problem {
             Problem::WrongTarget(_) | Problem::NothingThere => {
-                by_offset.and_then(|start| self.objects.aim_by_offset(ty, start, extra)).ok_or(problem)
+                let by_offset =
+                    self.document.is_checkpoint.then(|| self.objects.aim_by_offset(ty, start.clone(), extra));
+                let as_bytes = || self.objects.aim_at_bytes(ty, start).filter(|_| extra == 0);
+                by_offset.flatten().or_else(as_bytes).ok_or(problem)
             }
             other => Err(other),
         })?;
@@ -146,27 +150,6 @@ impl<'a> Restorer<'a, '_> {
         let id = self.objects.allocate(None, ty, Storage::Local)?;
         self.objects.store(place, Value::pointer(Address::of(Place::of(id).child(0))));
         Ok(())
-    }
-}
-
-/// The whole part of a fraction that is given to an integer, which ICG2 and Trick allow.
-fn truncated(node: Node, text: &str) -> Option<String> {
-    let is_candidate = matches!(node.kind(), Kind::Integer(_)) && text.contains(['.', 'e', 'E']);
-    let value = is_candidate.then(|| text.parse::<f64>().ok())??;
-    (value.fract().abs() > 0.0).then(|| value.trunc().to_string())
-}
-
-fn scalar(node: Node, text: &str, units: Option<&str>) -> Result<Value, Problem> {
-    let own = node.member.and_then(|member| member.annotations.units.as_deref()).unwrap_or("1");
-    let Some(given) = units.filter(|&given| given != "--" && own != "--" && given != own) else {
-        return node.parse_scalar(text);
-    };
-    let parse = |units: &str| Units::parse(units).ok_or_else(|| Problem::UnknownUnits(units.to_owned()));
-    let converted = parse(given)?.convert(Dictionary::parse_double(text)?, parse(own)?);
-    let converted = converted.ok_or_else(|| Problem::WrongDimension(given.to_owned(), own.to_owned()))?;
-    match *node.kind() {
-        Kind::Float(builtin) => Ok(Dictionary::float(builtin, converted)),
-        _ => node.parse_scalar(&converted.round().to_string()),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Applying a document to objects.
 
 mod assign;
+mod early;
 mod externs;
 mod trick_containers;
 
@@ -33,6 +34,8 @@ struct Restorer<'a, 't> {
     declared: Vec<(ObjectId, usize)>,
     /// Pointers whose targets the file has yet to make: where it says so, the path, and the bytes to add.
     pending: BTreeMap<Place, (usize, &'a str, u64)>,
+    /// By their containers, the statements on elements and alternatives that are yet to be made.
+    early: BTreeMap<Place, Vec<(&'a Statement<'t>, Fault)>>,
     warnings: Vec<String>,
     has_truncated: bool,
 }
@@ -45,6 +48,7 @@ impl<'a, 't> Restorer<'a, 't> {
             names: BTreeMap::new(),
             declared: Vec::new(),
             pending: BTreeMap::new(),
+            early: BTreeMap::new(),
             warnings: Vec::new(),
             has_truncated: false,
         }
@@ -62,15 +66,30 @@ impl<'a, 't> Restorer<'a, 't> {
         }
         self.find_externs(earlier)?;
         for statement in &self.document.statements {
-            self.apply(statement)?;
+            self.apply_or_hold(statement)?;
         }
+        self.refuse_held()?;
         for (place, (at, path, extra)) in std::mem::take(&mut self.pending) {
             self.point(&place, path, extra).map_err(|problem| self.fault(at, &place, problem))?;
         }
         if self.document.has_trick_containers {
             self.import_containers()?;
         }
+        self.refuse_dangling()?;
         Ok(self.warnings)
+    }
+
+    fn refuse_dangling(&self) -> Result<(), Fault> {
+        let mut dangling = None;
+        self.objects.each_pointer(|place, _, address| {
+            if self.objects.type_at(&address.place).is_none() {
+                dangling.get_or_insert_with(|| place.clone());
+            }
+        });
+        let Some(place) = dangling else { return Ok(()) };
+        let path = self.path(&place);
+        let statement = self.document.statements.iter().rfind(|statement| statement.path == path);
+        Err(self.fault(statement.map_or(usize::MAX, |statement| statement.at), &place, Problem::Dangling))
     }
 
     fn declare(
@@ -101,7 +120,9 @@ impl<'a, 't> Restorer<'a, 't> {
                 }
             }
             Declared::Object { key, name, type_name, storage } => {
-                let name = name.as_deref().filter(|_| *storage != Storage::Adopted);
+                let name = name
+                    .as_deref()
+                    .filter(|name| *storage != Storage::Adopted && generated_storage(name).is_none());
                 if let Some(taken) = name.filter(|name| !own_names.insert(name)) {
                     return Err(Problem::DuplicateName(taken.to_owned()));
                 }
@@ -118,7 +139,7 @@ impl<'a, 't> Restorer<'a, 't> {
         ty: TypeRef,
         storage: Storage,
     ) -> Result<ObjectId, Problem> {
-        name.into_iter().try_for_each(Objects::check_name)?;
+        name.into_iter().try_for_each(Objects::check_name_in_file)?;
         let id = self.objects.allocate(name, ty, storage)?;
         self.bind(key, id).map(|()| id)
     }
@@ -131,7 +152,7 @@ impl<'a, 't> Restorer<'a, 't> {
         self.objects.resolve(path, |name| self.names.get(name).copied())
     }
 
-    fn apply(&mut self, statement: &'a Statement) -> Result<(), Fault> {
+    fn apply(&mut self, statement: &'a Statement<'t>) -> Result<(), Fault> {
         let fault = |problem| Fault { at: statement.at, path: Some(statement.path.to_string()), problem };
         if let Action::Clear(declarations) = statement.action {
             self.clear(declarations);
@@ -144,8 +165,14 @@ impl<'a, 't> Restorer<'a, 't> {
         let mut place = address.place;
         match &statement.action {
             Action::Assign { value, units } => self.assign(&mut place, value, *units),
-            Action::Resize(length) => self.objects.resize(&place, *length).map_err(fault),
-            Action::Select(index) => self.objects.select(&place, *index).map_err(fault),
+            Action::Resize(length) => {
+                self.objects.resize(&place, *length).map_err(fault)?;
+                self.release_held(&place)
+            }
+            Action::Select(index) => {
+                self.objects.select(&place, *index).map_err(fault)?;
+                self.release_held(&place)
+            }
             Action::Clear(_) => Ok(()),
         }
     }
@@ -158,6 +185,7 @@ impl<'a, 't> Restorer<'a, 't> {
         let types: FxHashSet<TypeRef> =
             cleared.iter().filter_map(|&id| Some(self.objects.object(id)?.ty)).collect();
         types.into_iter().for_each(|ty| cleared.extend(&self.objects.dictionary.contents(ty).statics));
+        self.early.retain(|place, _| !cleared.contains(&place.object));
         self.pending.retain(|place, _| !cleared.contains(&place.object));
         cleared.into_iter().for_each(|id| self.objects.zero(&Place::of(id)));
     }

@@ -5,8 +5,6 @@
 namespace cxxray::detail::image {
 namespace {
 
-constexpr std::size_t max_alignment = std::size_t{1} << 16U;
-
 std::string printable(std::string_view text) {
     std::string quoted;
     append_quoted(quoted, text.substr(0, 200));

@@ -155,13 +155,13 @@ private:
     }
 
     void contents(const Form& form, char* value, char* end) {
+        if (depth_ + form.levels > max_nesting) {
+            throw damaged("its values are nested " + std::to_string(max_nesting) + " deep");
+        }
         if (!form.has_contents) {
             return;
         }
-        // Walks over the finished objects need one step more than this one.
-        if (++depth_ >= max_nesting) {
-            throw damaged("its values are nested " + std::to_string(max_nesting) + " deep");
-        }
+        ++depth_;
         if (!form.is_raw) {
             fixups_->add_item({at_, 1, &form, value, end, object_});
             rebuilt_item(*form.type, value, word());

@@ -3,44 +3,12 @@
 #define CXXRAY_SRC_IMAGE_FILE_LAYOUT_HPP
 
 #include "../../manager.hpp"
+#include "target_name.hpp"
 
 namespace cxxray::detail::image {
 
-inline constexpr std::string_view magic = "\x89"
-                                          "cxximg\n";
-inline constexpr std::uint32_t version = 1;
-/// Set in a pointer that leads one past the value at its offset.
-inline constexpr std::uint32_t past_end = 1U << 31U;
-inline constexpr std::size_t min_alignment = 8;
 /// The name table gives a storage as its index here.
 inline constexpr std::array<Storage, 3> storages = {Storage::local, Storage::external, Storage::static_member};
-
-inline constexpr std::string_view target_name =
-#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-    "unknown-big-endian";
-#elif defined(_MSC_VER) && defined(_M_X64)
-    "x86_64-pc-windows-msvc";
-#elif defined(_MSC_VER) && defined(_M_IX86)
-    "i686-pc-windows-msvc";
-#elif defined(__MINGW64__) && defined(__x86_64__)
-    "x86_64-w64-mingw32";
-#elif defined(__APPLE__) && defined(__aarch64__)
-    "arm64-apple-macosx";
-#elif defined(__wasm32__)
-    "wasm32-unknown-unknown";
-#elif defined(__ELF__) && defined(__x86_64__) && defined(__LP64__)
-    "x86_64-linux-gnu";
-#elif defined(__ELF__) && defined(__i386__)
-    "i386-linux-gnu";
-#elif defined(__ELF__) && defined(__aarch64__) && defined(__LP64__)
-    "aarch64-linux-gnu";
-#elif defined(__ELF__) && defined(__ARM_EABI__)
-    "armv7-linux-gnueabihf";
-#elif defined(__ELF__) && defined(__riscv) && defined(__LP64__)
-    "riscv64-linux-gnu";
-#else
-    sizeof(void*) == 8 ? "unknown-64-bit" : "unknown-32-bit";
-#endif
 
 /// Names are offsets from the start of the texts, and all other offsets are from the start of the file.
 struct Header {
@@ -78,7 +46,8 @@ struct LayoutEntry {
     std::uint64_t hash;
 };
 
-static_assert(sizeof(Header) == 88 && sizeof(RunEntry) == 12 && sizeof(NameEntry) == 12 && sizeof(LayoutEntry) == 16);
+static_assert(sizeof(Header) == header_bytes && sizeof(RunEntry) == 12 && sizeof(NameEntry) == 12 &&
+              sizeof(LayoutEntry) == 16);
 
 inline std::uint64_t names_start(const Header& header) {
     return sizeof header + (std::uint64_t{header.run_count} * sizeof(RunEntry));

@@ -220,6 +220,7 @@ const Form& Forms::of(const Type& type) {
     form.type = entry->first;
     form.is_raw = is_raw(*form.type);
     form.has_contents = !form.is_raw;
+    form.levels = levels_of(*form.type);
     if (form.type->kind == Kind::opaque) {
         add_problem(form, "its type is not registered; export that type, or annotate the member with trick_io(**)");
     } else if (is_class(*form.type)) {

@@ -52,6 +52,8 @@ struct Form {
     bool is_constructed = false;
     /// Whether it is or holds such a class.
     bool holds_constructed = false;
+    /// What `levels_of` gives for its type.
+    std::size_t levels = 0;
     /// Why it cannot be in an image. The path leads from a value of this type.
     std::optional<Error> problem;
 

@@ -62,8 +62,8 @@ std::string signature(const Type& wrapped) {
     }
     std::string_view stem = type.internals.spelling.stem;
     stem = stem.substr(0, stem.find('<'));
-    const bool is_wide_string = stem == "std::wstring" || stem == "std::u16string" || stem == "std::u32string";
-    std::string text = std::string(is_wide_string ? "std::basic_string" : stem) + "(";
+    const bool is_alias = stem == "std::wstring" || stem == "std::u16string" || stem == "std::u32string";
+    std::string text = std::string(is_alias ? "std::basic_string" : stem) + "(";
     for (const Type* part : library_parts(type)) {
         text += (text.back() == '(' ? "" : ",") + signature(*part);
     }

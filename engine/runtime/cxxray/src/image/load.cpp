@@ -83,6 +83,21 @@ std::string past_end_statement(Survey& survey, const Ref& pointer) {
     return statement + " ;\n";
 }
 
+/// An object whose entry is damaged would be taken for one on the heap, and might be dropped.
+void check_names(const Block& block) {
+    std::unordered_set<std::uint32_t> offsets;
+    std::unordered_set<std::string_view> names;
+    for (std::size_t index = 0; index < block.header.name_count; ++index) {
+        const NameEntry entry = block.name_entry(index);
+        const std::string_view name = block.text(entry.name);
+        if (entry.name >= block.header.size - block.header.texts || entry.storage >= storages.size() ||
+            !block.object_at(entry.offset) || !offsets.insert(entry.offset).second ||
+            (!name.empty() && !names.insert(name).second)) {
+            throw damaged("its name table does not match its objects");
+        }
+    }
+}
+
 /// The image's copies of statics stand in as externs of the same names, which a checkpoint spells alike.
 std::string checkpoint_of(const Block& block) {
     Allocations allocations;
@@ -137,6 +152,7 @@ std::vector<Allocation> Image::objects() const {
 void ImageAgent::read(std::string_view image, Changes& changes) {
     const auto block = detail::image::copy_block(image);
     block->load(Checks::all);
+    detail::image::check_names(*block);
     TextAgent().read(detail::image::checkpoint_of(*block), changes);
 }
 

@@ -186,12 +186,11 @@ private:
 
     /// Appends the items that are needed to rebuild a value or its members.
     void contents(const Form& form, char* value) {
+        check_nesting(depth_, form.levels);
         if (!form.has_contents) {
             return;
         }
-        if (++depth_ > max_nesting) {
-            throw Error("values are nested more than " + std::to_string(max_nesting) + " deep");
-        }
+        ++depth_;
         if (!form.is_raw) {
             rebuilt_item(form, value);
         }

@@ -19,7 +19,7 @@ std::optional<std::size_t> generated_number(std::string_view name, std::string_v
 
 bool is_unnamed(std::string_view name) {
     return name.empty() || generated_number(name, local_prefix) || generated_number(name, extern_prefix) ||
-           generated_number(name, "trick_anon_local_");
+           generated_number(name, trick_local_prefix);
 }
 
 void check_name(std::string_view name) {
@@ -35,7 +35,7 @@ void check_name(std::string_view name) {
         }
         rest.remove_prefix(end + 2);
     }
-    if (name == "RESIZE_STL" || name == "SELECT_STL" || generated_number(name, heap_prefix)) {
+    if (name == resize_keyword || name == select_keyword || generated_number(name, heap_prefix)) {
         throw Error("the name " + excerpt(name) + " is reserved for checkpoints");
     }
 }

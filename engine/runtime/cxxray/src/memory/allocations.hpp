@@ -6,10 +6,6 @@
 
 namespace cxxray::detail {
 
-inline constexpr std::string_view local_prefix = "trick_local_";
-inline constexpr std::string_view extern_prefix = "trick_extern_";
-inline constexpr std::string_view heap_prefix = "cxxray_heap_";
-
 /// The N of a name that is `prefix` and then N.
 std::optional<std::size_t> generated_number(std::string_view name, std::string_view prefix);
 /// Whether a name is empty or one that a writer made up.

@@ -3,6 +3,7 @@
 #include "../image/file_layout.hpp"
 #include "../restore/plan.hpp"
 #include "../text/scanner.hpp"
+#include "../text/unicode.hpp"
 #include "survey.hpp"
 
 #include <cerrno>
@@ -82,7 +83,7 @@ void read_any_format(std::string_view text, Changes& changes) {
         ImageAgent().read(text, changes);
     } else if (start.peek() == '{') {
         JsonAgent().read(text, changes);
-    } else if (starts_with(start.rest(), "cxxray graph")) {
+    } else if (starts_with(start.rest(), graph_magic)) {
         GraphAgent().read(text, changes);
     } else {
         TextAgent().read(text, changes);
@@ -148,6 +149,9 @@ Result Manager::restore_text(std::string_view text, const RestoreOptions& option
     if (text.empty() || text.size() > detail::max_file_bytes(options)) {
         return {text.empty() ? Error("the checkpoint is empty") : detail::too_long(options), {}};
     }
+    // A program's own format may start with any bytes.
+    const std::optional<std::string> decoded = agent_ == nullptr ? detail::from_utf16(text) : std::nullopt;
+    text = decoded ? *decoded : text;
     detail::Plan plan(*dictionary_, *allocations_, text, options);
     try {
         Changes changes(plan);

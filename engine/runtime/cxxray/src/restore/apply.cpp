@@ -112,6 +112,7 @@ private:
                 write(*child, target);
             }
         }
+        restore_heap_order(value);
     }
 
     static void reshape(const Edit& edit, const Ref& value) {

@@ -1,5 +1,6 @@
 // Records what a checkpoint asks for, refusing at once whatever its types rule out.
 #include "../text/scanner.hpp"
+#include "../text/unicode.hpp"
 #include "plan.hpp"
 
 namespace cxxray {
@@ -139,17 +140,23 @@ Place Changes::declare(const Type& type, std::string_view name) {
     if (existing != nullptr && existing->storage != Storage::local) {
         throw Error(detail::excerpt(name) + " is an extern of the program, so the checkpoint may not declare it");
     }
+    if (const auto unnamed = plan_->unnamed_.find(Storage::local); unnamed != plan_->unnamed_.end()) {
+        const std::size_t number = detail::generated_number(name, detail::local_prefix).value_or(SIZE_MAX);
+        existing = number < unnamed->second.size() ? unnamed->second[number] : existing;
+    }
     if (existing != nullptr && plan_->existing_.count(existing) != 0) {
-        throw Error(detail::excerpt(name) + " is declared after it has been used");
+        throw detail::NotYetDeclared(detail::excerpt(name) + " is declared after it has been used");
     }
     const bool may_be_empty = is_heap && type.kind == Kind::array && type.element->size != 0;
     if (type.size == 0 && !may_be_empty) {
         throw Error("a value of type " + type.name() + " cannot be created");
     }
+    detail::check_nesting(0, detail::levels_of(type));
     plan_->spend(1, type.size);
 
     detail::Root& root = plan_->add_root({std::string(name), &type, nullptr, is_heap ? Storage::heap : Storage::local});
     root.is_declared = true;
+    root.declared_at = plan_->position_;
     plan_->declares_locals_ = plan_->declares_locals_ || !is_heap;
     if (!name.empty()) {
         plan_->declared_.emplace(root.allocation.name, &root);
@@ -226,6 +233,9 @@ void Changes::resize(const Place& container, std::size_t size) {
     }
     const std::uint32_t count = detail::require_count(size);
     detail::Edit& edit = plan_->edit_of(container);
+    if (count > 0) {
+        detail::check_nesting(detail::depth_of(edit) + 1, detail::levels_of(*type.element));
+    }
     detail::wipe_children(edit, [&](std::uint32_t index) { return index >= count; });
     edit.shape = count;
     edit.kept = std::min(edit.kept, count);
@@ -246,9 +256,8 @@ void Changes::select(const Place& variant, std::size_t index) {
         throw Error("a " + variant.type().name() + " has no alternative " + std::to_string(index));
     }
     detail::Edit& edit = plan_->edit_of(variant);
-    if (edit.shape) {
-        detail::wipe_children(edit, [&](std::uint32_t other) { return other != index; });
-    }
+    detail::check_nesting(detail::depth_of(edit) + 1, detail::levels_of(*variant.type().alternatives[index]));
+    detail::wipe_children(edit, [&](std::uint32_t other) { return other != index; });
     edit.shape = static_cast<std::uint32_t>(index);
     edit.position = plan_->position_;
 }
@@ -264,6 +273,10 @@ void Changes::clear(const Place& place) {
 void Changes::clear_all() {
     plan_->clears_all_ = true;
     for (detail::Root* root : std::exchange(plan_->fresh_mentions_, {})) {
+        if (root->declared_at > plan_->position_) {
+            plan_->fresh_mentions_.push_back(root);
+            continue;
+        }
         const Member* member = root->allocation.member;
         detail::wipe(root->edit);
         root->edit.is_cleared = member == nullptr || detail::is_clearable(*member);
@@ -286,22 +299,34 @@ void Changes::set_number(const Place& place, std::string_view text, std::string_
 
 void Changes::set_string(const Place& place, std::string value) {
     const Type& type = place.type();
-    if (type.kind == Kind::array && detail::is_char(*type.element)) {
-        if (value.size() > type.length) {
+    if ((type.kind == Kind::array && type.element->kind == Kind::integer) || detail::is_wide_string(type)) {
+        const std::u32string units = detail::code_units(value, type.element->size);
+        if (type.kind != Kind::array) {
+            resize(place, units.size());
+        } else if (units.size() > type.length) {
             throw Error("a string of " + std::to_string(value.size()) + " bytes does not fit in " + type.name());
+        } else {
+            clear(place);
         }
-        clear(place);
-        for (std::size_t index = 0; index < value.size(); ++index) {
-            plan_->assign(element(place, index), detail::Assignment::Form::number, detail::Scalar::of(value[index]));
+        for (std::size_t index = 0; index < units.size(); ++index) {
+            plan_->assign(element(place, index), detail::Assignment::Form::number,
+                          detail::from_wide(*type.element, units[index]));
         }
         return;
     }
     detail::require_type(type.kind == Kind::string || detail::may_be_c_string(type, place.member()), place, "a string");
+    if (type.kind == Kind::pointer && value.find('\0') != std::string::npos) {
+        throw Error("a C string cannot hold a zero byte; use a std::string");
+    }
     plan_->assign(place, detail::Assignment::Form::string, detail::Scalar::of(plan_->strings_.size()));
     plan_->strings_.push_back(std::move(value));
 }
 
 void Changes::set_bytes(const Place& place, std::string bytes) {
+    if (place.type().kind == Kind::string || place.type().kind == Kind::pointer) {
+        set_string(place, std::move(bytes));
+        return;
+    }
     const Member* member = place.member();
     const bool overlaps = member != nullptr && member->placement.overlaps && member->bit_width == 0;
     detail::require_type(overlaps || place.type().internals.is_saved_as_bytes, place, "bytes(...)");

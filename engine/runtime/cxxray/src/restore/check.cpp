@@ -175,6 +175,10 @@ private:
     std::size_t settle_alternative(Edit& edit, const Ref& live) {
         const Type& type = *edit.type;
         const std::size_t now = live ? type.internals.variant.index(live.address()) : no_alternative;
+        // A new variant holds its first alternative, so the file need not choose that.
+        if (!live && !edit.shape && (child_edit(edit, 0) != nullptr || last_assignment(edit, 0) != nullptr)) {
+            edit.shape = 0;
+        }
         edit.final_shape = edit.shape ? *edit.shape : now;
         if (edit.final_shape != now && !can_emplace(*type.alternatives[edit.final_shape])) {
             fail(edit, why_not_creatable(*type.alternatives[edit.final_shape]));

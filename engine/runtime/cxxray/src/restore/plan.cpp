@@ -23,9 +23,9 @@ Ref present_value(Spot spot) {
     return spot.index < children.size() ? children[spot.index] : Ref();
 }
 
-std::size_t depth_of(const Edit& edit) { return edit.parent == nullptr ? 0 : depth_of(*edit.parent) + 1; }
-
 } // namespace
+
+std::size_t depth_of(const Edit& edit) { return edit.parent == nullptr ? 0 : depth_of(*edit.parent) + 1; }
 
 Plan::Plan(const Dictionary& dictionary, Allocations& allocations, std::string_view text, const RestoreOptions& options)
     : dictionary_(&dictionary), allocations_(&allocations), text_(text), options_(options),
@@ -41,6 +41,8 @@ Plan::~Plan() {
         }
     }
 }
+
+void Plan::start_over() { *this = Plan(*dictionary_, *allocations_, text_, options_); }
 
 Error Plan::error(std::string cause, std::string path) const {
     // An image is restored through a checkpoint that the user never sees.
@@ -143,7 +145,7 @@ Root* Plan::find_root(std::string_view name) {
     }
     for (const auto& [prefix, storage] : {std::pair(local_prefix, Storage::local),
                                           {extern_prefix, Storage::external},
-                                          {"trick_anon_extern_", Storage::external}}) {
+                                          {trick_extern_prefix, Storage::external}}) {
         if (const auto number = generated_number(name, prefix)) {
             if (unnamed_.count(storage) == 0) {
                 unnamed_[storage] = allocations_->unnamed(storage);
@@ -292,7 +294,7 @@ Place require_root(Changes& changes, std::string_view name) {
     if (name.find("::") != std::string_view::npos) {
         throw MissingMember("there is no static member " + excerpt(name));
     }
-    throw Error(excerpt(name) + " is neither declared in the checkpoint nor known to the manager");
+    throw NotYetDeclared(excerpt(name) + " is neither declared in the checkpoint nor known to the manager");
 }
 
 Place read_steps(Scanner& scanner, Changes& changes, Place place, LastStep* last_step) {

@@ -77,6 +77,8 @@ struct Root {
     Allocation allocation;
     Edit edit;
     bool is_declared = false;
+    /// Where the checkpoint declares it.
+    std::uint32_t declared_at = 0;
     /// The plan made it, and destroys it if the restore fails.
     bool is_created = false;
     bool is_reached = false;
@@ -97,6 +99,12 @@ public:
     using Error::Error;
 };
 
+/// A use of a name that a later declaration may explain.
+class NotYetDeclared : public Error {
+public:
+    using Error::Error;
+};
+
 class Plan {
 public:
     Plan(const Dictionary& dictionary, Allocations& allocations, std::string_view text, const RestoreOptions& options);
@@ -104,6 +112,8 @@ public:
     Plan(const Plan&) = delete;
     Plan& operator=(const Plan&) = delete;
 
+    /// Forgets all that has been read.
+    void start_over();
     /// Matches, makes and checks. If it throws, nothing has changed.
     void check();
     void apply();
@@ -129,6 +139,8 @@ private:
     friend class Matcher;
     friend class TrickContainers;
     friend class Verifier;
+
+    Plan& operator=(Plan&&) = default;
 
     [[noreturn]] void fail(std::uint32_t position, Spot spot, std::string cause);
     /// Counts new memory against the limit.
@@ -179,8 +191,14 @@ private:
     mutable std::pair<std::size_t, std::size_t> last_line_{0, 1};
 };
 
+/// How many steps into its object a value lies.
+std::size_t depth_of(const Edit& edit);
+
 /// The edit of the key of a set's or map's element, or null if the checkpoint leaves that at its default.
 Edit* key_edit(const Edit& keyed, std::size_t index);
+
+/// Sorts a priority queue that is no heap, if its order is the standard one. Leaves any other value as it is.
+void restore_heap_order(const Ref& container);
 
 /// Throws MissingMember unless a checkpoint may change this place.
 void require_restorable(const Place& place);

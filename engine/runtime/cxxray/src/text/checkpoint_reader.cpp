@@ -17,7 +17,27 @@ class CheckpointReader {
 public:
     CheckpointReader(std::string_view text, Changes& changes) : text_(text), scanner_(text), changes_(&changes) {}
 
-    void read() {
+    /// Most files declare each object before they use it, and take one pass. Returns false for any other.
+    bool read_in_order() {
+        try {
+            read_statements(Pass::all);
+            return true;
+        } catch (const NotYetDeclared&) {
+            return false;
+        }
+    }
+
+    void read_declarations_first() {
+        read_statements(Pass::declarations);
+        read_statements(Pass::others);
+    }
+
+private:
+    enum class Pass : std::uint8_t { all, declarations, others };
+
+    void read_statements(Pass pass) {
+        pass_ = pass;
+        scanner_.move_to(0);
         scanner_.skip_byte_order_mark();
         for (bool is_done = false; !is_done;) {
             path_start_ = path_end_ = std::string_view::npos;
@@ -28,13 +48,17 @@ public:
                 }
             } catch (const MissingMember& missing) {
                 skip_or_fail(missing);
+            } catch (const NotYetDeclared& error) {
+                if (pass == Pass::all) {
+                    throw;
+                }
+                throw placed(error);
             } catch (const Error& error) {
                 throw placed(error);
             }
         }
     }
 
-private:
     Error placed(const Error& error) {
         changes_->seek(scanner_.token_start());
         return changes_->error(error.cause(), path());
@@ -67,19 +91,26 @@ private:
 
     void skip_statement() {
         scanner_.move_to(path_start_);
-        for (bool has_value = false, is_in_value = false; !scanner_.at_end();) {
-            const char next = scanner_.peek();
-            if (next == '"') {
-                scanner_.string();
-            } else if (next == '\'') {
-                scanner_.scalar();
+        skip_path();
+        if (scanner_.take('{')) {
+            scanner_.until('}');
+        }
+        scanner_.expect('=');
+        skip_value(0);
+        end_statement();
+    }
+
+    void skip_path() {
+        scanner_.name();
+        for (;;) {
+            const std::size_t end = scanner_.position();
+            if (scanner_.take('[')) {
+                scanner_.count();
+                scanner_.expect(']');
+            } else if (scanner_.take('.') || scanner_.take("->")) {
+                scanner_.name();
             } else {
-                scanner_.move_to(scanner_.position() + 1);
-            }
-            has_value = has_value || is_in_value;
-            is_in_value = is_in_value || next == '=';
-            const bool may_end = has_value && next != '{' && next != ',';
-            if (next == ';' || (may_end && ends_line() && scanner_.peek() != '}' && scanner_.peek() != ',')) {
+                scanner_.move_to(end);
                 return;
             }
         }
@@ -113,24 +144,34 @@ private:
             read_more_elements(place);
             return;
         }
-        if (scanner_.take_word("RESIZE_STL")) {
-            const Place container = read_path();
-            changes_->resize(container, read_count());
-        } else if (scanner_.take_word("SELECT_STL")) {
-            const Place variant = read_path();
-            changes_->select(variant, read_count());
-        } else {
-            const std::string_view name = scanner_.name();
-            const std::size_t end = scanner_.position();
-            const char next = scanner_.peek();
-            const bool is_assignment = next == '=' || next == '.' || next == '[' || next == '{' || next == '-';
-            scanner_.move_to(is_assignment ? start : end);
-            if (is_assignment) {
-                read_assignment();
-            } else if (parent_text_ = {}; !read_command(name)) {
+        const bool is_resize = scanner_.take_word(resize_keyword);
+        const bool is_shape = is_resize || scanner_.take_word(select_keyword);
+        const std::size_t first = scanner_.position();
+        const std::string_view name = scanner_.name();
+        const std::size_t end = scanner_.position();
+        const char next = scanner_.peek();
+        if (!is_shape && next != '=' && next != '.' && next != '[' && next != '{' && next != '-') {
+            scanner_.move_to(end);
+            parent_text_ = {};
+            if (!read_command(name)) {
                 scanner_.move_to(start);
                 read_declarations();
+                end_statement();
             }
+            return;
+        }
+        if (pass_ == Pass::declarations) {
+            path_start_ = first;
+            skip_statement();
+            return;
+        }
+        scanner_.move_to(first);
+        if (!is_shape) {
+            read_assignment();
+        } else if (const Place place = read_path(); is_resize) {
+            changes_->resize(place, read_count());
+        } else {
+            changes_->select(place, read_count());
         }
         end_statement();
     }
@@ -140,18 +181,32 @@ private:
         const std::size_t end = scanner_.position();
         const bool is_call = scanner_.take('(') && scanner_.peek() != '*';
         if (is_call) {
-            scanner_.until(')');
+            skip_arguments();
         } else {
             scanner_.move_to(end);
         }
-        if (name == "CLEAR_ALL_VARS" || (is_call && name == "clear_all_vars")) {
-            changes_->clear_all();
-        } else if (is_call && name != "debug") {
-            changes_->warn("the call of " + excerpt(name) + " was ignored", {});
-        } else {
-            return is_call || name == "echo_on" || name == "echo_off";
+        if (name == clear_keyword || name == clear_call) {
+            if (pass_ != Pass::declarations) {
+                changes_->clear_all();
+            }
+            end_statement();
+            return true;
         }
-        return true;
+        if (is_call && name != "debug" && pass_ != Pass::declarations) {
+            changes_->warn("the call of " + excerpt(name) + " was ignored", {});
+        }
+        return is_call || name == "debug" || name == "echo_on" || name == "echo_off";
+    }
+
+    /// They are values, or else anything up to a `)` on the same line.
+    void skip_arguments() {
+        const std::size_t start = scanner_.position();
+        try {
+            skip_items(')', 1);
+        } catch (const Error&) {
+            scanner_.move_to(start);
+            scanner_.until(')');
+        }
     }
 
     void read_declarations() {
@@ -186,13 +241,17 @@ private:
     }
 
     void declare(const Declaration& declaration) {
-        changes_->declare(*declaration.type, declaration.name);
+        if (pass_ != Pass::others) {
+            changes_->declare(*declaration.type, declaration.name);
+        }
         const std::size_t end = scanner_.position();
         if (!scanner_.take('=')) {
             scanner_.move_to(end);
             return;
         }
-        changes_->warn("the value in a declaration is ignored, as Trick ignores it", declaration.name);
+        if (pass_ != Pass::declarations) {
+            changes_->warn("the value in a declaration is ignored, as Trick ignores it", declaration.name);
+        }
         skip_value(0);
     }
 
@@ -278,42 +337,62 @@ private:
         if (first == '{') {
             read_list(place);
         } else if (first == '"') {
-            changes_->set_string(place, is_in_list ? scanner_.string() : read_string());
-        } else if (is_link(place.type())) {
-            read_pointer(place);
-        } else if (first == 'b' && scanner_.take("bytes(")) {
+            changes_->set_string(place, is_in_list ? scanner_.string() : read_string(true));
+        } else if (first == 'b' && take_call("bytes")) {
             changes_->set_bytes(place, parse_bytes(scanner_.string()));
             scanner_.expect(')');
+        } else if (is_link(place.type())) {
+            read_pointer(place);
         } else {
             read_number(place, is_in_list);
         }
     }
 
-    /// ICG2 escapes no quotes or backslashes, so its string is all that stands before a final `" ;`.
-    std::string read_string() {
+    bool take_call(std::string_view name) {
+        const std::size_t start = scanner_.position();
+        const bool is_next = scanner_.take_word(name) && scanner_.take('(');
+        scanner_.move_to(is_next ? scanner_.position() : start);
+        return is_next;
+    }
+
+    /// Old writers left quotes or backslashes bare. Such a string runs to the last quote of its line.
+    std::string read_string(bool warns) {
         const std::string_view rest = scanner_.rest();
         if (is_last_in_statement(rest)) {
             return scanner_.string();
         }
-        const std::string_view ending = "\" ;";
-        std::string_view line = rest.substr(0, rest.find('\n'));
-        line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
-        if (line.size() <= ending.size() || line.substr(line.size() - ending.size()) != ending) {
+        const std::string_view line = trimmed(rest.substr(0, rest.find('\n')));
+        const std::string_view quoted = trimmed(line.substr(0, line.size() - 1));
+        if (line.back() != ';' || quoted.size() < 2 || quoted.back() != '"') {
             return scanner_.string();
         }
-        changes_->warn("the quotes or backslashes in this string are not escaped, so it was read as it stands", path());
-        scanner_.move_to(scanner_.position() + line.size() - 2);
-        return std::string(line.substr(1, line.size() - 1 - ending.size()));
+        if (warns) {
+            changes_->warn(
+                "the quotes or backslashes in this string are not escaped, so it was read up to the last quote",
+                path());
+        }
+        scanner_.move_to(scanner_.position() + quoted.size());
+        std::string value;
+        for (std::string_view body = quoted.substr(1, quoted.size() - 2); !body.empty();) {
+            if (body.front() == '\\' && body.size() > 1) {
+                body.remove_prefix(1 + unescape(body.substr(1), value));
+            } else {
+                value += body.front();
+                body.remove_prefix(1);
+            }
+        }
+        return value;
     }
 
-    /// Whether the string that starts `text` is closed on its line, and a semicolon or comment follows it.
+    /// Whether the string that starts `text` is closed on its line, and punctuation or a comment follows it.
     static bool is_last_in_statement(std::string_view text) {
         std::size_t end = 1;
         while (end < text.size() && text[end] != '"' && text[end] != '\n') {
             end += text[end] == '\\' ? 2 : 1;
         }
         const std::size_t next = text.find_first_not_of(" \t", end + 1);
-        return next != std::string_view::npos && text[end] == '"' && (text[next] == ';' || text[next] == '/');
+        return next != std::string_view::npos && text[end] == '"' &&
+               std::string_view(";,})/").find(text[next]) != std::string_view::npos;
     }
 
     void read_number(const Place& place, bool is_in_list) {
@@ -323,7 +402,8 @@ private:
             return;
         }
         // 010 is ten to ICG2 and eight to Trick. Only ICG2 puts a space before its semicolons.
-        const bool is_octal = is_in_list || starts_with(scanner_.rest(), ";");
+        const bool is_octal =
+            (is_in_list || starts_with(scanner_.rest(), ";")) && number.find_first_of("89") == std::string_view::npos;
         std::string spelling(number);
         changes_->set_number(place, is_octal ? spelling.insert(spelling.find('0') + 1, "o") : spelling, units_);
         changes_->warn(excerpt(number) +
@@ -331,43 +411,74 @@ private:
                        path());
     }
 
+    /// As in Trick, an array may be given too few items or too many.
     void read_list(const Place& place) {
         const Type& type = place.type();
-        if (type.kind != Kind::array) {
+        const bool is_array = type.kind == Kind::array;
+        if (!is_array && !is_container(type) && !is_tuple(type)) {
             throw Error("a list does not suit a value of type " + type.name());
         }
-        changes_->clear(place);
-        scanner_.expect('{');
-        if (scanner_.take('}')) {
-            return;
+        if (is_array) {
+            changes_->clear(place);
         }
+        scanner_.expect('{');
         std::size_t count = 0;
-        do {
-            if (count < type.length) {
+        for (; !scanner_.take('}'); ++count) {
+            if (count > 0) {
+                scanner_.expect(',');
+            }
+            if (!is_array || count < type.length) {
                 read_value(changes_->element(place, count), true);
             } else {
-                skip_value(0);
+                skip_value(1);
             }
-            ++count;
-        } while (scanner_.take(','));
-        scanner_.expect('}');
-        if (count > type.length) {
+        }
+        if (is_container(type)) {
+            changes_->resize(place, count);
+        } else if (!is_array && count != type.fields.size()) {
+            throw Error(type.name() + " has " + std::to_string(type.fields.size()) + " elements, not " +
+                        std::to_string(count));
+        } else if (is_array && count > type.length) {
             changes_->warn("the last " + std::to_string(count - type.length) + " of the list did not fit", path());
         }
     }
 
-    void skip_value(unsigned depth) {
+    /// `depth` counts the brackets around it.
+    void skip_value(std::size_t depth) {
         if (scanner_.peek() == '"') {
-            scanner_.string();
-        } else if (depth >= max_nesting || !scanner_.take('{')) {
-            scanner_.take('&');
+            depth == 0 ? read_string(false) : scanner_.string();
+        } else if (scanner_.take('{')) {
+            skip_items('}', depth + 1);
+        } else if (take_call("bytes") || take_call("alloc")) {
+            skip_items(')', depth + 1);
+        } else if (scanner_.take('&') || scanner_.at_name()) {
+            skip_path();
+            read_offset();
+        } else {
             scanner_.scalar();
-        } else if (!scanner_.take('}')) {
-            do {
-                skip_value(depth + 1);
-            } while (scanner_.take(','));
-            scanner_.expect('}');
         }
+    }
+
+    void skip_items(char closing, std::size_t depth) {
+        if (depth > max_brackets) {
+            check_nesting(depth, 0);
+        }
+        for (bool is_first = true; !scanner_.take(closing); is_first = false) {
+            if (!is_first) {
+                scanner_.expect(',');
+            }
+            skip_value(depth);
+        }
+    }
+
+    /// The `+ 8` that Trick may put after an address.
+    std::size_t read_offset() {
+        const std::size_t end = scanner_.position();
+        if (scanner_.take('+')) {
+            return scanner_.count();
+        }
+        scanner_.move_to(end);
+        return 0;
     }
 
     void read_pointer(const Place& pointer) {
@@ -379,13 +490,11 @@ private:
         if (!scanner_.take('&') && !scanner_.at_name()) {
             scanner_.fail_expecting("'&' and a path, or NULL");
         }
-        const Place target = scanner_.take("alloc(")
+        const Place target = take_call("alloc")
                                  ? read_allocation(pointer)
                                  : read_steps(scanner_, *changes_, require_root(*changes_, scanner_.name()), nullptr);
-        const std::size_t end = scanner_.position();
-        const bool has_offset = scanner_.take('+');
-        const std::size_t offset = has_offset ? scanner_.count() : 0;
-        const std::size_t value_end = has_offset ? scanner_.position() : end;
+        const std::size_t offset = read_offset();
+        const std::size_t value_end = scanner_.position();
         scanner_.look_at(start);
         changes_->seek(start);
         changes_->set_pointer(pointer, target, offset);
@@ -401,6 +510,7 @@ private:
     std::string_view text_;
     Scanner scanner_;
     Changes* changes_;
+    Pass pass_ = Pass::all;
     std::size_t path_start_ = 0;
     std::size_t path_end_ = 0;
     std::string_view units_;
@@ -414,7 +524,10 @@ private:
 } // namespace detail
 
 void TextAgent::read(std::string_view checkpoint, Changes& changes) {
-    detail::CheckpointReader(checkpoint, changes).read();
+    if (!detail::CheckpointReader(checkpoint, changes).read_in_order()) {
+        changes.plan_->start_over();
+        detail::CheckpointReader(checkpoint, changes).read_declarations_first();
+    }
     changes.plan_->take_trick_containers();
 }
 

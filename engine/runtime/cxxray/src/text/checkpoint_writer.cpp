@@ -53,7 +53,7 @@ private:
         const Children children = children_of(value);
         const bool is_variant = type.kind == Kind::variant;
         if (is_variant || is_container(type)) {
-            start_statement(is_variant ? "SELECT_STL " : "RESIZE_STL ", is_output_only);
+            start_statement(std::string(is_variant ? select_keyword : resize_keyword) + ' ', is_output_only);
             text_ += std::to_string(is_variant ? type.internals.variant.index(value.address()) : children.size());
             end_statement();
         }

@@ -30,7 +30,7 @@ private:
         for (const Allocation* object : objects) {
             numbers_.emplace(object->name, numbers_.size() + 1);
         }
-        text_ += "cxxray graph 1\n";
+        text_.append(graph_magic).append(" ").append(std::to_string(nested_version)).append("\n");
         MadeUpNames names;
         for (const Allocation* object : objects) {
             path_ = object->name;
@@ -95,7 +95,7 @@ private:
         while (scanner_.take('#')) {
             Heading heading;
             heading.position = scanner_.token_start();
-            if (!indices_.emplace(scanner_.count(), headings_.size()).second) {
+            if (!indices_.emplace(read_key(scanner_), headings_.size()).second) {
                 throw Error("an earlier object has this number");
             }
             heading.storage = storage_named(scanner_.name());
@@ -115,6 +115,17 @@ private:
         }
     }
 
+    /// What follows a `#`. The writer puts a number there, and any word will do.
+    static std::string_view read_key(Scanner& scanner) {
+        const std::string_view rest = scanner.rest();
+        std::size_t length = 0;
+        while (length < rest.size() && (is_digit(rest[length]) || is_letter(rest[length]))) {
+            ++length;
+        }
+        scanner.move_to(scanner.position() + length);
+        return rest.substr(0, length);
+    }
+
     /// A number, label, pointer or `bytes(...)`. Only brackets can hold a space within one.
     std::string_view read_word() {
         scanner_.peek();
@@ -123,7 +134,10 @@ private:
         for (std::size_t depth = 0; length < rest.size() && rest[length] != '\n'; ++length) {
             const char next = rest[length];
             const bool is_closing = next == ']' || next == '>' || next == ')';
-            if (depth == 0 && (is_closing || next == '}' || Scanner::is_space(next))) {
+            const bool starts_another = length > 0 && (std::string_view("\"{#/").find(next) != std::string_view::npos ||
+                                                       (next == '[' && rest.front() != '#'));
+            if (depth == 0 &&
+                (is_closing || next == '}' || Scanner::is_space(next) || (starts_another && rest.front() != '\''))) {
                 break;
             }
             depth += next == '[' || next == '<' || next == '(' ? 1 : 0;
@@ -153,7 +167,7 @@ private:
             return false;
         }
         if (first == '"') {
-            changes_->set_string(place, scanner_.string());
+            set_string(place, scanner_.string());
         } else if (scanner_.take('<')) {
             const std::size_t index = scanner_.count();
             changes_->select(place, index);
@@ -164,17 +178,15 @@ private:
             scanner_.expect(')');
         } else if (const std::string_view word = read_word(); first == '#') {
             changes_->set_pointer(place, target_of(word));
-        } else if (word == "NULL" && is_link(place.type())) {
-            changes_->set_null(place);
         } else {
-            changes_->set_number(place, word);
+            set_word(place, word);
         }
         return true;
     }
 
     Place target_of(std::string_view pointer) {
         Scanner steps(pointer.substr(1));
-        const auto found = indices_.find(steps.count());
+        const auto found = indices_.find(read_key(steps));
         if (found == indices_.end()) {
             throw Error("no object has the number in " + excerpt(pointer));
         }
@@ -193,7 +205,7 @@ private:
     }
 
     /// Where in `headings_` the object with each number is.
-    std::unordered_map<std::size_t, std::size_t> indices_;
+    std::unordered_map<std::string_view, std::size_t> indices_;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 // Reads JSON, however another program has spaced it or ordered its keys.
 #include "nested_reader.hpp"
+#include "unicode.hpp"
 
 namespace cxxray {
 namespace detail {
@@ -27,16 +28,6 @@ std::uint32_t take_code_point(std::string_view& text) {
         }
     }
     throw Error("this string has half of a surrogate pair");
-}
-
-void append_utf8(std::string& text, std::uint32_t point) {
-    constexpr std::array<std::uint32_t, 4> leads = {0x00, 0xc0, 0xe0, 0xf0};
-    unsigned following = (point >= 0x80 ? 1U : 0U) + (point >= 0x800 ? 1U : 0U) + (point >= 0x10000 ? 1U : 0U);
-    text += static_cast<char>(leads[following] | (point >> (6 * following)));
-    while (following > 0) {
-        --following;
-        text += static_cast<char>(0x80U | ((point >> (6 * following)) & 0x3fU));
-    }
 }
 
 std::string unescape_json(std::string_view text) {
@@ -136,14 +127,12 @@ private:
         if (first == '[' || first == '{') {
             return first == '{' && read_special(place);
         }
-        if (first == '"' && is_number(place.type())) {
-            changes_->set_number(place, read_string());
-        } else if (first == '"') {
-            changes_->set_string(place, read_string());
+        if (first == '"') {
+            set_string(place, read_string());
         } else if (scanner_.take_word("null")) {
             changes_->set_null(place);
         } else {
-            changes_->set_number(place, scanner_.scalar());
+            set_word(place, scanner_.scalar());
         }
         return true;
     }
@@ -160,12 +149,7 @@ private:
         if (move_to_key(keys, "$ref")) {
             changes_->set_pointer(place, changes_->path(read_string()));
         } else if (move_to_key(keys, "$bytes")) {
-            std::string bytes = parse_bytes(read_string());
-            if (place.type().kind == Kind::string || place.type().kind == Kind::pointer) {
-                changes_->set_string(place, std::move(bytes));
-            } else {
-                changes_->set_bytes(place, std::move(bytes));
-            }
+            changes_->set_bytes(place, parse_bytes(read_string()));
         } else if (move_to_key(keys, "$index")) {
             const std::size_t index = scanner_.count();
             changes_->select(place, index);

@@ -19,7 +19,7 @@ bool is_utf8(std::string_view text) {
 
 /// Whether a number's text needs no quotes: it is a JSON value, and a double holds it.
 bool is_bare(const Type& type, std::string_view text) {
-    constexpr std::string_view largest_safe_integer = "9007199254740991";
+    static const std::string largest_safe_integer = std::to_string(max_safe_integer);
     text.remove_prefix(text.front() == '-' ? 1 : 0);
     if (!is_digit(text.front())) {
         return type.kind == Kind::boolean;
@@ -27,7 +27,8 @@ bool is_bare(const Type& type, std::string_view text) {
     if (type.kind == Kind::floating) {
         return !is_long_double(type);
     }
-    return std::pair(text.size(), text) <= std::pair(largest_safe_integer.size(), largest_safe_integer);
+    return std::pair(text.size(), text) <=
+           std::pair(largest_safe_integer.size(), std::string_view(largest_safe_integer));
 }
 
 class JsonWriter final : public NestedWriter {
@@ -36,7 +37,7 @@ public:
 
 private:
     void write_objects(const std::vector<const Allocation*>& objects) override {
-        text_ += "{\n  \"cxxray\": 1,\n  \"objects\": [";
+        text_ += "{\n  \"cxxray\": " + std::to_string(nested_version) + ",\n  \"objects\": [";
         for (const Allocation* object : objects) {
             path_ = object->name;
             separate(object == objects.front(), 2);

@@ -46,6 +46,10 @@ std::optional<Place> NestedReader::open(const Heading& heading) {
     if (!object) {
         throw Error("the manager knows no extern of this name", heading.name);
     }
+    // Its class says what type a static has, and each value is checked against that.
+    if (heading.storage == Storage::static_member) {
+        return object;
+    }
     const Type* type = dictionary.find(heading.type);
     if (type != nullptr ? unwrap(*type) != object->type() : squeeze(heading.type) != squeeze(object->type().name())) {
         throw Error("its type is " + object->type().name() + ", not " + excerpt(heading.type), heading.name);
@@ -77,6 +81,22 @@ void NestedReader::read_value(const Place& place) {
         read_list(place);
     } else {
         read_members(place);
+    }
+}
+
+void NestedReader::set_string(const Place& place, std::string text) {
+    if (is_number(place.type())) {
+        changes_->set_number(place, text);
+    } else {
+        changes_->set_string(place, std::move(text));
+    }
+}
+
+void NestedReader::set_word(const Place& place, std::string_view word) {
+    if (is_link(place.type()) && (word == "NULL" || word == "nullptr" || word == "0")) {
+        changes_->set_null(place);
+    } else {
+        changes_->set_number(place, word);
     }
 }
 
@@ -139,8 +159,9 @@ Storage NestedReader::storage_named(std::string_view word) {
 }
 
 void NestedReader::require_version(std::size_t version) {
-    if (version != 1) {
-        throw Error("this runtime reads version 1 of the format, not " + std::to_string(version));
+    if (version != nested_version) {
+        throw Error("this runtime reads version " + std::to_string(nested_version) + " of the format, not " +
+                    std::to_string(version));
     }
 }
 

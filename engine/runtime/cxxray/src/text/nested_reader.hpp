@@ -36,6 +36,10 @@ protected:
     virtual std::string read_label() = 0;
 
     void read_value(const Place& place);
+    /// A number may be given as a string.
+    void set_string(const Place& place, std::string text);
+    /// Sets a number, or makes a pointer null.
+    void set_word(const Place& place, std::string_view word);
     static Storage storage_named(std::string_view word);
     static void require_version(std::size_t version);
     /// Passes over a string, or over brackets and all that is in them.

@@ -36,6 +36,12 @@ bool take_radix(std::string_view& text, char letter) {
     return has_prefix;
 }
 
+/// Whether `text` is these lower-case letters, in any case.
+bool is_word(std::string_view text, std::string_view word) {
+    const auto is_same = [](char given, char letter) { return given == letter || given == letter - 'a' + 'A'; };
+    return std::equal(text.begin(), text.end(), word.begin(), word.end(), is_same);
+}
+
 std::optional<Integer> parse_digits(std::string_view digits, unsigned base, bool is_negative) {
     Integer integer{0, is_negative, false};
     for (const char character : digits) {
@@ -90,6 +96,9 @@ std::optional<Integer> parse_integer(std::string_view text, const Type& type) {
     const bool is_negative = take_sign(text);
     if (take_radix(text, 'x')) {
         return parse_digits(text, 16, is_negative);
+    }
+    if (take_radix(text, 'b')) {
+        return parse_digits(text, 2, is_negative);
     }
     const unsigned base = take_radix(text, 'o') ? 8 : 10;
     return parse_digits(text, base, is_negative);
@@ -158,16 +167,19 @@ Float parse_magnitude(std::string_view digits, std::string_view text, const Numb
         }
     }
 #endif
-    if (digits == "nan" || digits == "NAN" || digits == "NaN") {
+    if (is_word(digits, "nan")) {
         return std::numeric_limits<Float>::quiet_NaN();
     }
-    if (digits == "inf" || digits == "INF" || digits == "infinity" || digits == "INFINITY") {
+    if (is_word(digits, "inf") || is_word(digits, "infinity")) {
         return std::numeric_limits<Float>::infinity();
     }
     if (std::string_view bits = digits; take_radix(bits, 'g') && bits.size() == 16) {
         if (const auto integer = parse_digits(bits, 16, false)) {
             return narrow<Float>(Scalar::of(static_cast<std::uint64_t>(integer->magnitude)).as<double>(), text, slot);
         }
+    }
+    if (text.size() > max_long_double_length && slot.type->kind == Kind::floating && is_long_double(*slot.type)) {
+        throw Error("a long double is written in at most " + std::to_string(max_long_double_length) + " characters");
     }
     if (const auto plain = without_point(digits)) {
         const auto value = call_strtod<Float>(*plain);
@@ -177,7 +189,7 @@ Float parse_magnitude(std::string_view digits, std::string_view text, const Numb
         return value;
     }
     if (const auto integer = parse_integer(digits, *slot.type);
-        integer && !integer->is_too_large && digits.front() != '-') {
+        integer && !integer->is_too_large && (digits == text || is_digit(digits.front()))) {
         return narrow<Float>(static_cast<long double>(integer->magnitude), text, slot);
     }
     throw Error(excerpt(text) + " is not a value of type " + slot.type->name());
@@ -207,7 +219,7 @@ Scalar fit_integer(const Integer& integer, std::string_view text, const NumberSl
 }
 
 ParsedNumber truncate(long double value, std::string_view text, const NumberSlot& slot) {
-    if (slot.type->kind != Kind::integer) {
+    if (slot.type->kind != Kind::integer && std::trunc(value) != value) {
         throw Error(excerpt(text) + " is not a value of type " + slot.type->name());
     }
     if (!(std::abs(value) < std::ldexp(1.0L, sizeof(Wide) * 8))) {
@@ -271,6 +283,7 @@ bool take_plain_number(std::string_view& text, const Type& type, Scalar& value) 
 
 ParsedNumber parse_number(std::string_view text, std::string_view units, const NumberSlot& slot) {
     const Type& type = *slot.type;
+    units = trimmed(units);
     if (!units.empty() && units != "--" && slot.units != "--" && units != slot.units) {
         return parse_converted(text, units, slot);
     }

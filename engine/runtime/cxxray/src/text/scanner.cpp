@@ -27,18 +27,20 @@ std::string excerpt(std::string_view text) {
 }
 
 std::size_t unescape(std::string_view text, std::string& value) {
-    constexpr std::string_view letters = "abtnvfr\\\"'";
-    constexpr std::string_view meanings = "\a\b\t\n\v\f\r\\\"'";
-    if (const std::size_t index = letters.find(text.front()); index != std::string_view::npos) {
-        value += meanings[index];
+    if (const std::size_t index = escape_letters.find(text.front());
+        index != std::string_view::npos || text.front() == '\'') {
+        value += index == std::string_view::npos ? '\'' : escaped_bytes[index];
         return 1;
     }
-    for (const std::string_view prefix : {"xffffff", "x"}) {
-        if (starts_with(text, prefix)) {
-            if (const std::size_t used = escaped_byte(text.substr(prefix.size()), 2, 16, value)) {
-                return prefix.size() + used;
-            }
-        }
+    // ICG2 wrote a high byte with its sign extended.
+    constexpr std::string_view extended = "xffffff";
+    if (std::string byte; starts_with(text, extended) && escaped_byte(text.substr(extended.size()), 2, 16, byte) == 2 &&
+                          static_cast<unsigned char>(byte.front()) >= 0x80) {
+        value += byte;
+        return extended.size() + 2;
+    }
+    if (const std::size_t used = text.front() == 'x' ? escaped_byte(text.substr(1), 2, 16, value) : 0) {
+        return 1 + used;
     }
     value += '\\';
     return 0;
@@ -127,6 +129,7 @@ std::string_view Scanner::name() {
 }
 
 std::size_t Scanner::count() {
+    take('+');
     if (!is_digit(peek())) {
         fail_expecting("a whole number");
     }

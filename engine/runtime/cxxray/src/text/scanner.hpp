@@ -2,6 +2,7 @@
 #ifndef CXXRAY_SRC_TEXT_SCANNER_HPP
 #define CXXRAY_SRC_TEXT_SCANNER_HPP
 
+#include "../../detail/facts.hpp"
 #include "../../dictionary.hpp"
 #include "../../error.hpp"
 
@@ -91,6 +92,17 @@ private:
     std::size_t position_ = 0;
     std::size_t token_start_ = 0;
 };
+
+/// `text` without the white space around it.
+inline std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && Scanner::is_space(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && Scanner::is_space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
 
 /// Undoes the escape at the start of `text`, which follows a backslash, and returns how much of it was used.
 std::size_t unescape(std::string_view text, std::string& value);

@@ -212,16 +212,14 @@ void append_index(std::string& path, std::size_t index) {
 }
 
 void append_quoted(std::string& text, std::string_view value) {
-    constexpr std::string_view specials = "\a\b\t\n\v\f\r\\\"";
-    constexpr std::string_view letters = "abtnvfr\\\"";
     text += '"';
     for (std::size_t index = 0; index < value.size(); ++index) {
         const auto byte = static_cast<unsigned char>(value[index]);
         const bool looks_like_icg2 = byte == 'f' && index > 0 && value[index - 1] == '\xff';
         if (byte >= 0x20 && byte < 0x7f && byte != '\\' && byte != '"' && !looks_like_icg2) {
             text += value[index];
-        } else if (const std::size_t special = specials.find(value[index]); special != std::string_view::npos) {
-            text.append(1, '\\').push_back(letters[special]);
+        } else if (const std::size_t special = escaped_bytes.find(value[index]); special != std::string_view::npos) {
+            text.append(1, '\\').push_back(escape_letters[special]);
         } else if (const std::size_t length = utf8_length(value.substr(index))) {
             text += value.substr(index, length);
             index += length - 1;

@@ -63,7 +63,7 @@ private:
 };
 
 /// The word for each Storage in the graph and in JSON.
-inline constexpr std::array<std::string_view, 4> storage_words = {"local", "extern", "heap", "static"};
+inline constexpr std::array<std::string_view, 4> storage_words = {local_word, extern_word, heap_word, static_word};
 
 inline std::string_view storage_word(Storage storage) { return storage_words[static_cast<std::size_t>(storage)]; }
 

@@ -103,6 +103,39 @@ bool is_word_character(char character) {
 
 } // namespace
 
+std::size_t levels_of(const Type& type) {
+    std::size_t inside = 0;
+    switch (type.kind) {
+    case Kind::record:
+        for (const Field& field : type.fields) {
+            inside = std::max(inside, levels_of(*field.member->type));
+        }
+        break;
+    case Kind::array: inside = levels_of(*type.element); break;
+    case Kind::variant: inside = levels_of(*type.alternatives.front()); break;
+    case Kind::sequence:
+    case Kind::set:
+    case Kind::map:
+    case Kind::optional: break;
+    case Kind::opaque:
+    case Kind::boolean:
+    case Kind::integer:
+    case Kind::floating:
+    case Kind::enumeration:
+    case Kind::string:
+    case Kind::pointer:
+    case Kind::iterator:
+    case Kind::atomic: return 0;
+    }
+    return inside + 1;
+}
+
+void check_nesting(std::size_t steps, std::size_t levels) {
+    if (steps + levels > max_nesting) {
+        throw Error("values are nested more than " + std::to_string(max_nesting) + " deep");
+    }
+}
+
 Type& new_type() {
     TypeStore& store = type_store();
     const std::lock_guard lock(store.mutex);

@@ -2,6 +2,7 @@
 #ifndef CXXRAY_SRC_TYPES_DESCRIPTORS_HPP
 #define CXXRAY_SRC_TYPES_DESCRIPTORS_HPP
 
+#include "../../detail/facts.hpp"
 #include "../../reflect.hpp"
 
 namespace cxxray::detail {
@@ -56,6 +57,12 @@ inline bool is_c_array(const Type& type) { return type.kind == Kind::array && ty
 
 inline bool is_char(const Type& type) { return type == descriptor<char>(); }
 
+/// Whether it is a `std::basic_string` other than `std::string`.
+inline bool is_wide_string(const Type& type) {
+    const std::string_view stem = type.internals.spelling.stem;
+    return type.kind == Kind::sequence && stem.substr(0, 5) == "std::" && stem.find("string") != std::string_view::npos;
+}
+
 /// Whether a pointer to this type may lead to a value of any type.
 inline bool may_alias(const Type& type) {
     return type.kind == Kind::opaque || (type.size == 1 && type.kind == Kind::integer) ||
@@ -93,6 +100,11 @@ void sort_stably(std::vector<T>& items, IsBefore is_before) {
         }
     }
 }
+
+/// How many values with parts lie inside one another in a new value of this type, itself included.
+std::size_t levels_of(const Type& type);
+/// Throws Error if a value of so many levels, so many steps into its object, would nest too deeply.
+void check_nesting(std::size_t steps, std::size_t levels);
 
 /// Every descriptor that is complete.
 std::vector<const Type*> finished_types();

@@ -8,9 +8,6 @@ namespace cxxray {
 namespace detail {
 namespace {
 
-constexpr std::size_t max_declarator_parts = 32;
-constexpr std::ptrdiff_t max_template_lists = 256;
-
 Dictionary* exported_dictionary = nullptr;
 
 /// Passes over the words that may surround a type, and returns whether `const` was one.
@@ -61,7 +58,10 @@ void read_declarator_parts(Scanner& scanner, std::string& name, std::vector<Decl
     for (; scanner.take('*'); skip_qualifiers(scanner)) {
         ++stars;
     }
-    if (depth < max_declarator_parts && scanner.take('(')) {
+    if (scanner.take('(')) {
+        if (depth == max_declarator_parts) {
+            throw Error("a declaration may have at most " + std::to_string(max_declarator_parts) + " parentheses");
+        }
         read_declarator_parts(scanner, name, parts, depth + 1);
         scanner.expect(')');
     } else if (scanner.at_name()) {
@@ -207,7 +207,7 @@ void Dictionary::add(std::string_view name, const Type& type) { types_[detail::s
 const Type* Dictionary::find_named(std::string_view name) const {
     std::string key = detail::squeeze(name);
     auto found = types_.find(key);
-    const auto lists = std::count(key.begin(), key.end(), '<');
+    const auto lists = static_cast<std::size_t>(std::count(key.begin(), key.end(), '<'));
     if (found == types_.end() && lists > 0 && lists <= detail::max_template_lists) {
         key = detail::with_canonical_arguments(*this, key);
         found = types_.find(key);
