@@ -12,7 +12,7 @@ CXX_FOLDERS := engine/runtime bench/runtime bench/image
 CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/image/main.cpp
 
 .PHONY: run dev build cli site package runtime-facts sample screenshot setup-build setup-test setup-bench \
-	test lint build-tests test-rust test-differential test-browser test-compilers test-large test-install \
+	test ci lint build-tests test-rust test-differential test-browser test-compilers test-large test-install \
 	accuracy fuzz bench bench-native bench-live bench-browser bench-runtime bench-image
 .NOTPARALLEL:
 
@@ -40,6 +40,11 @@ package: build
 test: setup-build setup-test
 	printf '%s\n' site lint build-tests | xargs -P 3 -n 1 $(MAKE)
 	$(MAKE) test-rust test-browser
+
+# The tests in a fresh clone, with the dependencies that earlier runs compiled.
+ci: setup-build
+	@scripts/install-tool "$(TOOLS)" sccache 0.11.0 --no-default-features
+	RUSTC_WRAPPER=sccache SCCACHE_DIR="$(TOOLS)/sccache" CARGO_INCREMENTAL=0 $(MAKE) test
 
 build-tests: setup-build
 	cargo test --locked --no-run
