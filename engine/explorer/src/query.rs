@@ -30,13 +30,23 @@ impl<'a> Query<'a> {
 
     /// Matches if `name` contains each word.
     pub(crate) fn score_unbroken(&mut self, name: &str) -> Option<u32> {
-        self.unbroken.score(Utf32Str::new(name, &mut self.buffer), &mut self.matcher)
+        self.unbroken.score(haystack(name, &mut self.buffer), &mut self.matcher)
     }
 
     /// Matches if `name` contains the letters of each word, in order.
     pub(crate) fn score_scattered(&mut self, name: &str) -> Option<u32> {
-        self.scattered.score(Utf32Str::new(name, &mut self.buffer), &mut self.matcher)
+        self.scattered.score(haystack(name, &mut self.buffer), &mut self.matcher)
     }
+}
+
+fn haystack<'a>(name: &'a str, buffer: &'a mut Vec<char>) -> Utf32Str<'a> {
+    if name.is_ascii() {
+        return Utf32Str::Ascii(name.as_bytes());
+    }
+    buffer.clear();
+    // Outside ASCII, nucleo 0.3 misses a word that ends with the text, so the text goes on.
+    buffer.extend(name.chars().chain(['\0']));
+    Utf32Str::Unicode(buffer)
 }
 
 #[cfg(test)]
