@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::settings::Configure;
 use cxxray_protocol::{Question, Request};
@@ -34,8 +35,8 @@ impl Dump {
         expect_context()
     }
 
-    /// Asks once. An error is a message for the user.
-    pub(crate) async fn ask<Q: Question>(self, question: Q) -> Result<Q::Answer, String> {
+    /// Asks once.
+    pub(crate) async fn ask<Q: Question>(self, question: Q) -> Result<Q::Answer, Error> {
         let request: Request = question.into();
         let is_change = request.is_change();
         let asking = self.workspace.engine.request(self.id, request);
@@ -97,7 +98,7 @@ impl Dump {
 }
 
 /// The latest answer to a question. It stays until the next arrives, so views do not flicker.
-pub(crate) struct Watched<A>(RwSignal<Option<Result<Arc<A>, String>>>);
+pub(crate) struct Watched<A>(RwSignal<Option<Result<Arc<A>, Error>>>);
 
 impl<A: Send + Sync + 'static> Watched<A> {
     pub(crate) fn new() -> Self {
@@ -105,7 +106,7 @@ impl<A: Send + Sync + 'static> Watched<A> {
     }
 
     /// The view that asked may have gone by now.
-    pub(crate) fn set(self, answer: Result<A, String>) {
+    pub(crate) fn set(self, answer: Result<A, Error>) {
         self.0.try_set(Some(answer.map(Arc::new)));
     }
 
@@ -114,14 +115,14 @@ impl<A: Send + Sync + 'static> Watched<A> {
     }
 
     pub(crate) fn error(self) -> Option<String> {
-        self.0.try_get()??.err()
+        self.0.try_get()??.err().as_ref().map(Error::to_string)
     }
 
     /// Draws the answer, or the engine's refusal.
     pub(crate) fn view(self, draw: impl Fn(&A) -> AnyView + Send + 'static) -> impl IntoView {
         move || match self.0.try_get()?? {
             Ok(answer) => Some(draw(&answer)),
-            Err(message) => Some(error_callout(message).into_any()),
+            Err(message) => Some(error_callout(message.to_string()).into_any()),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::{Question, Reply, Request};
 use cxxray_wire::{Call, CallId, Outcome, ToPage, ToWorker, pack, unpack};
@@ -20,7 +21,7 @@ pub(crate) enum News {
     Died(String),
 }
 
-/// A handle on the worker. Its errors are messages for the user.
+/// A handle on the worker.
 #[derive(Clone, Copy)]
 pub(crate) struct Engine {
     connection: StoredValue<Option<Connection>, LocalStorage>,
@@ -49,7 +50,7 @@ impl Engine {
         self,
         dump: DumpId,
         question: Q,
-    ) -> impl Future<Output = Result<Q::Answer, String>> {
+    ) -> impl Future<Output = Result<Q::Answer, Error>> {
         let reply = self.request(dump, question.into());
         async { reply.await.map(answer_in::<Q>) }
     }
@@ -59,11 +60,11 @@ impl Engine {
         self,
         dump: DumpId,
         request: Request,
-    ) -> impl Future<Output = Result<Reply, String>> {
+    ) -> impl Future<Output = Result<Reply, Error>> {
         self.call(dump, Call::Ask(pack(&request))).1.map(|outcome| match outcome {
             Outcome::Reply(reply) => unpack(&reply),
             Outcome::Failed(message) => Err(message),
-            Outcome::Opened | Outcome::Cancelled => Err("The engine has stopped.".to_owned()),
+            Outcome::Opened | Outcome::Cancelled => Err(Error::EngineStopped),
         })
     }
 

@@ -132,8 +132,8 @@ impl Workspace {
         self.entries.read().iter().find(|entry| entry.name == name).map(|entry| entry.id)
     }
 
-    pub(crate) fn report(self, title: &str, detail: String) {
-        self.notify(Notice::error(title, detail));
+    pub(crate) fn report(self, title: &str, detail: impl ToString) {
+        self.notify(Notice::error(title, detail.to_string()));
     }
 
     /// Shows a notice, in place of any with the same title.

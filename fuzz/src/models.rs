@@ -9,12 +9,13 @@ use cxxray_layout::{Layouts, Settings, Target, advice};
 use cxxray_model::Model;
 use cxxray_reflect::schema::{Schema, Selection, SideFile};
 use flate2::Compression;
-use flate2::read::{GzDecoder, GzEncoder};
+use flate2::bufread::{GzDecoder, GzEncoder};
 use serde_json::{Deserializer, Value, json};
 
 use crate::DUMP;
 
-const ARCHIVE_HEADER: &[u8] = b"\x89CXXRAY\n\x01\0\0\0";
+const VERSION_1_HEADER: &[u8] = b"\x89CXXRAY\n\x01\0\0\0";
+const VERSION_1_FILE: &[u8] = include_bytes!("../../engine/tests/stored/samples/every-1.cxxray");
 /// The type of a field in `types.hpp`, which a type string replaces.
 const PLACEHOLDER: &str = "\"char[7777]\"";
 
@@ -64,22 +65,36 @@ pub(crate) fn type_string(input: &[u8]) {
 pub(crate) fn archive_seeds() -> Vec<Vec<u8>> {
     let contents = |dump: Vec<u8>| {
         let file = Archive::write(&Model::from_dump(&dump).ok()?, &Settings::default(), &Sections::new());
-        let mut contents = Vec::new();
-        GzDecoder::new(&file[ARCHIVE_HEADER.len()..]).read_to_end(&mut contents).ok()?;
-        Some(contents)
+        Some(unpack(&mut &file[before_model().len()..]))
     };
     dump_seeds()
         .into_iter()
         .chain(UNITS.iter().map(|unit| unit.to_string().into()))
         .filter_map(contents)
+        .chain([unpack(&mut &VERSION_1_FILE[VERSION_1_HEADER.len()..])])
         .collect()
 }
 
-/// The input is the file's contents, since no change to the file itself would pass its checksum.
+/// The input is a model's encoding in each version, since no change to a file itself would pass its checksum.
 pub(crate) fn archive(input: &[u8]) {
-    let mut file = ARCHIVE_HEADER.to_vec();
-    GzEncoder::new(input, Compression::none()).read_to_end(&mut file).expect("memory can be read");
-    Model::from_dump(&file).iter().for_each(use_model);
+    for mut file in [VERSION_1_HEADER.to_vec(), before_model()] {
+        GzEncoder::new(input, Compression::none()).read_to_end(&mut file).expect("memory can be read");
+        Model::from_dump(&file).iter().for_each(use_model);
+    }
+}
+
+/// The header and the work of a file that has no work.
+fn before_model() -> Vec<u8> {
+    let file = Archive::write(&Model::default(), &Settings::default(), &Sections::new());
+    let mut rest = &file[VERSION_1_HEADER.len()..];
+    unpack(&mut rest);
+    file[..file.len() - rest.len()].to_vec()
+}
+
+fn unpack(rest: &mut &[u8]) -> Vec<u8> {
+    let mut contents = Vec::new();
+    GzDecoder::new(rest).read_to_end(&mut contents).expect("a gzip member");
+    contents
 }
 
 fn use_model(model: &Model) {

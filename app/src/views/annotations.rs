@@ -29,7 +29,7 @@ impl Form {
             Annotate::SideFile(_) => None,
         };
         let outcome = self.dump.ask(change).await;
-        self.refused.try_set(outcome.err().map(|message| (member, message)));
+        self.refused.try_set(outcome.err().map(|message| (member, message.to_string())));
         self.dump.refresh();
     }
 

@@ -58,7 +58,8 @@ pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
             }
         });
     };
-    let problem = move || preview.error().or_else(|| preview.get()?.bundle.as_ref().err().cloned());
+    let problem =
+        move || preview.error().or_else(|| preview.get()?.bundle.as_ref().err().map(ToString::to_string));
     let counts = |bundle: &BundlePreview| {
         let (types, members) =
             (counted(bundle.types as u64, "type"), counted(bundle.members as u64, "member"));

@@ -1,5 +1,6 @@
 //! Tells apart the files that the user gives, and decides what each is for.
 
+use cxxray_protocol::dump::Summarize;
 use cxxray_wire::{Source, Sources};
 use js_sys::{Array, Reflect};
 use leptos::prelude::*;
@@ -85,22 +86,28 @@ impl Workspace {
             return;
         }
         let name = joint_name(sources.dumps.iter().map(|source| source.path.as_str()));
-        let namesake = self.entry_where(|entry| entry.name == name);
+        let earlier = self.entry_where(|entry| entry.name == name).or(self.shown_without_types().await);
         match self.open(&name, sources.clone()).await {
             Ok(Some(opened)) => {
                 self.show(&opened, first_type);
-                if let Some(earlier) = namesake.filter(|_| is_readable(&sources)) {
+                if let Some(earlier) = earlier.filter(|_| is_readable(&sources)) {
                     self.offer_replacement(earlier, opened, sources);
                 }
             }
             Ok(None) => {}
             Err(message) => {
-                let notice = Notice::error(format!("Could not open {name}"), message);
+                let notice = Notice::error(format!("Could not open {name}"), message.to_string());
                 let is_lone = sources.dumps.len() == 1;
                 let open_apart = move || spawn_local(self.open_apart(sources.clone()));
                 self.notify(if is_lone { notice } else { notice.with_action("Open them apart", open_apart) });
             }
         }
+    }
+
+    /// The dump being shown, if only the work on it could be read.
+    async fn shown_without_types(self) -> Option<Entry> {
+        let entry = self.shown()?;
+        (self.engine.ask(entry.id, Summarize).await.ok()?.units == 0).then_some(entry)
     }
 
     fn open_apart(self, sources: Sources) -> futures::future::LocalBoxFuture<'static, ()> {

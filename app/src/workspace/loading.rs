@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::saving::RestoreWork;
 use cxxray_wire::{Call, CallId, Outcome, Source, Sources, ToWorker};
+use js_sys::Uint8Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -16,7 +18,7 @@ const STOPPED: &str = "The engine stopped";
 
 impl Workspace {
     /// Opens dumps as one new entry. The result is its name, unless loading was cancelled.
-    pub(super) async fn open(self, name: &str, sources: Sources) -> Result<Option<String>, String> {
+    pub(super) async fn open(self, name: &str, sources: Sources) -> Result<Option<String>, Error> {
         let id = self.new_id();
         let is_wanted = self.load(id, name, sources.clone()).await? == Some(true);
         if !is_wanted {
@@ -110,18 +112,24 @@ impl Workspace {
     /// Puts an entry that the worker lacks back into it, from its backup. The result is its name.
     pub(super) async fn bring_back(self, entry: Entry) -> Option<String> {
         let id = self.new_id();
-        let sources = match entry.backup.model() {
-            Some(model) => {
-                Sources { dumps: vec![source_of(&model, &entry.name)], ..(*entry.sources).clone() }
-            }
-            None => (*entry.sources).clone(),
+        let stored = |bytes: &Uint8Array| Sources {
+            dumps: vec![source_of(bytes, &entry.name)],
+            ..(*entry.sources).clone()
         };
+        let sources = entry.backup.model().map_or_else(|| (*entry.sources).clone(), |model| stored(&model));
         let restoring = async {
-            let is_loaded = self.load(id, &entry.name, sources).await? == Some(true);
-            if is_loaded {
-                self.engine.ask(id, RestoreWork { bytes: entry.backup.work() }).await?;
+            let work = entry.backup.work();
+            let loaded = match self.load(id, &entry.name, sources).await {
+                // The work is a `.cxxray` file of its own, with no types.
+                Err(Error::Load { .. }) if !work.is_empty() => {
+                    self.load(id, &entry.name, stored(&work.as_slice().into())).await?
+                }
+                loaded => loaded?,
+            };
+            if loaded == Some(true) {
+                self.engine.ask(id, RestoreWork { bytes: work }).await?;
             }
-            Ok::<_, String>(is_loaded)
+            Ok::<_, Error>(loaded == Some(true))
         };
         let outcome = restoring.await;
         if outcome == Ok(true) {
@@ -131,7 +139,7 @@ impl Workspace {
             return Some(name);
         }
         self.engine.tell(&ToWorker::Close(id));
-        let notice = Notice::error(format!("Could not restore {}", entry.name), outcome.err()?);
+        let notice = Notice::error(format!("Could not restore {}", entry.name), outcome.err()?.to_string());
         self.notify(notice.with_action("Delete it", move || self.delete_stored(&entry)));
         None
     }
@@ -178,7 +186,7 @@ impl Workspace {
     }
 
     /// Reads with a progress bar. If the worker has taken the model, the result tells whether it is still wanted.
-    async fn load(self, dump: DumpId, name: &str, sources: Sources) -> Result<Option<bool>, String> {
+    async fn load(self, dump: DumpId, name: &str, sources: Sources) -> Result<Option<bool>, Error> {
         let size = |source: &Source| source.file.size() as u64;
         let bytes = sources.dumps.iter().chain(&sources.layout_texts).map(size).sum();
         let (call, loading) = self.engine.call(dump, Call::Load(name.to_owned(), sources));

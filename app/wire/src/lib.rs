@@ -1,5 +1,6 @@
 //! The messages between the page and its worker.
 
+use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -75,8 +76,8 @@ pub enum Outcome {
     Cancelled,
     /// A [`Reply`](cxxray_protocol::Reply), [`pack`]ed.
     Reply(ByteBuf),
-    /// It failed. This is a message for the user.
-    Failed(String),
+    /// It failed.
+    Failed(Error),
 }
 
 /// From the worker to the page.
@@ -101,7 +102,6 @@ pub fn pack(value: &impl Serialize) -> ByteBuf {
 }
 
 /// Undoes [`pack`].
-pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    postcard::from_bytes(bytes)
-        .map_err(|_| "The page and its engine are of different versions. Reload.".to_owned())
+pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    postcard::from_bytes(bytes).map_err(|_| Error::MixedVersions)
 }

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 
 use cxxray_explorer::find_header;
-use cxxray_import::{Archive, LoadError, Loader};
+use cxxray_import::{Archive, LoadError, Loader, ReadHeader};
+use cxxray_protocol::Error;
 use cxxray_wire::{Source, Sources};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{Date, Uint8Array};
-use wasm_bindgen::JsValue;
 use web_sys::{File, FileReaderSync};
 
 use crate::chunks::Chunks;
@@ -37,17 +37,18 @@ impl Originals {
     }
 }
 
-/// Reads and merges the dumps, or gives a message for the user.
+/// Reads and merges the dumps.
 ///
 /// `report` is told now and then how many bytes have been read. If it returns false, reading stops
 /// and there is no model.
 pub(crate) async fn read(
     Sources { dumps, layout_texts, headers }: Sources,
     report: impl Fn(u64) -> bool,
-) -> Result<Option<(Archive, Originals)>, String> {
+) -> Result<Option<(Archive, Originals)>, Error> {
     let is_lone = dumps.len() + layout_texts.len() == 1;
-    let blame =
-        |source: &Source, cause: String| if is_lone { cause } else { format!("{}: {cause}", source.path) };
+    let blame = |source: &Source, error: Error| {
+        if is_lone { error } else { Error::InFile { path: source.path.clone(), error: error.into() } }
+    };
     let reader = Reader { report, bytes_read: Cell::new(0) };
 
     let mut layout_text = String::new();
@@ -57,8 +58,8 @@ pub(crate) async fn read(
         };
         match loader.finish() {
             Err(LoadError::LayoutTextAlone(text)) => layout_text += &text,
-            Err(error) => return Err(blame(source, error.to_string())),
-            Ok(_) => return Err(blame(source, "This is a dump, where layout text was expected.".to_owned())),
+            Err(error) => return Err(blame(source, Error::load(error))),
+            Ok(_) => return Err(blame(source, Error::NotLayoutText)),
         }
     }
 
@@ -71,11 +72,13 @@ pub(crate) async fn read(
         loader.add_layout_text(&layout_text);
         let original = (!loader.is_archive()).then(|| source.file.clone());
         let mut read_header = |path: &str| originals.read_header(path);
-        let archive = loader.open((!originals.headers.is_empty()).then_some(&mut read_header));
-        let archive = archive.map_err(|error| blame(source, error.to_string()))?;
+        let headers = (!originals.headers.is_empty()).then_some(&mut read_header as ReadHeader);
+        // Among other files, one that had lost its types would pass for whole.
+        let archive = if dumps.len() == 1 { loader.open_or_salvage(headers) } else { loader.open(headers) };
+        let archive = archive.map_err(|error| blame(source, Error::load(error)))?;
         originals.inputs.extend(std::iter::repeat_n(original, archive.model.origin().inputs as usize));
         match &mut merged {
-            Some(merged) => merged.merge(archive).map_err(|error| blame(source, error.to_string()))?,
+            Some(merged) => merged.merge(archive).map_err(|error| blame(source, Error::load(error)))?,
             None => merged = Some(archive),
         }
     }
@@ -89,12 +92,12 @@ struct Reader<R> {
 
 impl<R: Fn(u64) -> bool> Reader<R> {
     /// A loader that has been given the whole file, unless reading was cancelled.
-    async fn feed(&self, file: &File) -> Result<Option<Loader>, String> {
-        let mut chunks = Chunks::new(file).map_err(unreadable)?;
+    async fn feed(&self, file: &File) -> Result<Option<Loader>, Error> {
+        let mut chunks = Chunks::new(file).map_err(|_| Error::UnreadableFile)?;
         let mut loader = Loader::new();
         let mut last_report = Date::now();
-        while let Some(chunk) = chunks.next().await.map_err(unreadable)? {
-            loader.push(chunk).map_err(|error| error.to_string())?;
+        while let Some(chunk) = chunks.next().await.map_err(|_| Error::UnreadableFile)? {
+            loader.push(chunk).map_err(Error::load)?;
             self.bytes_read.update(|bytes| bytes + chunk.len() as u64);
             if Date::now() - last_report > MILLISECONDS_BETWEEN_REPORTS {
                 // Reads that are ready at once never yield, and would keep the page's messages waiting.
@@ -107,9 +110,4 @@ impl<R: Fn(u64) -> bool> Reader<R> {
         }
         Ok((self.report)(self.bytes_read.get()).then_some(loader))
     }
-}
-
-fn unreadable(_: JsValue) -> String {
-    "The browser could not read it. It may have been changed or moved since it was picked. Pick it again."
-        .to_owned()
 }

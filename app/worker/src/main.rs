@@ -9,6 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use cxxray_explorer::Workspace;
+use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_wire::{Call, CallId, Outcome, Sources, ToPage, ToWorker, pack, unpack};
 use gloo::events::EventListener;
@@ -48,13 +49,13 @@ fn receive(event: &Event) {
     }
 }
 
-fn answer(dump: DumpId, request: &[u8]) -> Result<Outcome, String> {
+fn answer(dump: DumpId, request: &[u8]) -> Result<Outcome, Error> {
     let request = unpack(request)?;
     let reply = WORKSPACE.with_borrow_mut(|workspace| workspace.answer(dump, request))?;
     Ok(Outcome::Reply(pack(&reply)))
 }
 
-async fn load(call: CallId, dump: DumpId, name: &str, sources: Sources) -> Result<Outcome, String> {
+async fn load(call: CallId, dump: DumpId, name: &str, sources: Sources) -> Result<Outcome, Error> {
     let report = |bytes_read| {
         post(&ToPage::Progress(call, bytes_read));
         LOADING.with_borrow(|loading| loading.contains(&call))
@@ -67,7 +68,7 @@ async fn load(call: CallId, dump: DumpId, name: &str, sources: Sources) -> Resul
     Ok(Outcome::Opened)
 }
 
-fn merge(dump: DumpId, name: &str, parts: &[DumpId]) -> Result<Outcome, String> {
+fn merge(dump: DumpId, name: &str, parts: &[DumpId]) -> Result<Outcome, Error> {
     WORKSPACE.with_borrow_mut(|workspace| workspace.merge(dump, name, parts))?;
     let mut merged = Originals::default();
     ORIGINALS.with_borrow(|originals| {
@@ -83,7 +84,7 @@ fn keep(dump: DumpId, kept: Originals) {
     ORIGINALS.with_borrow_mut(|originals| originals.insert(dump, kept));
 }
 
-fn finish(call: CallId, outcome: Result<Outcome, String>) {
+fn finish(call: CallId, outcome: Result<Outcome, Error>) {
     post(&ToPage::Done(call, outcome.unwrap_or_else(Outcome::Failed)));
 }
 

@@ -2,6 +2,7 @@
 
 use cxxray_layout::advice::{Waste, WasteFilter, ranking, reorder};
 use cxxray_model::{Decl, Model, RecordId};
+use cxxray_protocol::Error;
 use cxxray_protocol::layout::BetterOrder;
 use cxxray_protocol::list::{RankWaste, WasteRanking, WasteRow};
 
@@ -28,7 +29,7 @@ impl Dump {
         WasteRanking { rows, has_more: wasteful.next().is_some() }
     }
 
-    pub(crate) fn better_order(&self, key: &str) -> Result<Option<BetterOrder>, String> {
+    pub(crate) fn better_order(&self, key: &str) -> Result<Option<BetterOrder>, Error> {
         let record = self.find_record(key)?;
         let found = reorder(&self.model, &self.layouts, record).zip(self.layouts.record(record));
         Ok(found.map(|(better, layout)| BetterOrder {

@@ -1,9 +1,10 @@
 //! Which method answers each question.
 
+use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::{Reply, Request};
 
-use crate::{CLOSED, Workspace, generators};
+use crate::{Workspace, generators};
 
 /// Matches a request, and wraps each answer in the reply of the same name.
 macro_rules! reply {
@@ -15,9 +16,9 @@ macro_rules! reply {
 }
 
 impl Workspace {
-    /// Answers a question about a dump. An error is a message for the user.
-    pub fn answer(&mut self, id: DumpId, request: Request) -> Result<Reply, String> {
-        let dump = self.dumps.get_mut(&id).ok_or(CLOSED)?;
+    /// Answers a question about a dump.
+    pub fn answer(&mut self, id: DumpId, request: Request) -> Result<Reply, Error> {
+        let dump = self.dumps.get_mut(&id).ok_or(Error::Closed)?;
         reply! { request,
             Summarize(_) => dump.summary(),
             SaveFile(_) => dump.save_file().into(),
@@ -61,7 +62,7 @@ impl Workspace {
             WriteObjects(it) => dump.objects_file(it.format)?,
             ShowSettings(_) => dump.settings_view(),
             Configure(it) => dump.configure(it)?,
-            CompareType(it) => self.dumps[&id].compare(self.dumps.get(&it.other_dump).ok_or(CLOSED)?, &it)?,
+            CompareType(it) => self.dumps[&id].compare(self.dumps.get(&it.other_dump).ok_or(Error::Closed)?, &it)?,
         }
     }
 }

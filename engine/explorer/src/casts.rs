@@ -2,6 +2,7 @@
 
 use cxxray_layout::casts::{Obstacle, Outcome, Subobjects};
 use cxxray_model::{Decl, RecordId, Scope};
+use cxxray_protocol::Error;
 use cxxray_protocol::family::{Attempt, CastView, ExplainCast};
 use cxxray_protocol::types::plain_text;
 
@@ -9,14 +10,10 @@ use crate::Dump;
 use crate::describe::certainty;
 
 impl Dump {
-    pub(crate) fn explain_cast(&self, question: &ExplainCast) -> Result<Option<CastView>, String> {
+    pub(crate) fn explain_cast(&self, question: &ExplainCast) -> Result<Option<CastView>, Error> {
         let complete = self.find_record(&question.key)?;
-        let subobjects = Subobjects::of(&self.model, &self.layouts, complete).ok_or_else(|| {
-            format!(
-                "{} has more than 1,000 base subobjects. Explore the casts of one of its bases.",
-                question.key
-            )
-        })?;
+        let subobjects = Subobjects::of(&self.model, &self.layouts, complete)
+            .ok_or_else(|| Error::TooManySubobjects { key: question.key.clone() })?;
         let all = subobjects.all();
         if all.len() == 1 {
             return Ok(None);

@@ -1,6 +1,7 @@
 //! Which types the page lists, and the keys by which it and its addresses name them.
 
 use cxxray_model::{Decl, Model, RecordId, Scope, Type};
+use cxxray_protocol::Error;
 use cxxray_protocol::types::TypeLink;
 
 use crate::Dump;
@@ -48,18 +49,18 @@ impl Dump {
         TypeLink { name: name(&self.model, decl).to_owned(), key: self.key(decl) }
     }
 
-    pub(crate) fn find(&self, key: &str) -> Result<Decl, String> {
+    pub(crate) fn find(&self, key: &str) -> Result<Decl, Error> {
         let numbered =
             key.rsplit_once(NUMBER_SIGN).and_then(|(name, number)| Some((name, number.parse().ok()?)));
         let (name, number) = numbered.unwrap_or((key, 1_usize));
         let found = self.catalog.named(&self.model, name).nth(number.saturating_sub(1));
-        found.ok_or_else(|| format!("{} has no type named {key}.", self.file_name))
+        found.ok_or_else(|| Error::NoSuchType { dump: self.file_name.clone(), key: key.to_owned() })
     }
 
     /// The record that a key names, itself or through aliases.
-    pub(crate) fn find_record(&self, key: &str) -> Result<RecordId, String> {
+    pub(crate) fn find_record(&self, key: &str) -> Result<RecordId, Error> {
         let ty = self.model.header(self.find(key)?).ty;
-        self.model.as_record(ty).ok_or_else(|| format!("{key} is not a class, struct or union."))
+        self.model.as_record(ty).ok_or_else(|| Error::NotRecord { key: key.to_owned() })
     }
 }
 

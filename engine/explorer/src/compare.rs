@@ -3,6 +3,7 @@
 use cxxray_layout::compare::{self, Change, MemberPair, pair_members};
 use cxxray_layout::{Layouts, Member, Settings};
 use cxxray_model::Decl;
+use cxxray_protocol::Error;
 use cxxray_protocol::compare::{CompareType, ComparedRow, Side};
 use cxxray_protocol::layout::USUAL_CACHE_LINE_BYTES;
 use rustc_hash::FxHashMap;
@@ -14,7 +15,7 @@ use crate::{Dump, MAX_ROWS};
 
 impl Dump {
     /// The record in this dump on the left, and in `other` on the right.
-    pub(crate) fn compare(&self, other: &Self, question: &CompareType) -> Result<[Side; 2], String> {
+    pub(crate) fn compare(&self, other: &Self, question: &CompareType) -> Result<[Side; 2], Error> {
         let retargeted = question.other_target.as_deref().map(target_named).transpose()?.map(|target| {
             Layouts::new(&other.model, Settings { target: Some(target), ..other.layouts.settings().clone() })
         });

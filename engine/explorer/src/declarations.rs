@@ -1,13 +1,14 @@
 //! What a record declares besides its data.
 
 use cxxray_model::{Access, Comment, Decl, Method, MethodKind, RecordId, Scope, StaticMember};
+use cxxray_protocol::Error;
 use cxxray_protocol::types::{Entry, Section, Span};
 
 use crate::spelling::{comment_text, notes, restriction};
 use crate::{Dump, section};
 
 impl Dump {
-    pub(crate) fn declarations(&self, key: &str) -> Result<Vec<Section>, String> {
+    pub(crate) fn declarations(&self, key: &str) -> Result<Vec<Section>, Error> {
         let record = self.find_record(key)?;
         let Some(definition) = &self.model[record].definition else { return Ok(Vec::new()) };
         let nested =

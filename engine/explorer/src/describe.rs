@@ -2,6 +2,7 @@
 
 use cxxray_layout::{Certainty, Doubt, DoubtCause, Layouts};
 use cxxray_model::{AliasId, Builtin, Decl, EnumId, Model, Scope, Type};
+use cxxray_protocol::Error;
 use cxxray_protocol::settings::{Missing, Quantity};
 use cxxray_protocol::types::{self as view, Extent, Shape, Span, TypeView};
 
@@ -12,7 +13,7 @@ use crate::spelling::comment_text;
 const MAX_NOTES: usize = 3;
 
 impl Dump {
-    pub(crate) fn describe(&self, key: &str) -> Result<TypeView, String> {
+    pub(crate) fn describe(&self, key: &str) -> Result<TypeView, Error> {
         let decl = self.find(key)?;
         let header = self.model.header(decl);
         Ok(TypeView {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use cxxray_export::bundle::{Bundle, Options};
 use cxxray_model::{Decl, FileId};
+use cxxray_protocol::Error;
 use cxxray_protocol::export::{
     BundlePreview, ExportChoices, ExportPreview, Omission, PreviewExport, ScopeRow, Zip,
 };
@@ -30,9 +31,9 @@ impl Dump {
         ExportPreview { scope, bundle }
     }
 
-    pub(crate) fn zip_export(&self, choices: &ExportChoices) -> Result<Zip, String> {
+    pub(crate) fn zip_export(&self, choices: &ExportChoices) -> Result<Zip, Error> {
         let (_, bundle) = self.export(&self.scope_files(choices), choices)?;
-        let bytes = bundle.zip().map_err(|error| error.to_string())?;
+        let bytes = bundle.zip().map_err(Error::export)?;
         Ok(Zip { file_name: format!("cxxray-{}.zip", bundle.name), bytes })
     }
 
@@ -57,14 +58,14 @@ impl Dump {
         Some(self.model.header(decl).location?.file)
     }
 
-    fn export(&self, files: &[ScopeFile], choices: &ExportChoices) -> Result<(Schema, Bundle), String> {
+    fn export(&self, files: &[ScopeFile], choices: &ExportChoices) -> Result<(Schema, Bundle), Error> {
         let chosen: Vec<FileId> = if choices.ticks.is_empty() {
             default_files(&self.model)
         } else {
             files.iter().filter(|file| file.is_chosen).map(|file| file.id).collect()
         };
         if chosen.is_empty() && !files.is_empty() {
-            return Err("Tick at least one file.".to_owned());
+            return Err(Error::NothingTicked);
         }
         let is_chosen = |&decl: &Decl| self.file_of(decl).is_some_and(|file| chosen.contains(&file));
         let roots: Vec<Decl> = self.model.decls().filter(is_chosen).collect();
@@ -77,7 +78,7 @@ impl Dump {
         };
         let mut bundle = Bundle::new(&self.model, &schema, &options)
             .and_then(|bundle| bundle.with_self_test(&self.model, &self.layouts, &schema))
-            .map_err(|error| error.to_string())?;
+            .map_err(Error::export)?;
         self.add_generated(&schema, &mut bundle)?;
         Ok((schema, bundle))
     }

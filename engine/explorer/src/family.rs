@@ -1,6 +1,7 @@
 //! The graph of a class's relatives.
 
 use cxxray_model::{Base, Decl, Model, RecordId, Scope, needs_first};
+use cxxray_protocol::Error;
 use cxxray_protocol::diagram::{Item, Line, Look, Picture};
 use cxxray_protocol::family::{DrawFamily, SaveFamily};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +11,7 @@ use crate::diagram::{Edge, Foldable, Graph, svg, unfold};
 use crate::spelling::{notes, restriction};
 
 impl Dump {
-    pub(crate) fn family_graph(&self, question: &DrawFamily) -> Result<Graph, String> {
+    pub(crate) fn family_graph(&self, question: &DrawFamily) -> Result<Graph, Error> {
         let family = Family::new(self, self.find_record(&question.key)?, question.is_whole);
         let (classes, left_off) = unfold(&family, &question.folds);
         let numbers: FxHashMap<RecordId, usize> = classes.iter().copied().zip(0..).collect();
@@ -33,7 +34,7 @@ impl Dump {
         Ok(graph)
     }
 
-    pub(crate) fn family_file(&self, SaveFamily(question, format): &SaveFamily) -> Result<String, String> {
+    pub(crate) fn family_file(&self, SaveFamily(question, format): &SaveFamily) -> Result<String, Error> {
         let graph = self.family_graph(question)?;
         Ok(match format {
             Picture::Svg => svg(&graph.lay_out(), &question.key),

@@ -9,6 +9,7 @@ use cxxray_export::generators::{
     Types, is_bundle_path,
 };
 use cxxray_layout::Layouts;
+use cxxray_protocol::Error;
 use cxxray_protocol::generators::{
     Change, ChangeGenerator, ClassChoice, ClassRow, GeneratorRow, ListClasses, Problem, Run, RunGenerator,
 };
@@ -25,8 +26,8 @@ pub(crate) struct Bench {
 }
 
 impl Dump {
-    pub(crate) fn list_generators(&self) -> Result<Vec<GeneratorRow>, String> {
-        let saved = Saved::read(&self.sections)?;
+    pub(crate) fn list_generators(&self) -> Result<Vec<GeneratorRow>, Error> {
+        let saved = self.saved_generators()?;
         let row = |name: &str, built_in: Option<&BuiltIn>| {
             let is_always_on = built_in.is_some_and(BuiltIn::is_always_on);
             GeneratorRow {
@@ -40,13 +41,13 @@ impl Dump {
         Ok(built_in.chain(saved.own().map(|generator| row(&generator.name, None))).collect())
     }
 
-    pub(crate) fn generator(&self, name: &str) -> Result<Generator, String> {
-        Saved::read(&self.sections)?.find(name).ok_or_else(|| format!("There is no generator named {name}."))
+    pub(crate) fn generator(&self, name: &str) -> Result<Generator, Error> {
+        self.saved_generators()?.find(name).ok_or_else(|| Error::NoSuchGenerator { name: name.to_owned() })
     }
 
-    pub(crate) fn change_generator(&mut self, question: ChangeGenerator) -> Result<String, String> {
+    pub(crate) fn change_generator(&mut self, question: ChangeGenerator) -> Result<String, Error> {
         let ChangeGenerator { name, change } = question;
-        let mut saved = Saved::read(&self.sections)?;
+        let mut saved = self.saved_generators()?;
         let name = match change {
             Change::Create(_) => free_name(&saved, &name)?,
             _ => self.generator(&name)?.name,
@@ -63,7 +64,7 @@ impl Dump {
                 entry.picked.retain(|picked| *picked != class);
                 entry.picked.extend(is_picked.then_some(class));
             }
-            _ if entry.source.is_none() => return Err(format!("{name} is built in. Change a copy of it.")),
+            _ if entry.source.is_none() => return Err(Error::BuiltInGenerator { name }),
             Change::Edit(source) => entry.source = Some(source),
             Change::Rename(wanted) => entry.name = free_name(&saved, &wanted)?,
             Change::Delete => entry = Entry::default(),
@@ -74,7 +75,7 @@ impl Dump {
         Ok(name)
     }
 
-    pub(crate) fn run_generator(&mut self, question: &RunGenerator) -> Result<Run, String> {
+    pub(crate) fn run_generator(&mut self, question: &RunGenerator) -> Result<Run, Error> {
         let (generator, bench) = (self.generator(&question.name)?, self.bench()?);
         let Generated { mut files, mut diagnostics, .. } =
             self.generate(&[generator], &bench.types, &bench.bundle);
@@ -91,7 +92,7 @@ impl Dump {
         Ok(Run { files: paths, file, text, problems, problems_left_off })
     }
 
-    pub(crate) fn list_classes(&mut self, question: &ListClasses) -> Result<ClassChoice, String> {
+    pub(crate) fn list_classes(&mut self, question: &ListClasses) -> Result<ClassChoice, Error> {
         let (generator, bench) = (self.generator(&question.name)?, self.bench()?);
         let choice = Choice::of(&generator, &self.model);
         let name = |id| &self.model.records[id].header.qualified_name;
@@ -132,34 +133,37 @@ impl Dump {
     }
 
     /// Adds the output of the ticked generators to an export.
-    pub(crate) fn add_generated(&self, schema: &Schema, bundle: &mut Bundle) -> Result<(), String> {
-        let generators = Saved::read(&self.sections)?.exported();
+    pub(crate) fn add_generated(&self, schema: &Schema, bundle: &mut Bundle) -> Result<(), Error> {
+        let generators = self.saved_generators()?.exported();
         if generators.is_empty() {
             return Ok(());
         }
         let generated = self.generate(&generators, &Types::new(&self.model, &self.layouts, schema), bundle);
         if let Some(error) = generated.diagnostics.iter().find(|diagnostic| diagnostic.is_error) {
-            return Err(format!("{error}\nMend that, or untick {} under Generators.", error.generator));
+            return Err(Error::GeneratorFailed { name: error.generator.clone(), cause: error.to_string() });
         }
         generated.add_to(bundle);
         Ok(())
+    }
+
+    fn saved_generators(&self) -> Result<Saved, Error> {
+        Saved::read(&self.sections).map_err(Error::export)
     }
 
     fn generate(&self, generators: &[Generator], types: &Types, bundle: &Bundle) -> Generated {
         Generated::new(generators, types, bundle, &mut |path| self.originals.header(path))
     }
 
-    fn bench(&mut self) -> Result<Rc<Bench>, String> {
+    fn bench(&mut self) -> Result<Rc<Bench>, Error> {
         let side_file = self.side_file();
         let is_current =
             |it: &Rc<Bench>| Arc::ptr_eq(&it.layouts, &self.layouts) && it.side_file == side_file;
         if let Some(bench) = self.bench.clone().filter(is_current) {
             return Ok(bench);
         }
-        let schema =
-            Schema::new(&self.model, &Selection::default(), &side_file).map_err(|it| it.to_string())?;
+        let schema = Schema::new(&self.model, &Selection::default(), &side_file).map_err(Error::export)?;
         let options = Options { dump_name: self.file_name.clone(), ..Options::default() };
-        let bundle = Bundle::new(&self.model, &schema, &options).map_err(|error| error.to_string())?;
+        let bundle = Bundle::new(&self.model, &schema, &options).map_err(Error::export)?;
         let types = Types::new(&self.model, &self.layouts, &schema);
         Ok(self
             .bench
@@ -173,14 +177,12 @@ pub(crate) fn attributes() -> Vec<(String, String)> {
 }
 
 /// `wanted`, numbered if a generator has it.
-fn free_name(saved: &Saved, wanted: &str) -> Result<String, String> {
+fn free_name(saved: &Saved, wanted: &str) -> Result<String, Error> {
     let wanted = wanted.trim();
     let (tag, ending) = wanted.split_at(wanted.find('.').unwrap_or(wanted.len()));
     let is_plain = |character: char| character.is_alphanumeric() || matches!(character, '-' | '_' | '.');
     if tag.is_empty() || !wanted.chars().all(is_plain) || !is_bundle_path(wanted) {
-        return Err(format!(
-            "{wanted:?} will not do as a generator's name. Use letters, digits, `-`, `_` and `.`."
-        ));
+        return Err(Error::BadGeneratorName { name: wanted.to_owned() });
     }
     let mut names =
         [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{tag}-{number}{ending}")));

@@ -1,6 +1,7 @@
 //! A class's bases and derived classes.
 
 use cxxray_model::{Base, Decl, RecordId, Scope, TypeId, VirtualFunction};
+use cxxray_protocol::Error;
 use cxxray_protocol::types::{Entry, Hierarchy, Relative, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +13,7 @@ use crate::{Dump, section};
 type Edge<'a> = (TypeId, &'a Base);
 
 impl Dump {
-    pub(crate) fn hierarchy(&self, key: &str) -> Result<Hierarchy, String> {
+    pub(crate) fn hierarchy(&self, key: &str) -> Result<Hierarchy, Error> {
         let record = self.find_record(key)?;
         let mut derived = FxHashMap::<RecordId, Vec<Edge>>::default();
         for (id, class) in self.model.records() {

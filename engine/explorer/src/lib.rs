@@ -36,6 +36,7 @@ use catalog::Catalog;
 use cxxray_import::{Archive, Conflict, Sections};
 use cxxray_layout::{Layouts, Settings};
 use cxxray_model::Model;
+use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::types::{Entry, Section};
 pub use headers::find_header;
@@ -46,8 +47,6 @@ use crate::editor::Editor;
 /// No list that the page draws whole is longer than this. The answer says how many were left off.
 const MAX_ROWS: usize = 500;
 
-const CLOSED: &str = "That dump is no longer open.";
-
 /// The dumps that are open.
 #[derive(Default)]
 pub struct Workspace {
@@ -57,8 +56,9 @@ pub struct Workspace {
 impl Workspace {
     /// Adds a dump that has loaded. If it takes the place of another, it takes over the user's work on that.
     pub fn open(&mut self, id: DumpId, file_name: &str, archive: impl Into<Archive>) {
-        let Archive { model, settings: given, mut sections, .. } = archive.into();
-        let mut settings = given.clone();
+        let Archive { model, mut settings, mut sections, .. } = archive.into();
+        // Settings that outlived their model are the user's, and so pass on to the next.
+        let given = if model.origin().units == 0 { Settings::default() } else { settings.clone() };
         if let Some(earlier) = self.dumps.remove(&id) {
             settings = earlier.settings_for(&given);
             sections.extend(earlier.work());
@@ -81,12 +81,13 @@ impl Workspace {
         self.dumps.insert(id, dump);
     }
 
-    /// Adds a dump with the types of `parts`, which stay open. An error is a message for the user.
-    pub fn merge(&mut self, id: DumpId, file_name: &str, parts: &[DumpId]) -> Result<(), String> {
-        let mut archives = parts.iter().map(|part| self.dumps.get(part).map(Dump::archive).ok_or(CLOSED));
-        let mut merged = archives.next().ok_or(CLOSED)??;
+    /// Adds a dump with the types of `parts`, which stay open.
+    pub fn merge(&mut self, id: DumpId, file_name: &str, parts: &[DumpId]) -> Result<(), Error> {
+        let mut archives =
+            parts.iter().map(|part| self.dumps.get(part).map(Dump::archive).ok_or(Error::Closed));
+        let mut merged = archives.next().ok_or(Error::Closed)??;
         for archive in archives {
-            merged.merge(archive?).map_err(|error| error.to_string())?;
+            merged.merge(archive?).map_err(Error::load)?;
         }
         self.open(id, file_name, merged);
         Ok(())

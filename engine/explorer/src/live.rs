@@ -1,5 +1,6 @@
 //! Passes the questions on live objects and annotations to the dump's editor.
 
+use cxxray_protocol::Error;
 use cxxray_protocol::annotations::{Annotate, AnnotationTable};
 use cxxray_protocol::live::{Act, Format, ObjectsFile, Preview, Refusal, ShowPreview};
 use cxxray_reflect::schema::SideFile;
@@ -31,19 +32,19 @@ impl Dump {
         })
     }
 
-    pub(crate) fn preview(&mut self, question: ShowPreview) -> Result<Preview, String> {
+    pub(crate) fn preview(&mut self, question: ShowPreview) -> Result<Preview, Error> {
         self.editor().preview(question.format, question.range)
     }
 
-    pub(crate) fn objects_file(&mut self, format: Format) -> Result<ObjectsFile, String> {
-        self.editor().file(format).map_err(|error| error.to_string())
+    pub(crate) fn objects_file(&mut self, format: Format) -> Result<ObjectsFile, Error> {
+        self.editor().file(format).map_err(Error::write)
     }
 
-    pub(crate) fn annotations(&mut self, key: &str) -> Result<AnnotationTable, String> {
+    pub(crate) fn annotations(&mut self, key: &str) -> Result<AnnotationTable, Error> {
         self.with_editor(|editor, dump| Ok(editor.annotations(dump.find_record(key)?)))
     }
 
-    pub(crate) fn annotate(&mut self, change: Annotate) -> Result<(), String> {
+    pub(crate) fn annotate(&mut self, change: Annotate) -> Result<(), Error> {
         self.with_editor(|editor, dump| editor.annotate(change, |key| dump.find_record(key)))
     }
 }

@@ -3,6 +3,7 @@
 use cxxray_layout::advice::straddlers;
 use cxxray_layout::{Layouts, Member, Part, PartKind};
 use cxxray_model::{Field, Model, RecordId, Scope, Type};
+use cxxray_protocol::Error;
 use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MemberRow, RowKind, ShowLayout};
 use cxxray_protocol::types::{Span, Spelling};
 
@@ -14,7 +15,7 @@ use crate::{Dump, MAX_ROWS, is_open};
 const MAX_ROWS_UNFOLDED: usize = 2000;
 
 impl Dump {
-    pub(crate) fn layout_view(&self, question: &ShowLayout) -> Result<LayoutView, String> {
+    pub(crate) fn layout_view(&self, question: &ShowLayout) -> Result<LayoutView, Error> {
         let tree = self.member_tree(&question.key, question.cache_line_bytes.max(BYTES_PER_LINE))?;
         Ok(match question.is_reordered.then(|| self.reordered(tree.record)).flatten() {
             Some(model) => {
@@ -25,7 +26,7 @@ impl Dump {
         })
     }
 
-    pub(crate) fn member_tree(&self, key: &str, cache_line_bytes: u64) -> Result<MemberTree<'_>, String> {
+    pub(crate) fn member_tree(&self, key: &str, cache_line_bytes: u64) -> Result<MemberTree<'_>, Error> {
         let record = self.find_record(key)?;
         Ok(MemberTree { dump: self, model: &self.model, layouts: &self.layouts, record, cache_line_bytes })
     }

@@ -3,6 +3,7 @@
 use cxxray_import::{ANNOTATIONS_SECTION, Archive, Loader, Sections};
 use cxxray_layout::Settings;
 use cxxray_model::Model;
+use cxxray_protocol::Error;
 use cxxray_reflect::schema::SideFile;
 
 use crate::Dump;
@@ -34,12 +35,12 @@ impl Dump {
         Archive::write_uncompressed(&Model::default(), settings, &sections)
     }
 
-    pub(crate) fn restore_work(&mut self, bytes: &[u8]) -> Result<(), String> {
+    pub(crate) fn restore_work(&mut self, bytes: &[u8]) -> Result<(), Error> {
         if bytes.is_empty() {
             return Ok(());
         }
         let mut loader = Loader::new();
-        let work = loader.push(bytes).and_then(|()| loader.open(None)).map_err(|error| error.to_string())?;
+        let work = loader.push(bytes).and_then(|()| loader.open(None)).map_err(Error::load)?;
         if work.settings != *self.layouts.settings() {
             self.lay_out(work.settings);
         }

@@ -1,6 +1,7 @@
 //! Shows and changes what a dump's layouts rest on.
 
 use cxxray_layout::{Confidence, Layouts, Override, Settings, Supplied, Target};
+use cxxray_protocol::Error;
 use cxxray_protocol::settings::{Configure, Flag, Missing, Quantity, SettingsView};
 
 use crate::Dump;
@@ -43,7 +44,7 @@ impl Dump {
         }
     }
 
-    pub(crate) fn configure(&mut self, change: Configure) -> Result<(), String> {
+    pub(crate) fn configure(&mut self, change: Configure) -> Result<(), Error> {
         let mut settings = self.layouts.settings().clone();
         match change {
             Configure::Target(name) => settings.target = name.as_deref().map(target_named).transpose()?,
@@ -68,8 +69,8 @@ impl Dump {
     }
 }
 
-pub(crate) fn target_named(name: &str) -> Result<&'static Target, String> {
-    Target::parse(name).map_err(|error| error.to_string())
+pub(crate) fn target_named(name: &str) -> Result<&'static Target, Error> {
+    Target::parse(name).map_err(|cause| Error::UnsupportedTarget { cause: cause.to_string() })
 }
 
 fn switch(settings: &mut Settings, flag: Flag) -> &mut bool {
@@ -81,12 +82,8 @@ fn switch(settings: &mut Settings, flag: Flag) -> &mut bool {
     }
 }
 
-fn alignment(bytes: u64) -> Result<u64, String> {
-    if bytes.is_power_of_two() && bytes <= MAX_ALIGN {
-        Ok(bytes)
-    } else {
-        Err(format!("{bytes} is no alignment. Give a power of two, such as 1, 2, 4 or 8."))
-    }
+fn alignment(bytes: u64) -> Result<u64, Error> {
+    if bytes.is_power_of_two() && bytes <= MAX_ALIGN { Ok(bytes) } else { Err(Error::NotAlignment { bytes }) }
 }
 
 fn as_supplied(given: &Override) -> (Missing, u64) {

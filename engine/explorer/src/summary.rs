@@ -8,6 +8,9 @@ use cxxray_protocol::types::{self as view, Certainty, Entry, Span};
 use crate::describe::{certainty, doubts};
 use crate::{Dump, MAX_ROWS, section};
 
+const TYPES_LOST: &str = "The types of this workspace are damaged or cut off, but its settings, annotations, objects and \
+    generators are whole. Drop the dump that it came from to go on with them.";
+
 impl Dump {
     pub(crate) fn summary(&self) -> Summary {
         let (model, origin) = (&*self.model, self.model.origin());
@@ -37,6 +40,7 @@ impl Dump {
                 .warnings
                 .iter()
                 .map(ToString::to_string)
+                .chain((origin.units == 0).then(|| TYPES_LOST.to_owned()))
                 .chain(self.work_warnings.clone())
                 .collect(),
             notes: origin.notes.iter().take(MAX_ROWS).cloned().collect(),

@@ -2,12 +2,13 @@
 
 use cxxray_layout::advice::{Use, UseKind, used_by};
 use cxxray_model::{Decl, Scope, Type};
+use cxxray_protocol::Error;
 use cxxray_protocol::types::{Entry, Section, Span};
 
 use crate::{Dump, section};
 
 impl Dump {
-    pub(crate) fn uses(&self, key: &str) -> Result<Vec<Section>, String> {
+    pub(crate) fn uses(&self, key: &str) -> Result<Vec<Section>, Error> {
         let (model, decl) = (&self.model, self.find(key)?);
         let uses = used_by(model, decl);
         let of_kind =

@@ -10,6 +10,7 @@ mod load;
 mod merge;
 mod resolve;
 
+pub use archive::work as stored_work;
 pub use archive::{ANNOTATIONS_SECTION, Archive, Sections};
 pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
 pub use load::Loader;

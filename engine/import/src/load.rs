@@ -66,6 +66,16 @@ impl Loader {
         Ok(self.open(Some(read))?.model)
     }
 
+    /// As [`Loader::open`], but a `.cxxray` file whose model is damaged gives its work, with no types.
+    #[doc(hidden)]
+    pub fn open_or_salvage(self, read: Option<ReadHeader>) -> Result<Archive, LoadError> {
+        if self.is_archive() && !self.archive.is_empty() {
+            Archive::salvage(&self.archive)
+        } else {
+            self.open(read)
+        }
+    }
+
     /// As [`Loader::finish`] or [`Loader::finish_with_sources`], with all else that a `.cxxray` file holds.
     pub fn open(self, mut read: Option<ReadHeader>) -> Result<Archive, LoadError> {
         let Some(decoder) = self.decoder else {

@@ -32,6 +32,7 @@ impl fmt::Display for Certainty {
 
 /// One missing fact.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Doubt {
     /// The type that it is missing for, or `None` if it concerns the whole dump.
     pub subject: Option<Decl>,
@@ -167,10 +168,10 @@ fn unresolved(model: &Model, ty: TypeId) -> String {
         UnresolvedCause::NotFound => "is not declared in the dump".to_owned(),
         UnresolvedCause::Ambiguous(candidates) => format!("could be any of {} types", candidates.len()),
         UnresolvedCause::Expression => "is the type of an expression, which the dump omits".to_owned(),
-        UnresolvedCause::Unsupported => "uses an extension that is not supported".to_owned(),
         UnresolvedCause::Tangled => {
             "is among anonymous members that repeat a type or nest too deeply".to_owned()
         }
+        _ => "uses an extension that is not supported".to_owned(),
     };
     format!(
         "uses `{}`, which {problem}. Naming it through a typedef puts the type in the dump.",

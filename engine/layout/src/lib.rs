@@ -183,6 +183,7 @@ fn general_doubts(model: &Model, settings: &Settings, inference: &Inference) -> 
     let of_dump = model.origin().warnings.iter().map(|warning| match warning {
         Warning::FailedCompile(_) => DoubtCause::FailedCompile,
         Warning::Filtered => DoubtCause::Filtered,
+        _ => DoubtCause::Unsaid("a dump that opened under a warning"),
     });
     of_dump.chain(of_target).map(|cause| Doubt { subject: None, member: None, cause }).collect()
 }

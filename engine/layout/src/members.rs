@@ -6,6 +6,7 @@ use crate::{Layouts, Part, PartKind};
 
 /// A part of an object, seen through bases and unnamed records.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Member {
     /// Its name from the outermost object, such as `mass`, `Body::mass`, `value.low` or `(vtable pointer)`.
     pub path: String,

@@ -4,6 +4,7 @@ use cxxray_model::RecordId;
 
 /// Where the bases and fields of a record lie. Sizes and offsets are in bytes unless named otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RecordLayout {
     /// `sizeof`.
     pub size: u64,
@@ -45,6 +46,7 @@ pub(crate) struct MicrosoftFacts {
 
 /// Where a base lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BaseLayout {
     /// The base.
     pub record: RecordId,
@@ -59,6 +61,7 @@ pub struct BaseLayout {
 
 /// Where a field lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct FieldLayout {
     /// Its offset in bits.
     pub bit_offset: u64,

@@ -34,6 +34,7 @@ pub enum Scope {
 
 /// What records, enums and aliases have in common.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Header {
     /// The identifier, without template arguments. It is empty for an unnamed record or enum.
     pub name: String,
@@ -71,6 +72,7 @@ pub struct Namespace {
 
 /// An enum.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Enum {
     /// Its name, scope and location.
     pub header: Header,

@@ -64,7 +64,7 @@ impl fmt::Display for NodeId {
 }
 /// Entities of one kind, by id.
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(transparent)]
 pub struct Arena<I, T> {
     items: Vec<T>,
@@ -106,13 +106,19 @@ impl<I: Id, T> Arena<I, T> {
 
     /// An arena with the same ids and other contents.
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Arena<I, U> {
-        Arena { items: self.items.iter().map(convert).collect(), id: PhantomData }
+        self.items.iter().map(convert).collect()
     }
 }
 
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
         Self { items: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<I, T> FromIterator<T> for Arena<I, T> {
+    fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
+        Self { items: items.into_iter().collect(), id: PhantomData }
     }
 }
 

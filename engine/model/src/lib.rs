@@ -3,6 +3,7 @@
 //! A [`Model`] keeps each kind of entity in an arena. Index it with a typed id: `model[record_id]`.
 
 mod anonymous;
+mod constructors;
 mod declarations;
 mod dependency_order;
 mod ids;
@@ -13,6 +14,7 @@ pub mod paths;
 mod record;
 mod references;
 mod source;
+pub mod stored;
 mod types;
 mod values;
 

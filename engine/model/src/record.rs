@@ -6,6 +6,7 @@ use crate::{AliasId, Argument, Comment, Constant, DefaultConstructor, Header, Lo
 
 /// A struct, class or union. Templates are not records, but their specializations are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Record {
     /// Its name, scope and location.
     pub header: Header,
@@ -54,6 +55,7 @@ pub struct Specialization {
 
 /// The contents of a record.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Definition {
     /// Its direct bases, in declaration order.
     pub bases: Vec<Base>,
@@ -71,6 +73,7 @@ pub struct Definition {
 
 /// Properties of a record, as the compiler judged them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Traits {
     /// Plain old data, in the sense that decides whether its tail padding can be reused.
     pub is_pod: bool,
@@ -136,6 +139,7 @@ pub struct Base {
 
 /// A non-static data member.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Field {
     /// The identifier. It is empty for an unnamed bit-field and for an anonymous struct or union.
     pub name: String,
@@ -161,6 +165,7 @@ pub struct Field {
 
 /// A static data member.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct StaticMember {
     /// The identifier.
     pub name: String,
@@ -184,6 +189,7 @@ pub struct StaticMember {
 
 /// A member function.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Method {
     /// The name, such as `area`, `~Shape` or `operator==`.
     pub name: String,
@@ -226,6 +232,7 @@ pub enum MethodKind {
 
 /// The attributes that bear on layout or on generated code.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Attributes {
     /// Each `alignas`, `aligned` and `__declspec(align)`.
     pub alignments: Vec<AlignmentRequest>,

@@ -67,6 +67,7 @@ pub enum Language {
 
 /// What a dump tells of the compile that made it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Origin {
     /// C++, unless every translation unit is C.
     pub language: Language,
@@ -99,6 +100,7 @@ pub struct Origin {
 
 /// A reason to distrust a dump that did open.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Warning {
     /// The compile had errors. The text says where one of them is.
     FailedCompile(String),

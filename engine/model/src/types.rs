@@ -227,6 +227,7 @@ pub struct Unresolved {
 
 /// Why a type could not be identified.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum UnresolvedCause {
     /// No declaration in the dump has that name.
     NotFound,

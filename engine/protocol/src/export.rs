@@ -30,7 +30,7 @@ pub struct ExportPreview {
     /// The tree of folders and files, as far as it is expanded.
     pub scope: Vec<ScopeRow>,
     /// The result of the choices, or what is wrong with them.
-    pub bundle: Result<BundlePreview, String>,
+    pub bundle: Result<BundlePreview, crate::Error>,
 }
 
 /// A folder or a file that defines types.

@@ -11,6 +11,7 @@ pub mod ast;
 pub mod compare;
 pub mod diagram;
 pub mod dump;
+mod error;
 pub mod export;
 pub mod family;
 pub mod generators;
@@ -20,6 +21,8 @@ pub mod live;
 pub mod saving;
 pub mod settings;
 pub mod types;
+
+pub use error::Error;
 
 /// Something to ask about a dump, with the type of its answer.
 pub trait Question: Into<Request> + 'static {

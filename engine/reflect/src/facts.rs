@@ -29,6 +29,8 @@ facts! {
     MAX_DECLARATOR_PARTS: usize = 100;
     /// The lists of template arguments in a type's name, unless it is spelled as it is registered.
     MAX_TEMPLATE_LISTS: usize = 256;
+    /// The elements of one container.
+    MAX_ELEMENTS: u64 = (1 << 32) - 2;
     /// The bytes of a unit's text.
     MAX_UNITS_LENGTH: usize = 100;
     /// The power of a base unit, up or down.

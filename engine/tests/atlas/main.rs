@@ -56,7 +56,7 @@ impl Page {
     }
 
     fn try_ask<Q: Question>(&mut self, question: Q) -> Result<Q::Answer, String> {
-        Ok(Q::answer_in(self.0.answer(DumpId(0), question.into())?)
+        Ok(Q::answer_in(self.0.answer(DumpId(0), question.into()).map_err(|error| error.to_string())?)
             .expect("an answer of the question's kind"))
     }
 

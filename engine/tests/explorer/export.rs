@@ -26,5 +26,5 @@ fn ticks_choose_the_scope_and_the_zip_is_the_same_each_time() {
 
     choices.ticks.push((preview.scope[0].path.clone(), false));
     let preview = page.ask(PreviewExport { choices, ..Default::default() });
-    assert_eq!(preview.bundle.err().as_deref(), Some("Tick at least one file."));
+    assert_eq!(preview.bundle.err().map(|it| it.to_string()).as_deref(), Some("Tick at least one file."));
 }

@@ -22,7 +22,10 @@ impl Page {
     }
 
     fn exported_files(&mut self) -> Result<Vec<String>, String> {
-        self.ask(PreviewExport::default()).bundle.map(|bundle| bundle.files)
+        self.ask(PreviewExport::default())
+            .bundle
+            .map(|bundle| bundle.files)
+            .map_err(|error| error.to_string())
     }
 
     fn restore_generators(&mut self, section: &str) {

@@ -39,7 +39,7 @@ impl Page {
     }
 
     fn try_ask<Q: Question>(&mut self, question: Q) -> Result<Q::Answer, String> {
-        let reply = self.0.answer(Self::DUMP, question.into())?;
+        let reply = self.0.answer(Self::DUMP, question.into()).map_err(|error| error.to_string())?;
         Ok(Q::answer_in(reply).expect("an answer of the question's kind"))
     }
 

@@ -44,7 +44,13 @@ fn dumps_with_different_flags_do_not_merge() {
     let mut page = Page::of_dump(&dump);
     page.ask(Configure::Flag(Flag::ShortEnums, true));
     page.open(DumpId(2), &dump);
-    assert!(page.0.merge(DumpId(3), "both", &[Page::DUMP, DumpId(2)]).unwrap_err().contains("-fshort-enums"));
+    assert!(
+        page.0
+            .merge(DumpId(3), "both", &[Page::DUMP, DumpId(2)])
+            .unwrap_err()
+            .to_string()
+            .contains("-fshort-enums")
+    );
 }
 
 #[test]

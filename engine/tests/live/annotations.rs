@@ -21,6 +21,7 @@ fn set(page: &mut Page, owner: &str, name: &str, change: impl FnOnce(&mut Notes)
     change(&mut notes);
     page.editor
         .annotate(Annotate::Member { key: owner.into(), member: name.into(), notes: Some(notes) }, |_| Ok(id))
+        .map_err(|error| error.to_string())
 }
 
 #[test]
@@ -114,6 +115,12 @@ fn a_bad_annotation_is_explained() {
     let refusal = set(&mut page, "plant::Unions", "either", |notes| notes.tag = "sort".into()).unwrap_err();
     assert!(refusal.starts_with("`plant::Unions` has no member `sort`"), "{refusal}");
     let file = Annotate::SideFile("// fine\nsize (m)\n".into());
-    assert!(page.editor.annotate(file, |_| unreachable!()).unwrap_err().starts_with("line 2: expected"));
+    assert!(
+        page.editor
+            .annotate(file, |_| unreachable!())
+            .unwrap_err()
+            .to_string()
+            .starts_with("line 2: expected")
+    );
     assert_eq!(page.editor.side_file().to_string(), "");
 }

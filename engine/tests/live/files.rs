@@ -56,7 +56,7 @@ pub(crate) fn bad_files() -> Vec<(String, &'static str)> {
         (tank("t.depth = 1 ;"), "line 2, column 1: t.depth: `plant::Tank` has no registered member `depth`"),
         (tank("t.log[0] = 1 ;"), "line 2, column 1: t.log[0]: there is no element 0: the length is 0"),
         (tank("t.size {kg} = 1 ;"), "line 2, column 15: t.size: `kg` cannot be converted to `m`"),
-        (tank("RESIZE_STL t.log = 99999999999 ;"), "line 2, column 1: t.log: it holds at most 4294967296"),
+        (tank("RESIZE_STL t.log = 99999999999 ;"), "line 2, column 1: t.log: it holds at most 4294967294"),
         (tank("Pump p ;"), "line 2, column 1: the dump has no type named `Pump`"),
         (tank("int t ;"), "line 2, column 1: there is already an object named `t`"),
         (json("\n\"value\": {\"log\": [x]}"), "line 2, column 19: t.log[0]: expected a whole number"),

@@ -6,7 +6,7 @@ use cxxray_engine::layout::{Certainty, Layouts, Override, Settings, Supplied, Ta
 use cxxray_engine::model::Model;
 use cxxray_engine::{Archive, LoadError, Sections};
 use cxxray_testkit::Clang;
-use flate2::read::GzDecoder;
+use flate2::bufread::GzDecoder;
 
 use crate::forms::gzip;
 use crate::{open_in_chunks, summary, tricky_dump};
@@ -84,8 +84,9 @@ fn a_wrong_number_under_a_right_checksum_never_panics() {
         &Settings::default(),
         &Sections::new(),
     );
-    let (header, packed) = file.split_at(12);
-    let mut contents = Vec::new();
+    let (mut packed, mut contents) = (&file[12..], Vec::new());
+    GzDecoder::new(&mut packed).read_to_end(&mut Vec::new()).unwrap();
+    let header = &file[..file.len() - packed.len()];
     GzDecoder::new(packed).read_to_end(&mut contents).unwrap();
 
     let mut opened = 0;
@@ -118,7 +119,7 @@ fn a_later_version_asks_for_an_upgrade() {
     assert_eq!(Model::from_dump(&bytes).unwrap_err(), LoadError::ArchiveVersion(99));
 }
 
-/// The file is never made again. If this fails, the model has changed, and needs a new version and a migration.
+/// The file is never made again.
 #[test]
 fn the_stored_sample_of_version_1_opens() {
     let Archive { model, settings, .. } =

@@ -17,7 +17,7 @@ use cxxray_import::Archive;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::clang::{Clang, Job};
-use crate::input::{InputFlags, Merger};
+use crate::input::InputFlags;
 use crate::output;
 
 #[derive(Args)]
@@ -84,7 +84,7 @@ fn dump_project(project: &Path, arguments: &Arguments) -> Result<(Archive, usize
 
     let progress = ProgressBar::new(jobs.len() as u64);
     progress.set_style(ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}")?);
-    let (mut merger, mut failures) = (Merger::new(arguments.flags.settings()), 0);
+    let (mut merger, mut failures) = (arguments.flags.merger()?, 0);
     let threads = arguments.jobs.map_or_else(thread::available_parallelism, Ok)?;
     dump_in_order(&clang, &jobs, threads.get(), |job, result| {
         progress.inc(1);

@@ -8,9 +8,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
-use cxxray_import::{Archive, LoadError, Loader};
+use cxxray_import::{Archive, LoadError, Loader, Sections};
 use cxxray_layout::{Settings, Target};
 pub(crate) use kind::Kind;
 pub(crate) use stream::feed;
@@ -40,6 +40,9 @@ pub(crate) struct InputFlags {
     /// The clang that dumps headers [default: the first on PATH].
     #[arg(long, value_name = "PROGRAM", env = "CXXRAY_CLANG", help_heading = "Input")]
     clang: Option<PathBuf>,
+    /// Take the settings, annotations, objects and generators of this .cxxray file, but not its types.
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    work_from: Option<PathBuf>,
     #[command(flatten)]
     settings: SettingFlags,
     /// Flags for clang, such as -I include -std=c++20.
@@ -57,11 +60,11 @@ impl Inputs {
 impl InputFlags {
     /// As [`Inputs::load`]. Every file that the result depends on is added to `read`, even after a failure.
     pub(crate) fn load(&self, paths: &[PathBuf], read: &mut Vec<PathBuf>) -> Result<Archive> {
-        read.extend(paths.iter().filter(|path| *path != "-").cloned());
+        read.extend(paths.iter().filter(|path| *path != "-").chain(&self.work_from).cloned());
         let kinds: Vec<Kind> = paths.iter().map(|path| Kind::of(path)).collect();
         let of_kind =
             |wanted| paths.iter().zip(&kinds).filter(move |(_, kind)| **kind == wanted).map(|it| it.0);
-        let mut merger = Merger::new(self.settings());
+        let mut merger = self.merger()?;
 
         let mut layout_text = String::new();
         for path in of_kind(Kind::StartsWithLayouts) {
@@ -89,7 +92,7 @@ impl InputFlags {
             );
         }
         for files in units {
-            let job = Job::for_files(&files, &self.compiler_flags, &self.settings())?;
+            let job = Job::for_files(&files, &self.compiler_flags, &merger.given)?;
             merger.add(files[0], self.clang()?.dump(&job, &layout_text, read)?)?;
         }
         merger.finish()
@@ -97,6 +100,16 @@ impl InputFlags {
 
     pub(crate) fn settings(&self) -> Settings {
         self.settings.to_settings()
+    }
+
+    /// A merger that starts from the work of `--work-from` and the settings of the command line.
+    pub(crate) fn merger(&self) -> Result<Merger> {
+        let (mut given, mut sections) = Default::default();
+        if let Some(path) = &self.work_from {
+            Archive { settings: given, sections, .. } = read_work(path).with_context(|| name(path))?;
+        }
+        Settings::extend(&mut given, self.settings());
+        Ok(Merger { given, sections, merged: None })
     }
 
     /// The same flags for another target, if one is given.
@@ -118,8 +131,19 @@ impl InputFlags {
             let mut read_header = |header: &str| read_header(path, header);
             anyhow::Ok(loader.open(self.sources.then_some(&mut read_header))?)
         };
-        read().with_context(|| name(path))
+        read().with_context(|| name(path)).map_err(|error| match error.downcast_ref() {
+            Some(LoadError::Archive(_)) if read_work(path).is_ok_and(|work| work.has_work()) => anyhow!(
+                "{error:#}\nIts settings, annotations, objects and generators are whole. To keep them, give the \
+                 dumps or headers with --work-from {}.",
+                path.display()
+            ),
+            _ => error,
+        })
     }
+}
+
+fn read_work(path: &Path) -> Result<Archive> {
+    Ok(Archive::read_work(&fs::read(path)?)?)
 }
 
 /// A dump's paths are relative to where clang ran, which is most likely here or where the dump lies.
@@ -149,17 +173,15 @@ fn name(path: &Path) -> String {
 
 /// Merges inputs in the order that they are added.
 pub(crate) struct Merger {
+    /// They add to the settings of each input.
     given: Settings,
+    /// They replace those of the inputs.
+    sections: Sections,
     /// What is merged so far, and the name of its first input.
     merged: Option<(Archive, String)>,
 }
 
 impl Merger {
-    /// `given` are the settings of the command line, which add to those of each input.
-    pub(crate) fn new(given: Settings) -> Self {
-        Self { given, merged: None }
-    }
-
     pub(crate) fn add(&mut self, path: &Path, mut input: Archive) -> Result<()> {
         let name = name(path);
         let origin = input.model.origin();
@@ -175,8 +197,9 @@ impl Merger {
     }
 
     pub(crate) fn finish(self) -> Result<Archive> {
-        let (merged, _) =
+        let (mut merged, _) =
             self.merged.context("Clang's layout text confirms a dump, so give the dump too.")?;
+        merged.sections.extend(self.sections);
         for conflict in merged.model.conflicts() {
             eprintln!("cxxray: warning: {}", conflict.describe(&merged.model));
         }

@@ -6,6 +6,7 @@ mod links;
 mod open;
 mod project;
 mod reports;
+mod stored;
 mod tutorial;
 
 use std::path::Path;

@@ -4,6 +4,7 @@ use cxxray_import::ast::typed::{Field, Record};
 use cxxray_import::ast::{Attribute, Category, Node};
 use cxxray_import::graphviz::shortened;
 use cxxray_model::{Decl, Scope};
+use cxxray_protocol::Error;
 use cxxray_protocol::ast::{Fact, NodeView};
 use cxxray_protocol::types::{Span, Spelling};
 
@@ -15,9 +16,9 @@ use crate::MAX_ROWS;
 const MAX_VALUE_CHARACTERS: usize = 4000;
 
 impl Tree<'_> {
-    pub(crate) fn describe(&self, address: &str) -> Result<NodeView, String> {
+    pub(crate) fn describe(&self, address: &str) -> Result<NodeView, Error> {
         let node = self.node(address)?;
-        let details = node.details()?;
+        let details = node.details().map_err(Error::ast)?;
         let plain = |text: &str| vec![Span::plain(shortened(text, MAX_VALUE_CHARACTERS))];
         let size = node.subtree().len();
         let own = [

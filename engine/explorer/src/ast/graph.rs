@@ -1,6 +1,7 @@
 //! A subtree as a diagram.
 
 use cxxray_import::ast::{Ast, Category, Node};
+use cxxray_protocol::Error;
 use cxxray_protocol::ast::{DrawSubtree, SaveSubtree};
 use cxxray_protocol::diagram::{Diagram, Item, Line, Look, Picture};
 use rustc_hash::FxHashMap;
@@ -11,7 +12,7 @@ use crate::diagram::{Edge, Foldable, Graph, svg, unfold};
 const MAX_DOT_NODES: usize = 100_000;
 
 impl Tree<'_> {
-    pub(crate) fn diagram(&self, question: &DrawSubtree) -> Result<Diagram, String> {
+    pub(crate) fn diagram(&self, question: &DrawSubtree) -> Result<Diagram, Error> {
         let subtree = Subtree { ast: self.ast, root: self.node(&question.address)? };
         let (nodes, left_off) = unfold(&subtree, &question.folds);
         let numbers: FxHashMap<u64, usize> = nodes.iter().map(|node| node.offset()).zip(0..).collect();
@@ -21,7 +22,7 @@ impl Tree<'_> {
             graph.items.push(Item {
                 id: Some(address(node)),
                 label: node.to_string(),
-                note: node.details()?.caption(),
+                note: node.details().map_err(Error::ast)?.caption(),
                 look: match node.category() {
                     _ if node.is_implicit() => Look::Faint,
                     Category::Declaration => Look::Strong,
@@ -42,15 +43,12 @@ impl Tree<'_> {
         Ok(graph.lay_out())
     }
 
-    pub(crate) fn file(&self, SaveSubtree(question, format): &SaveSubtree) -> Result<String, String> {
+    pub(crate) fn file(&self, SaveSubtree(question, format): &SaveSubtree) -> Result<String, Error> {
         let root = self.node(&question.address)?;
         match format {
             Picture::Svg => Ok(svg(&self.diagram(question)?, &root.to_string())),
-            Picture::Dot if root.subtree().len() <= MAX_DOT_NODES => Ok(root.to_dot()?),
-            Picture::Dot => Err(
-                "This subtree has more than 100,000 nodes. Pick a smaller one, or run `cxxray ast --dot`."
-                    .to_owned(),
-            ),
+            Picture::Dot if root.subtree().len() <= MAX_DOT_NODES => root.to_dot().map_err(Error::ast),
+            Picture::Dot => Err(Error::SubtreeTooLarge),
         }
     }
 }

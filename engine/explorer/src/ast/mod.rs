@@ -7,8 +7,9 @@ mod source;
 
 use std::cmp::Reverse;
 
-use cxxray_import::ast::{Ast, Category, Error, Indexer, Node, Search};
+use cxxray_import::ast::{self, Ast, Category, Indexer, Node, Search};
 use cxxray_model::{Decl, NodeId};
+use cxxray_protocol::Error;
 use cxxray_protocol::ast::{Hit, Hits, Scope, SearchNodes, Status};
 use cxxray_protocol::types::Location;
 use rustc_hash::FxHashMap;
@@ -16,8 +17,6 @@ use rustc_hash::FxHashMap;
 use super::spelling::file_name;
 use super::{Dump, MAX_ROWS};
 
-const NEEDS_DUMP: &str =
-    "The syntax tree is read from the dump, and only its types were kept. Drop the dump here.";
 /// Other questions wait while so many of the indexer's steps are taken.
 const STEPS_IN_A_TURN: usize = 2;
 
@@ -38,7 +37,7 @@ impl Dump {
         (0..self.model.origin().inputs).map(name).collect()
     }
 
-    pub(super) fn prepare_tree(&mut self, scope: &Scope) -> Result<Status, String> {
+    pub(super) fn prepare_tree(&mut self, scope: &Scope) -> Result<Status, Error> {
         let (input, decl) = self.locate(scope)?;
         let trees = &mut self.trees;
         if trees.whole.contains_key(&input) || trees.part.as_ref().is_some_and(|part| Some(part.0) == decl) {
@@ -46,15 +45,19 @@ impl Dump {
         }
         let Some(original) = self.originals.dump(input) else { return Ok(Status::NeedsDump) };
         if let Some((decl, again)) = decl.zip(self.originals.dump(input))
-            && let Some(ast) = Ast::of_declaration(again.source, &self.model, decl)?
+            && let Some(ast) = Ast::of_declaration(again.source, &self.model, decl).map_err(Error::ast)?
         {
             trees.part = Some((decl, ast));
             return Ok(Status::Ready(input));
         }
-        let mut indexer = trees.indexers.remove(&input).map_or_else(|| Indexer::new(original.source), Ok)?;
+        let mut indexer = trees
+            .indexers
+            .remove(&input)
+            .map_or_else(|| Indexer::new(original.source), Ok)
+            .map_err(Error::ast)?;
         for _ in 0..STEPS_IN_A_TURN {
-            if !indexer.step()? {
-                trees.whole.insert(input, indexer.finish()?);
+            if !indexer.step().map_err(Error::ast)? {
+                trees.whole.insert(input, indexer.finish().map_err(Error::ast)?);
                 return Ok(Status::Ready(input));
             }
         }
@@ -64,14 +67,16 @@ impl Dump {
     }
 
     /// The tree of a scope, which is read now if it has not been.
-    pub(super) fn tree(&mut self, scope: &Scope) -> Result<Tree<'_>, String> {
+    pub(super) fn tree(&mut self, scope: &Scope) -> Result<Tree<'_>, Error> {
         while matches!(self.prepare_tree(scope)?, Status::Reading(..)) {}
         let (input, decl) = self.locate(scope)?;
         let part = self.trees.part.as_ref().filter(|part| Some(part.0) == decl).map(|part| &part.1);
         let whole = self.trees.whole.get(&input);
-        let ast = whole.or(part).ok_or(NEEDS_DUMP)?;
+        let ast = whole.or(part).ok_or(Error::NeedsDump)?;
         let roots = match decl {
-            Some(decl) => vec![ast.node_of(&self.model, decl).ok_or(Error::Changed)?],
+            Some(decl) => {
+                vec![ast.node_of(&self.model, decl).ok_or_else(|| Error::ast(ast::Error::Changed))?]
+            }
             None => ast.roots().collect(),
         };
         let header = decl.filter(|_| whole.is_none()).map(|decl| self.model.header(decl));
@@ -87,15 +92,15 @@ impl Dump {
     }
 
     /// The input that a scope lies in, and its declaration.
-    fn locate(&self, scope: &Scope) -> Result<(u32, Option<Decl>), String> {
+    fn locate(&self, scope: &Scope) -> Result<(u32, Option<Decl>), Error> {
         match scope {
             Scope::Input(input) if *input < self.model.origin().inputs => Ok((*input, None)),
-            Scope::Input(_) => Err(format!("{} was not merged from so many dumps.", self.file_name)),
+            Scope::Input(_) => Err(Error::NoSuchInput { dump: self.file_name.clone() }),
             Scope::Type(key) => {
                 let decl = self.find(key)?;
                 match self.model.header(decl).span {
                     span if span.end > 0 => Ok((span.input, Some(decl))),
-                    _ => Err(format!("The compiler has {key} built in, and the dump has no node for it.")),
+                    _ => Err(Error::BuiltInType { key: key.clone() }),
                 }
             }
         }
@@ -148,19 +153,17 @@ impl<'a> Tree<'a> {
         self.roots.binary_search_by_key(&node.offset(), |root| root.offset()).is_ok()
     }
 
-    fn node(&self, address: &str) -> Result<Node<'a>, String> {
+    fn node(&self, address: &str) -> Result<Node<'a>, Error> {
         let (offset, id) =
             address.split_once(".0x").map_or((address, None), |(offset, id)| (offset, Some(id)));
         let node = match offset {
             "" => self.roots.first().copied(),
             _ => offset.parse().ok().and_then(|offset| self.ast.node_at(offset)),
         };
-        let node = node.ok_or("No node has this address. It may be that of an earlier dump.")?;
+        let node = node.ok_or(Error::NoSuchNode)?;
         let Some(id) = id else { return Ok(node) };
         let target = u64::from_str_radix(id, 16).ok().and_then(|id| node.resolve(NodeId(id)));
-        target.ok_or_else(|| {
-            format!("Clang left the declaration that this {} refers to out of the dump.", node.kind())
-        })
+        target.ok_or_else(|| Error::MissingDeclaration { kind: node.kind().to_owned() })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use cxxray_import::ast::{Category, Node};
 use cxxray_import::graphviz::shortened;
+use cxxray_protocol::Error;
 use cxxray_protocol::ast::{NodeRow, NodeRows, RevealNode, ShowNodes};
 use cxxray_protocol::diagram::Folds;
 use rustc_hash::FxHashMap;
@@ -19,7 +20,7 @@ struct Row<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub(crate) fn rows(&self, question: &ShowNodes) -> Result<NodeRows, String> {
+    pub(crate) fn rows(&self, question: &ShowNodes) -> Result<NodeRows, Error> {
         let all = self.flatten(&question.folds);
         let wanted = all.iter().take(question.range.end).skip(question.range.start);
         Ok(NodeRows {
@@ -29,7 +30,7 @@ impl<'a> Tree<'a> {
         })
     }
 
-    pub(crate) fn reveal(&self, question: RevealNode) -> Result<(Folds, Option<usize>), String> {
+    pub(crate) fn reveal(&self, question: RevealNode) -> Result<(Folds, Option<usize>), Error> {
         let (node, mut folds) = (self.node(&question.address)?, question.folds);
         let chosen = choices(&folds);
         let closed = node.ancestors().chain([node]).filter(|&it| !self.is_open(it, &chosen));
@@ -69,7 +70,7 @@ fn choices(folds: &Folds) -> FxHashMap<u64, bool> {
     folds.choices.iter().filter_map(|(address, is_open)| Some((address.parse().ok()?, *is_open))).collect()
 }
 
-fn draw(&Row { node, depth, is_open }: &Row) -> Result<NodeRow, String> {
+fn draw(&Row { node, depth, is_open }: &Row) -> Result<NodeRow, Error> {
     let parent = node.parent().filter(|_| depth > 0);
     let place = node.location().map(|(path, line, _)| match parent.and_then(Node::location) {
         Some((around, ..)) if around == path => line.to_string(),
@@ -84,7 +85,7 @@ fn draw(&Row { node, depth, is_open }: &Row) -> Result<NodeRow, String> {
         category: format!("{:?}", node.category()).to_lowercase(),
         is_implicit: node.is_implicit(),
         name: node.name().to_owned(),
-        caption: shortened(&node.details()?.caption(), MAX_CAPTION_CHARACTERS),
+        caption: shortened(&node.details().map_err(Error::ast)?.caption(), MAX_CAPTION_CHARACTERS),
         place: place.unwrap_or_default(),
     })
 }

@@ -1,6 +1,7 @@
 //! A record's annotations as a form, and the side file's lines that a change to the form makes.
 
 use cxxray_model::{Model, RecordId};
+use cxxray_protocol::Error;
 use cxxray_protocol::annotations::{Annotate, AnnotationTable, MemberAnnotations, Notes};
 use cxxray_reflect::objects::{evaluate_length, name_length};
 use cxxray_reflect::schema::units::Units;
@@ -44,20 +45,22 @@ impl Editor {
     pub fn annotate(
         &mut self,
         change: Annotate,
-        record_of: impl Fn(&str) -> Result<RecordId, String>,
-    ) -> Result<(), String> {
+        record_of: impl Fn(&str) -> Result<RecordId, Error>,
+    ) -> Result<(), Error> {
         let side_file = match change {
             Annotate::Member { key, member, notes } => self.with_notes(record_of(&key)?, &member, notes)?,
-            Annotate::SideFile(text) => SideFile::parse(&text).map_err(|it| it.to_string())?,
+            Annotate::SideFile(text) => {
+                SideFile::parse(&text).map_err(|cause| Error::SideFile { cause: cause.to_string() })?
+            }
         };
         self.set_side_file(side_file);
         Ok(())
     }
 
-    fn with_notes(&self, record: RecordId, member: &str, notes: Option<Notes>) -> Result<SideFile, String> {
+    fn with_notes(&self, record: RecordId, member: &str, notes: Option<Notes>) -> Result<SideFile, Error> {
         let model = &self.objects.dictionary.model;
         let members = Annotatable::all(model, record);
-        let declared = members.iter().find(|it| it.name == member).ok_or("The type has no such member.")?;
+        let declared = members.iter().find(|it| it.name == member).ok_or(Error::NoSuchMember)?;
         let (key, mut side_file) = (SideFile::key(model, record, member), self.side_file.clone());
         let current = side_file.annotate(model, record, member, declared.comment);
         side_file.set(&key, "");
@@ -69,7 +72,7 @@ impl Editor {
                 &wanted.changes_from(&side_file.annotate(model, record, member, declared.comment)),
             );
             if side_file.annotate(model, record, member, declared.comment) != wanted {
-                return Err("Each bracket and quote in a length or a tag must be closed.".to_owned());
+                return Err(Error::UnclosedBracket);
             }
         }
         Ok(side_file)
@@ -82,15 +85,14 @@ fn check_siblings(
     record: RecordId,
     new: &Annotations,
     old: &Annotations,
-) -> Result<(), String> {
+) -> Result<(), Error> {
     let mut names = Vec::from_iter(new.tag.clone().filter(|_| new.tag != old.tag));
     if let Some(length) = new.length.as_ref().filter(|_| new.length != old.length) {
         let mut note = |path: &str| {
             names.push(path[..name_length(path.as_bytes())].to_owned());
             Some(1.0)
         };
-        evaluate_length(length, &mut note)
-            .ok_or("A length is made of members, whole numbers, `+ - * / %` and parentheses.")?;
+        evaluate_length(length, &mut note).ok_or(Error::BadLength)?;
     }
     let mut classes = vec![record];
     while let Some(class) = classes.pop() {
@@ -99,7 +101,9 @@ fn check_siblings(
         classes.extend(model.bases(class).map(|(base, _)| base));
     }
     let owner = &model[record].header.qualified_name;
-    names.first().map_or(Ok(()), |name| Err(format!("`{owner}` has no member `{name}`.")))
+    names
+        .first()
+        .map_or(Ok(()), |name| Err(Error::NoSuchSibling { owner: owner.clone(), name: name.clone() }))
 }
 
 fn notes_of(annotations: &Annotations) -> Notes {
@@ -117,12 +121,12 @@ fn notes_of(annotations: &Annotations) -> Notes {
 }
 
 /// The form has one box for both ways to be read-only, and none for `io.output`, so `current` decides those.
-fn annotations_of(notes: Notes, current: &Annotations) -> Result<Annotations, String> {
+fn annotations_of(notes: Notes, current: &Annotations) -> Result<Annotations, Error> {
     let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let given = |text: &str| Some(words(text)).filter(|text| !text.is_empty());
     let units = given(&notes.units);
     if let Some(unknown) = units.as_ref().filter(|it| units != current.units && Units::parse(it).is_none()) {
-        return Err(format!("`{unknown}` is not a known unit. Write units as in `kg`, `m/s^2` or `N*m`."));
+        return Err(Error::UnknownUnits { units: unknown.clone() });
     }
     let input = current.io.input || !notes.is_read_only;
     Ok(Annotations {

@@ -2,16 +2,14 @@
 
 use cxxray_reflect::formats::{self, ReadError};
 use cxxray_reflect::objects::{Command, Objects, Problem, Snapshot, Storage};
-use serde::{Deserialize, Serialize};
 
 /// Undoing a change older than this many makes the objects again from the start.
 const SNAPSHOTS: usize = 16;
 
-/// This is part of a stored format: add variants only at the end, and change none.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Change {
     Edit(Command),
-    Open(#[serde(with = "serde_bytes")] Vec<u8>),
+    Open(Vec<u8>),
 }
 
 struct Entry {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cxxray_protocol::Error;
 use cxxray_protocol::live::{Ink, Preview, Run};
 use cxxray_reflect::formats::Format;
 use cxxray_reflect::formats::image::{self, Relocations, Role, Span};
@@ -59,7 +60,7 @@ impl Rendering {
 }
 
 impl Editor {
-    pub(super) fn image_preview(&mut self, lines: Range<usize>) -> Result<Preview, String> {
+    pub(super) fn image_preview(&mut self, lines: Range<usize>) -> Result<Preview, Error> {
         let rendering =
             match self.image.take().filter(|it| it.lines == lines).and_then(|it| it.updated(&self.objects)) {
                 Some(rendering) => rendering,
@@ -70,9 +71,9 @@ impl Editor {
         Ok(preview)
     }
 
-    fn render_image(&self, lines: Range<usize>) -> Result<Rendering, String> {
+    fn render_image(&self, lines: Range<usize>) -> Result<Rendering, Error> {
         if self.objects.count(MAX_VALUES) > MAX_VALUES {
-            return Err("This image has too many values to show. It can still be downloaded.".to_owned());
+            return Err(Error::ImageTooLarge);
         }
         let window = lines.start.saturating_mul(BYTES_PER_LINE)..lines.end.saturating_mul(BYTES_PER_LINE);
         let window = window.start.saturating_sub(MARGIN)..window.end.saturating_add(MARGIN);
@@ -93,7 +94,7 @@ impl Editor {
                 cells.push(Cell { is_marked, ..self.cell(&span) });
             }
         });
-        let (bytes, relocations) = written.map_err(|error| error.to_string())?;
+        let (bytes, relocations) = written.map_err(Error::write)?;
         cells.sort_by_key(|cell| (cell.is_marked, cell.bytes.start));
         let value = selected.filter(|place| self.stands_alone(place)).zip(offset);
         Ok(Rendering { bytes, relocations, lines, cells, margin: MARGIN, mark, value })

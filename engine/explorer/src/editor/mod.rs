@@ -11,11 +11,13 @@ mod picture;
 mod preview;
 mod row;
 mod saved;
+pub mod stored;
 
 use std::sync::Arc;
 
 use cxxray_layout::Layouts;
 use cxxray_model::{Model, TypeId};
+use cxxray_protocol::Error;
 use cxxray_protocol::live::{Act, Button, Refusal};
 use cxxray_reflect::objects::{Command, Dictionary, Objects, Place, Problem, Value};
 use cxxray_reflect::schema::{Kind, SideFile};
@@ -72,7 +74,7 @@ impl Editor {
     }
 
     /// Does what the user asked. `type_of` finds the type that has a key.
-    pub fn act(&mut self, act: Act, type_of: impl Fn(&str) -> Result<TypeId, String>) -> Result<(), Refusal> {
+    pub fn act(&mut self, act: Act, type_of: impl Fn(&str) -> Result<TypeId, Error>) -> Result<(), Refusal> {
         let typed_in = if let Act::Enter { row, .. } = &act { self.objects.locate(row).ok() } else { None };
         let typed_in = typed_in.filter(|place| self.objects.is_plain(place));
         self.preview = self.preview.take().and_then(|it| it.outdated_at(typed_in.as_ref()?));

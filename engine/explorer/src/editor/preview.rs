@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cxxray_protocol::Error;
 use cxxray_protocol::live::{self, Ink, Line, ObjectsFile, Preview, Run};
 use cxxray_reflect::formats::{self, Extent, Format, WriteError};
 use cxxray_reflect::objects::Place;
@@ -45,7 +46,7 @@ fn file_format(format: live::Format) -> Format {
 
 impl Editor {
     /// The lines of the preview whose indices lie in a range.
-    pub fn preview(&mut self, format: live::Format, range: Range<usize>) -> Result<Preview, String> {
+    pub fn preview(&mut self, format: live::Format, range: Range<usize>) -> Result<Preview, Error> {
         if format == live::Format::Image {
             return self.image_preview(range);
         }
@@ -54,7 +55,7 @@ impl Editor {
             Some(rendering) => Ok(rendering),
             None => self.render(file_format(format)),
         };
-        let rendering = rendering.map_err(|error| error.to_string())?;
+        let rendering = rendering.map_err(Error::write)?;
         let rendering = self.preview.insert(rendering);
         let total = rendering.line_starts.len();
         let marked = rendering.line_starts.partition_point(|&start| start <= rendering.mark.start);

@@ -1,25 +1,17 @@
 //! The `.cxxray` file: a model with its settings and whatever else a workspace keeps.
-//!
-//! It is a magic number, a version, and the gzipped [postcard](postcard) encoding of the rest. That
-//! encoding follows the model's types field by field, so any change to them needs a new version and
-//! a migration. A sample file in the tests notices such a change.
 
-mod check;
+mod file;
+mod version_1;
+pub mod work;
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use cxxray_layout::Settings;
-use cxxray_model::{Model, Type};
+use cxxray_model::Model;
+pub(crate) use file::{MAGIC, MAX_BYTES, TOO_LARGE};
 use flate2::Compression;
-use flate2::read::{GzDecoder, GzEncoder};
 
 use crate::dump::LoadError;
-
-pub(crate) const MAGIC: &[u8] = b"\x89CXXRAY\n";
-const VERSION: u32 = 1;
-pub(crate) const MAX_BYTES: usize = 1 << 30;
-pub(crate) const TOO_LARGE: LoadError = LoadError::Archive("it is past the limit of 1 GiB");
 
 /// The section that holds the text of the side file of annotations.
 pub const ANNOTATIONS_SECTION: &str = "annotations";
@@ -42,13 +34,13 @@ pub struct Archive {
 impl Archive {
     /// The bytes of a `.cxxray` file, which [`Loader::open`](crate::Loader::open) reads.
     pub fn write(model: &Model, settings: &Settings, sections: &Sections) -> Vec<u8> {
-        Self::encode(model, settings, sections, Compression::new(4))
+        file::write(model, settings, sections, Compression::new(4))
     }
 
     /// A larger file of the same format, which is far quicker to write.
     #[doc(hidden)]
     pub fn write_uncompressed(model: &Model, settings: &Settings, sections: &Sections) -> Vec<u8> {
-        Self::encode(model, settings, sections, Compression::none())
+        file::write(model, settings, sections, Compression::none())
     }
 
     /// Adds the types, settings and annotations of `later`. Of any other section, the first is kept.
@@ -70,50 +62,32 @@ impl Archive {
         Ok(())
     }
 
-    fn encode(model: &Model, settings: &Settings, sections: &Sections, level: Compression) -> Vec<u8> {
-        let types: Vec<&Type> = model.types.ids().map(|id| &model[id]).collect();
-        let Model { namespaces, records, enums, aliases, templates, files, origin, compiler_layouts, .. } =
-            model;
-        let parts = (namespaces, records, enums, aliases, templates, files, types, origin, compiler_layouts);
-        let payload = postcard::to_stdvec(&(settings, sections, parts)).expect("every length is known");
-        let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
-        let mut gzip = GzEncoder::new(payload.as_slice(), level);
-        gzip.read_to_end(&mut bytes).expect("memory can be read");
-        bytes
+    /// The settings and sections of a `.cxxray` file, with no types. They can be read even if its model is damaged.
+    pub fn read_work(bytes: &[u8]) -> Result<Self, LoadError> {
+        if !bytes.starts_with(MAGIC) {
+            return Err(LoadError::Archive("it does not start as one does"));
+        }
+        Ok(file::read(bytes)?.work)
     }
 
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, LoadError> {
-        let after_magic = bytes.get(MAGIC.len()..).and_then(<[u8]>::split_first_chunk);
-        let (&version, gzip) = after_magic.ok_or(LoadError::Archive("it is cut off"))?;
-        let version = u32::from_le_bytes(version);
-        if version != VERSION {
-            return Err(LoadError::ArchiveVersion(version));
-        }
-        let mut payload = Vec::new();
-        let mut gzip = GzDecoder::new(gzip).take(MAX_BYTES as u64 + 1);
-        gzip.read_to_end(&mut payload).map_err(|_| LoadError::Archive("it is damaged or cut off"))?;
-        if payload.len() > MAX_BYTES {
-            return Err(TOO_LARGE);
-        }
-        Self::decode(&payload).ok_or(LoadError::Archive("its contents are not consistent"))
+        let file::Parts { work, model } = file::read(bytes)?;
+        Ok(Self { model: model?, ..work })
     }
 
-    fn decode(payload: &[u8]) -> Option<Self> {
-        let (settings, sections, parts): (Settings, _, _) = postcard::from_bytes(payload).ok()?;
-        let (namespaces, records, enums, aliases, templates, files, types, origin, compiler_layouts) = parts;
-        let mut model = Model {
-            namespaces,
-            records,
-            enums,
-            aliases,
-            templates,
-            files,
-            origin,
-            compiler_layouts,
-            ..Model::default()
-        };
-        check::complete(&mut model, types)?;
-        settings.pack_struct.is_none_or(u64::is_power_of_two).then_some(Self { model, settings, sections })
+    /// As [`Archive::read`], but if only the model cannot be read, it gives what work there is, with no types.
+    pub(crate) fn salvage(bytes: &[u8]) -> Result<Self, LoadError> {
+        let file::Parts { work, model } = file::read(bytes)?;
+        match model {
+            Err(_) if work.has_work() => Ok(work),
+            model => Ok(Self { model: model?, ..work }),
+        }
+    }
+
+    /// Whether it holds anything besides types.
+    #[doc(hidden)]
+    pub fn has_work(&self) -> bool {
+        self.settings != Settings::default() || !self.sections.is_empty()
     }
 }
 

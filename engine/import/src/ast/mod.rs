@@ -154,10 +154,3 @@ impl Ast {
         std::iter::successors(before_end(first), move |node| before_end(node.entry().end))
     }
 }
-
-/// The page shows an error as its message.
-impl From<Error> for String {
-    fn from(error: Error) -> Self {
-        error.to_string()
-    }
-}

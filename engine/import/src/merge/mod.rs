@@ -17,6 +17,7 @@ use crate::dump::LoadError;
 
 /// Two different definitions of one name.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Conflict {
     /// The definition that was met first.
     pub first: Decl,

@@ -1,14 +1,11 @@
 //! The records that the compiler defines by itself. A dump refers to them but never shows them.
 
-use cxxray_model::{
-    Access, Attributes, Builtin, Decl, Definition, Field, Id, RecordId, RecordKind, Scope, Traits, Type,
-    TypeId,
-};
+use cxxray_model::{Access, Builtin, Decl, Definition, Field, Id, RecordId, RecordKind, Scope, Type, TypeId};
 
-use super::entities::bare_header;
 use super::lookup::{Entity, Region};
 use super::{Resolver, Source};
 use crate::dump::{Node, NodeIndex};
+use cxxray_model::Header;
 
 /// A field of one of these records. `void` stands for a pointer to it.
 type Member = (&'static str, Builtin);
@@ -38,19 +35,17 @@ impl Resolver<'_> {
             "__va_list" => ARM_VA_LIST,
             _ => return None,
         };
-        let fields = members.iter().map(|&member| self.builtin_field(member)).collect();
-        let traits = Traits {
-            is_pod: true,
-            is_trivial: true,
-            is_standard_layout: true,
-            is_trivially_copyable: true,
-            is_aggregate: true,
-            ..Traits::default()
-        };
+        let mut definition = Definition::default();
+        definition.fields = members.iter().map(|&member| self.builtin_field(member)).collect();
+        definition.traits.is_pod = true;
+        definition.traits.is_trivial = true;
+        definition.traits.is_standard_layout = true;
+        definition.traits.is_trivially_copyable = true;
+        definition.traits.is_aggregate = true;
         let ty = self.intern(Type::Record(RecordId::new(self.records.len())));
         let source = Source { node: NodeIndex::ROOT, region: Region::Global };
-        let id = self.add_record(source, bare_header(name, ty, Scope::Global), RecordKind::Struct);
-        self.model.records[id].definition = Some(Definition { fields, traits, ..Definition::default() });
+        let id = self.add_record(source, Header::new(name, ty, Scope::Global), RecordKind::Struct);
+        self.model.records[id].definition = Some(definition);
         self.entities.insert(leaf.target, Entity::Type(Decl::Record(id)));
         self.enter(Region::Global, leaf.name, Entity::Type(Decl::Record(id)), NodeIndex::ROOT);
         Some(ty)
@@ -61,17 +56,6 @@ impl Resolver<'_> {
         if builtin == Builtin::Void {
             ty = self.intern(Type::Pointer(ty));
         }
-        Field {
-            name: name.to_owned(),
-            ty,
-            spelling: self.model.type_name(ty),
-            access: Access::Public,
-            bit_width: None,
-            is_mutable: false,
-            attributes: Attributes::default(),
-            initializer: None,
-            location: None,
-            comment: None,
-        }
+        Field::new(name, ty, &self.model.type_name(ty), Access::Public)
     }
 }

@@ -1,8 +1,8 @@
 //! Gives each namespace, record, enum, alias and template its id, and enters its name for lookup.
 
 use cxxray_model::{
-    Access, Alias, Attributes, Builtin, Decl, DumpSpan, Enum, Header, Id, Language, Namespace, NamespaceId,
-    NodeId, Record, RecordId, RecordKind, Scope, Specialization, Template, TemplateId, Type, TypeId,
+    Access, Alias, Builtin, Decl, Enum, Header, Id, Language, Namespace, NamespaceId, NodeId, Record,
+    RecordId, RecordKind, Specialization, Template, TemplateId, Type, TypeId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -293,15 +293,8 @@ impl Resolver<'_> {
             Kind::Enum => {
                 let id = self.enums.push(source);
                 let ty = self.intern(Type::Enum(id));
-                let (header, is_scoped) = (self.header(source, ty, access), node.has(Flags::SCOPED));
-                let enumerators = Vec::new();
-                Decl::Enum(self.model.enums.push(Enum {
-                    header,
-                    is_scoped,
-                    fixed_type: None,
-                    enumerators,
-                    typedef_name: None,
-                }))
+                let header = self.header(source, ty, access);
+                Decl::Enum(self.model.enums.push(Enum::new(header, node.has(Flags::SCOPED))))
             }
             _ => {
                 let ty = self.intern(Type::Record(RecordId::new(self.records.len())));
@@ -323,13 +316,7 @@ impl Resolver<'_> {
             spelling: Text::default(),
             printed_arguments: None,
         });
-        self.model.records.push(Record {
-            header,
-            kind,
-            specialization: None,
-            typedef_name: None,
-            definition: None,
-        })
+        self.model.records.push(Record::new(header, kind))
     }
 
     fn header(&self, source: Source, ty: TypeId, access: Access) -> Header {
@@ -337,30 +324,14 @@ impl Resolver<'_> {
         let node = &unit[source.node];
         let is_nested_c_tag = self.model.origin.language == Language::C && self.is_definition(source.node);
         let written_in = self.regions.get(&unit[node.parent].id).filter(|_| is_nested_c_tag);
-        Header {
-            access,
-            location: node.location,
-            comment: details::comment(unit, source.node),
-            attributes: details::attributes(unit, source.node),
-            node: node.id,
-            span: node.span,
-            ..bare_header(&unit[node.name], ty, written_in.unwrap_or(&source.region).scope())
-        }
-    }
-}
-
-pub(super) fn bare_header(name: &str, ty: TypeId, scope: Scope) -> Header {
-    Header {
-        name: name.to_owned(),
-        qualified_name: String::new(),
-        ty,
-        scope,
-        access: Access::Public,
-        location: None,
-        comment: None,
-        attributes: Attributes::default(),
-        node: NodeId::default(),
-        span: DumpSpan::default(),
+        let mut header = Header::new(&unit[node.name], ty, written_in.unwrap_or(&source.region).scope());
+        header.access = access;
+        header.location = node.location;
+        header.comment = details::comment(unit, source.node);
+        header.attributes = details::attributes(unit, source.node);
+        header.node = node.id;
+        header.span = node.span;
+        header
     }
 }
 

@@ -61,11 +61,9 @@ impl Resolver<'_> {
             access: details::written_access(node),
             is_virtual: node.has(Flags::VIRTUAL),
         };
-        let mut definition = Definition {
-            bases: base_nodes.zip(self.bases(id)).map(base).collect(),
-            traits: traits(&unit[record]),
-            ..Definition::default()
-        };
+        let mut definition = Definition::default();
+        definition.bases = base_nodes.zip(self.bases(id)).map(base).collect();
+        definition.traits = traits(&unit[record]);
         for (index, member, access) in details::members(unit, record) {
             let outside = out_of_line.get(&member.id).copied();
             match member.kind {
@@ -97,21 +95,18 @@ impl Resolver<'_> {
         let node = &unit[index];
         let mut expressions = unit.children_of_kind(index, Kind::is_code);
         let width = node.has(Flags::BIT_FIELD).then(|| expressions.next()).flatten();
-        Field {
-            name: unit[node.name].to_owned(),
-            ty: self.held_type(index),
-            spelling: unit[node.ty].to_owned(),
-            access,
-            bit_width: width.and_then(|(_, width)| constants::integer(&unit[width.value])?.try_into().ok()),
-            is_mutable: node.has(Flags::MUTABLE),
-            attributes: details::attributes(unit, index),
-            initializer: node.has(Flags::HAS_INITIALIZER).then(|| match expressions.next() {
-                Some((expression, _)) => self.evaluate(expression, &[]),
-                None => self.pattern_initializer(index),
-            }),
-            location: node.location,
-            comment: details::comment(unit, index),
-        }
+        let mut field = Field::new(&unit[node.name], self.held_type(index), &unit[node.ty], access);
+        field.bit_width =
+            width.and_then(|(_, width)| constants::integer(&unit[width.value])?.try_into().ok());
+        field.is_mutable = node.has(Flags::MUTABLE);
+        field.attributes = details::attributes(unit, index);
+        field.initializer = node.has(Flags::HAS_INITIALIZER).then(|| match expressions.next() {
+            Some((expression, _)) => self.evaluate(expression, &[]),
+            None => self.pattern_initializer(index),
+        });
+        field.location = node.location;
+        field.comment = details::comment(unit, index);
+        field
     }
 
     /// Clang instantiates a default member initializer only when a constructor uses it.
@@ -128,17 +123,14 @@ impl Resolver<'_> {
     ) -> StaticMember {
         let unit = self.unit;
         let node = &unit[index];
-        StaticMember {
-            name: unit[node.name].to_owned(),
-            ty: self.declared_type(index),
-            access,
-            is_defined: node.has(Flags::INLINE) || outside.is_some(),
-            is_thread_local: node.has(Flags::THREAD_LOCAL),
-            attributes: details::attributes(unit, index),
-            initializer: self.initializer(index, &[]).or_else(|| self.initializer(outside?, &[])),
-            location: node.location,
-            comment: details::comment(unit, index),
-        }
+        let mut member = StaticMember::new(&unit[node.name], self.declared_type(index), access);
+        member.is_defined = node.has(Flags::INLINE) || outside.is_some();
+        member.is_thread_local = node.has(Flags::THREAD_LOCAL);
+        member.attributes = details::attributes(unit, index);
+        member.initializer = self.initializer(index, &[]).or_else(|| self.initializer(outside?, &[]));
+        member.location = node.location;
+        member.comment = details::comment(unit, index);
+        member
     }
 
     fn method(
@@ -160,42 +152,37 @@ impl Resolver<'_> {
             |is_wanted: fn(Kind) -> bool| unit.children_of_kind(index, is_wanted).next().is_some();
         let parameters = unit.children_of_kind(index, |kind| kind == Kind::Parameter);
         let is_mine = node.location.is_some_and(|location| !self.model[location.file].is_system);
-        Method {
-            name: unit[node.name].to_owned(),
-            kind,
-            signature: unit[node.ty].to_owned(),
-            ty: (needs_type && kind == MethodKind::Instance).then(|| self.declared_type(index)),
-            required_parameters: parameters
-                .filter(|(_, parameter)| !parameter.has(Flags::HAS_INITIALIZER))
-                .count(),
-            access,
-            is_marked_virtual: node.has(Flags::VIRTUAL)
-                || has_child(|kind| matches!(kind, Kind::OverrideAttribute | Kind::FinalAttribute)),
-            is_pure: node.has(Flags::PURE),
-            is_deleted: node.has(Flags::DELETED),
-            is_defined: node.has(Flags::DEFAULTED) || has_child(Kind::is_code) || outside.is_some(),
-            location: node.location,
-            // The standard library's would be copied into every instantiation.
-            comment: details::comment(unit, index).filter(|_| is_mine),
-        }
+        let mut method = Method::new(&unit[node.name], kind, &unit[node.ty], access);
+        method.ty = (needs_type && kind == MethodKind::Instance).then(|| self.declared_type(index));
+        method.required_parameters =
+            parameters.filter(|(_, parameter)| !parameter.has(Flags::HAS_INITIALIZER)).count();
+        method.is_marked_virtual = node.has(Flags::VIRTUAL)
+            || has_child(|kind| matches!(kind, Kind::OverrideAttribute | Kind::FinalAttribute));
+        method.is_pure = node.has(Flags::PURE);
+        method.is_deleted = node.has(Flags::DELETED);
+        method.is_defined = node.has(Flags::DEFAULTED) || has_child(Kind::is_code) || outside.is_some();
+        method.location = node.location;
+        // The standard library's would be copied into every instantiation.
+        method.comment = details::comment(unit, index).filter(|_| is_mine);
+        method
     }
 }
 
 fn traits(record: &Node) -> Traits {
     let holds_in_c = |flag| record.has(flag) || !record.has(Flags::CXX);
-    Traits {
-        is_pod: holds_in_c(Flags::POD),
-        is_trivial: holds_in_c(Flags::TRIVIAL),
-        is_standard_layout: holds_in_c(Flags::STANDARD_LAYOUT),
-        is_trivially_copyable: holds_in_c(Flags::TRIVIALLY_COPYABLE),
-        is_aggregate: holds_in_c(Flags::AGGREGATE),
-        is_empty: record.has(Flags::EMPTY),
-        is_polymorphic: record.has(Flags::POLYMORPHIC),
-        is_abstract: record.has(Flags::ABSTRACT),
-        is_lambda: record.has(Flags::LAMBDA),
-        has_user_constructor: record.has(Flags::USER_CONSTRUCTOR),
-        has_user_destructor: record.has(Flags::USER_DESTRUCTOR),
-        is_invalid: record.has(Flags::INVALID),
-        is_c: !record.has(Flags::CXX),
-    }
+    let mut traits = Traits::default();
+    traits.is_pod = holds_in_c(Flags::POD);
+    traits.is_trivial = holds_in_c(Flags::TRIVIAL);
+    traits.is_standard_layout = holds_in_c(Flags::STANDARD_LAYOUT);
+    traits.is_trivially_copyable = holds_in_c(Flags::TRIVIALLY_COPYABLE);
+    traits.is_aggregate = holds_in_c(Flags::AGGREGATE);
+    traits.is_empty = record.has(Flags::EMPTY);
+    traits.is_polymorphic = record.has(Flags::POLYMORPHIC);
+    traits.is_abstract = record.has(Flags::ABSTRACT);
+    traits.is_lambda = record.has(Flags::LAMBDA);
+    traits.has_user_constructor = record.has(Flags::USER_CONSTRUCTOR);
+    traits.has_user_destructor = record.has(Flags::USER_DESTRUCTOR);
+    traits.is_invalid = record.has(Flags::INVALID);
+    traits.is_c = !record.has(Flags::CXX);
+    traits
 }

@@ -26,19 +26,18 @@ pub(super) fn describe(unit: &Unit, model: &Model) -> Origin {
             file.map_or("its start".to_owned(), |file| format!("{}:{line}", model[file].path)),
         )
     });
-    Origin {
-        language: if is_c { Language::C } else { Language::Cxx },
-        warnings: failure.into_iter().chain(unit.is_filtered.then_some(Warning::Filtered)).collect(),
-        has_comments: nodes().any(|node| node.kind == Kind::Comment && is_mine(node)),
-        builtin_names: builtins().map(|node| unit[node.name].to_owned()).collect(),
-        va_list_type: builtin_type("__builtin_va_list").map(str::to_owned),
-        mangled_name: unit.mangled_name.clone(),
-        size_type: nodes().find(gives_size_type).map(|node| unit[node.plainest_type()].to_owned()),
-        is_before_clang_16: is_before_clang_16(unit, model),
-        notes: Vec::new(),
-        inputs: 1,
-        units: 1,
-    }
+    let mut origin = Origin::default();
+    origin.language = if is_c { Language::C } else { Language::Cxx };
+    origin.warnings = failure.into_iter().chain(unit.is_filtered.then_some(Warning::Filtered)).collect();
+    origin.has_comments = nodes().any(|node| node.kind == Kind::Comment && is_mine(node));
+    origin.builtin_names = builtins().map(|node| unit[node.name].to_owned()).collect();
+    origin.va_list_type = builtin_type("__builtin_va_list").map(str::to_owned);
+    origin.mangled_name = unit.mangled_name.clone();
+    origin.size_type = nodes().find(gives_size_type).map(|node| unit[node.plainest_type()].to_owned());
+    origin.is_before_clang_16 = is_before_clang_16(unit, model);
+    origin.inputs = 1;
+    origin.units = 1;
+    origin
 }
 
 /// The path of clang's own headers has its version. Failing that, clang 16 began to keep names as written.

@@ -6,6 +6,7 @@ use super::{Target, table};
 
 /// What a dump shows of its target.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Inference {
     /// The supported target that fits best.
     pub closest: &'static Target,

@@ -45,6 +45,7 @@ pub enum LongDouble {
 
 /// A processor with an operating system. All supported ones are little-endian.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Target {
     /// Its triple, as cxxray spells it.
     pub name: &'static str,

@@ -2,23 +2,18 @@
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
 use super::declarator::is_word_character;
 use super::{Address, Node, ObjectId, Objects, Place, Problem, Storage, Value, generated_storage};
-use crate::facts::{CLEAR_CALL, CLEAR_KEYWORD, RESIZE_KEYWORD, SELECT_KEYWORD};
+use crate::facts::{CLEAR_CALL, CLEAR_KEYWORD, MAX_ELEMENTS, RESIZE_KEYWORD, SELECT_KEYWORD};
 use crate::schema::{Kind, Ownership, TypeRef};
 
-/// No container is longer.
-const MAX_LENGTH: u64 = 1 << 32;
 /// A container that orders its elements has to hold each one in memory.
 const MAX_ORDERED_LENGTH: u64 = 1 << 22;
 
 const RESERVED_NAMES: [&str; 5] = ["NULL", RESIZE_KEYWORD, SELECT_KEYWORD, CLEAR_KEYWORD, CLEAR_CALL];
 
 /// A change to objects. It names them by path, so it can be stored and applied again.
-// This is part of a stored format: add variants only at the end, and change none.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Command {
     /// Adds the objects of a declaration such as `sim::Rover fleet[3]`.
@@ -222,7 +217,7 @@ impl Objects {
         let limit = match self.existing(place)?.kind() {
             Kind::Optional(_) => 1,
             kind if kind.orders_elements() => MAX_ORDERED_LENGTH,
-            _ => MAX_LENGTH,
+            _ => MAX_ELEMENTS,
         };
         if length > limit {
             return Err(Problem::TooLong(limit));

@@ -18,6 +18,8 @@ inline constexpr std::size_t max_brackets = 261;
 inline constexpr std::size_t max_declarator_parts = 100;
 /// The lists of template arguments in a type's name, unless it is spelled as it is registered.
 inline constexpr std::size_t max_template_lists = 256;
+/// The elements of one container.
+inline constexpr std::uint64_t max_elements = 4294967294;
 /// The bytes of a unit's text.
 inline constexpr std::size_t max_units_length = 100;
 /// The power of a base unit, up or down.

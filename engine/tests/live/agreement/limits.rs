@@ -1,8 +1,8 @@
 //! Each limit: at it, and one past it.
 
 use cxxray_reflect::facts::{
-    MAX_BRACKETS, MAX_DECLARATOR_PARTS, MAX_LONG_DOUBLE_LENGTH, MAX_NESTING, MAX_TEMPLATE_LISTS,
-    MAX_UNITS_LENGTH, MAX_UNITS_POWER, image,
+    MAX_BRACKETS, MAX_DECLARATOR_PARTS, MAX_ELEMENTS, MAX_LONG_DOUBLE_LENGTH, MAX_NESTING,
+    MAX_TEMPLATE_LISTS, MAX_UNITS_LENGTH, MAX_UNITS_POWER, image,
 };
 use cxxray_reflect::formats::{self, Format};
 
@@ -114,6 +114,14 @@ fn declarations() {
         around(0, "a100[0] = 0", |length| format!("int {}, z[{}] ;", many.join(", "), 1 - length)),
     ];
     check(&cases.concat());
+}
+
+/// The size is taken back, since no program could hold that much under its default options.
+#[test]
+fn elements_of_a_container() {
+    check(&around(MAX_ELEMENTS as usize, "k.log = 1", |count| {
+        format!("plant::Tank k ;\nRESIZE_STL k.log = {count} ;\nRESIZE_STL k.log = 1 ;")
+    }));
 }
 
 /// A program has only the instances that its export names, so it cannot be shown this limit.

@@ -37,8 +37,9 @@ void require_type(bool is_right, const Place& place, const char* what) {
 }
 
 std::uint32_t require_count(std::size_t count) {
-    if (count >= itself) {
-        throw Error(std::to_string(count) + " is more than a checkpoint may count to");
+    static_assert(max_elements < itself);
+    if (count > max_elements) {
+        throw Error("it holds at most " + std::to_string(max_elements));
     }
     return static_cast<std::uint32_t>(count);
 }

@@ -1,6 +1,6 @@
 //! Makes sure that a stored model keeps the promises of a resolved one, so that nothing later panics or loops.
 
-use cxxray_model::{Arena, Decl, Id, Model, Reference, References, Scope, Type, TypeId};
+use crate::{Arena, Decl, Id, Model, Reference, References, Scope, Type, TypeId};
 
 const MAX_SCOPE_DEPTH: usize = 100_000;
 
