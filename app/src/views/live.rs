@@ -64,8 +64,11 @@ impl Live {
 
     async fn try_act(self, source: Source, act: Act) -> bool {
         let is_selection = matches!(act, Act::Select(_) | Act::SelectAt(_) | Act::Pick(..));
-        let refusal =
-            self.dump.ask(act).await.unwrap_or_else(|message| Some(Refusal { message, line: None }));
+        let refusal = self
+            .dump
+            .ask(act)
+            .await
+            .unwrap_or_else(|error| Some(Refusal { message: error.to_string(), line: None }));
         let is_done = refusal.is_none();
         if !is_selection {
             self.refused.try_set(refusal.map(|refusal| (source.clone(), refusal)));

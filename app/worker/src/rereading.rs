@@ -2,13 +2,13 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use cxxray_explorer::{self, Original};
+use cxxray_explorer::Original;
 use js_sys::Uint8Array;
 use web_sys::{File, FileReaderSync};
 
 use crate::loading::Originals;
 
-impl explorer::Originals for Originals {
+impl cxxray_explorer::Originals for Originals {
     fn dump(&self, input: u32) -> Option<Original> {
         let file = self.inputs.get(input as usize)?.clone()?;
         let (name, bytes) = (file.name(), file.size() as u64);

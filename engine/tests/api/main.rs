@@ -54,7 +54,7 @@ fn the_manuals_calls_compile_as_written() -> Result<(), Box<dyn std::error::Erro
     let dump = Clang::default().dump("struct Base { int a; }; struct Child : Base { char b; };");
     let mut model = Model::from_dump(&dump)?;
     model.merge(&Ast::open(std::io::Cursor::new(dump))?.load_model()?)?;
-    assert_eq!(model.conflicts().iter().map(|it| it.describe(&model)).count(), 0);
+    assert_eq!(model.conflicts().iter().map(|it| it.describe(&model)).collect::<String>(), "");
     assert_eq!(model.conflicts(), Vec::<Conflict>::new());
     assert!(Model::from_dump(b"").unwrap_err().to_string().contains("empty"));
     assert!(matches!(Model::from_dump(b""), Err(LoadError::Empty)));

@@ -71,7 +71,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
     };
     let write = move || async move {
         let file = live.dump.ask(WriteObjects { format: format.get_untracked() }).await;
-        file.map_err(|message| live.refuse(message)).ok()
+        file.map_err(|error| live.refuse(error.to_string())).ok()
     };
     let save =
         move |_| spawn_local(async move { _ = write().await.map(|file| download(&file.name, &file.bytes)) });

@@ -60,15 +60,17 @@ fn pack(part: &impl Serialize, level: Compression, file: &mut Vec<u8>) {
     GzEncoder::new(encoded.as_slice(), level).read_to_end(file).expect("memory can be read");
 }
 
+type Unpacked = Result<Vec<u8>, LoadError>;
+
 /// Takes one gzip member off the front of `rest`.
-fn unpack(rest: &mut &[u8]) -> Result<Vec<u8>, LoadError> {
+fn unpack(rest: &mut &[u8]) -> Unpacked {
     let mut contents = Vec::new();
     GzDecoder::new(rest).take(MAX_BYTES as u64 + 1).read_to_end(&mut contents).map_err(|_| DAMAGED)?;
     if contents.len() > MAX_BYTES { Err(TOO_LARGE) } else { Ok(contents) }
 }
 
 /// Version 1 has both parts under one checksum.
-fn unpack_version_1(mut rest: &[u8]) -> Result<(Vec<u8>, Result<Vec<u8>, LoadError>), LoadError> {
+fn unpack_version_1(mut rest: &[u8]) -> Result<(Vec<u8>, Unpacked), LoadError> {
     let contents = unpack(&mut rest)?;
     let (work, model) = version_1::upgrade_work(&contents).ok_or(INCONSISTENT)?;
     Ok((work, version_1::upgrade_model(model).ok_or(INCONSISTENT)))

@@ -439,6 +439,7 @@ enum UnresolvedCause {
 }
 
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::enum_variant_names, reason = "version 2 stores the names")]
 enum Constant {
     Integer(i128),
     Float(f64),
