@@ -6,19 +6,18 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 
 pub(crate) struct Query<'a> {
     pub(crate) text: &'a str,
-    unbroken: Pattern,
-    scattered: Pattern,
+    words: Vec<String>,
+    pattern: Pattern,
     matcher: Matcher,
     buffer: Vec<char>,
 }
 
 impl<'a> Query<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
-        let pattern = |kind| Pattern::new(text, CaseMatching::Ignore, Normalization::Never, kind);
         Self {
             text,
-            unbroken: pattern(AtomKind::Substring),
-            scattered: pattern(AtomKind::Fuzzy),
+            words: text.split_whitespace().map(folded).collect(),
+            pattern: Pattern::new(text, CaseMatching::Ignore, Normalization::Never, AtomKind::Fuzzy),
             matcher: Matcher::new(Config::DEFAULT),
             buffer: Vec::new(),
         }
@@ -30,23 +29,20 @@ impl<'a> Query<'a> {
 
     /// Matches if `name` contains each word.
     pub(crate) fn score_unbroken(&mut self, name: &str) -> Option<u32> {
-        self.unbroken.score(haystack(name, &mut self.buffer), &mut self.matcher)
+        let score = self.score_scattered(name)?;
+        // nucleo 0.3's own search for substrings misses some, such as `1:a` in `b1:A`.
+        let name = folded(name);
+        self.words.iter().all(|word| name.contains(word)).then_some(score)
     }
 
     /// Matches if `name` contains the letters of each word, in order.
     pub(crate) fn score_scattered(&mut self, name: &str) -> Option<u32> {
-        self.scattered.score(haystack(name, &mut self.buffer), &mut self.matcher)
+        self.pattern.score(Utf32Str::new(name, &mut self.buffer), &mut self.matcher)
     }
 }
 
-fn haystack<'a>(name: &'a str, buffer: &'a mut Vec<char>) -> Utf32Str<'a> {
-    if name.is_ascii() {
-        return Utf32Str::Ascii(name.as_bytes());
-    }
-    buffer.clear();
-    // Outside ASCII, nucleo 0.3 misses a word that ends with the text, so the text goes on.
-    buffer.extend(name.chars().chain(['\0']));
-    Utf32Str::Unicode(buffer)
+fn folded(text: &str) -> String {
+    text.chars().map(to_lower_case).collect()
 }
 
 #[cfg(test)]
