@@ -77,6 +77,7 @@ test-large: site setup-bench
 
 # The exports on more compilers, standards and libraries than `make test` has time for.
 test-compilers: setup-build setup-test
+	scripts/install-packages g++-mingw-w64-x86-64-posix wine wine64
 	cargo test --locked -p cxxray --test export -- --ignored
 
 # Tries the package and `cargo install --git` on the example project, outside the checkout.

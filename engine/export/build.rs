@@ -25,7 +25,7 @@ fn list(folder: &Path, prefix: &str, paths: &mut Vec<String>) -> io::Result<()> 
         }
         if entry.path().is_dir() {
             list(&entry.path(), &format!("{path}/"), paths)?;
-        } else if name.ends_with(".hpp") || name.ends_with(".cpp") {
+        } else if [".h", ".hpp", ".cpp"].iter().any(|ending| name.ends_with(ending)) {
             paths.push(path);
         }
     }

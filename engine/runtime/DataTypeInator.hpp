@@ -4,27 +4,11 @@
 
 #include "cxxray.hpp"
 
-// These names are common in users' code, so only MemoryManagement/AllocInfo.hpp makes them global.
+// These names are common in users' code, so only ICG2's other headers make them global.
 namespace cxxray::icg2 {
 
-class DataType;
-
-/// `DataType::accept` calls the function for the type's kind.
-class DataTypeVisitor {
-public:
-    virtual ~DataTypeVisitor() = default;
-
-    using Node = std::shared_ptr<const DataType>;
-    // NOLINTBEGIN(performance-unnecessary-value-param): ICG2's visitors override these as they are.
-    virtual bool visitPrimitiveDataType(Node /*node*/) { return false; }
-    virtual bool visitEnumeratedType(Node /*node*/) { return false; }
-    virtual bool visitStringType(Node /*node*/) { return false; }
-    virtual bool visitPointerType(Node /*node*/) { return false; }
-    virtual bool visitArrayType(Node /*node*/) { return false; }
-    virtual bool visitSequenceType(Node /*node*/) { return false; }
-    virtual bool visitCompositeType(Node /*node*/) { return false; }
-    // NOLINTEND(performance-unnecessary-value-param)
-};
+/// The function of a visitor that a type goes to.
+enum class Node : std::uint8_t { primitive, enumerated, string, pointer, array, sequence, composite };
 
 class DataType {
 public:
@@ -39,11 +23,25 @@ public:
     /// An array of `count` new values, or null if the type cannot be created.
     void* createInstance(std::size_t count) const;
     void deleteInstance(void* instance) const;
-    bool accept(DataTypeVisitor* visitor) const;
+    static bool isValid() { return true; }
+    Node node() const;
+
+    /// Calls the function of a `DataTypeVisitor` that suits the type.
+    template <class Visitor>
+    bool accept(Visitor* visitor) const {
+        return visitor->dispatch(*this);
+    }
 
 private:
     const Type* type_;
 };
+
+/// Zeroes or empties a value.
+void clear_value(const Ref& value);
+/// Whether the container could take that size.
+bool resize_sequence(const Ref& sequence, std::size_t size);
+/// The steps to the value of a type at an address inside `outer`.
+std::optional<std::string> steps_to(const Ref& outer, const void* address, const Type& type);
 
 } // namespace cxxray::icg2
 

@@ -26,7 +26,11 @@ impl AnnotationFlag {
             let saved = input.sections.get(ANNOTATIONS_SECTION).map_or(&[][..], Vec::as_slice);
             return SideFile::parse(&String::from_utf8_lossy(saved)).context("the saved annotations");
         };
-        let read = || Ok::<_, anyhow::Error>(SideFile::parse(&fs::read_to_string(path)?)?);
+        let read = || -> Result<SideFile> {
+            let side_file = SideFile::parse(&encoding_rs::UTF_8.decode(&fs::read(path)?).0)?;
+            side_file.check(&input.model)?;
+            Ok(side_file)
+        };
         read().with_context(|| path.display().to_string())
     }
 }

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
-use cxxray_export::bundle::{Bundle, File, Options, describe_omission};
+use cxxray_export::bundle::{Bundle, EarlierExports, Options, describe_omission};
 use cxxray_export::generators::Types;
 use cxxray_reflect::schema::{Schema, Selection};
 
@@ -69,10 +69,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         &mut bundle,
         &mut read,
     )?;
-    for file in &bundle.files {
-        let path = arguments.output.join(&file.path);
-        write(&path, file).with_context(|| format!("cannot write {}", path.display()))?;
-    }
+    write_bundle(&arguments.output, &bundle)?;
     arguments.depfile.iter().try_for_each(|path| depfile::write(path, &read))?;
 
     for omission in schema.omissions().iter().chain(schema.omitted_bases()) {
@@ -91,11 +88,34 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// A file that is already right keeps its date, so that a build does not compile the runtime again.
-fn write(path: &Path, file: &File) -> std::io::Result<()> {
-    if fs::read(path).is_ok_and(|present| present == file.text.as_bytes()) {
-        return Ok(());
+/// Writes nothing if that would replace a file of the user's.
+fn write_bundle(folder: &Path, bundle: &Bundle) -> Result<()> {
+    let mut earlier = EarlierExports::default();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if let Some(name) = entry.file_name().to_str().filter(|name| name.starts_with("io_")) {
+            earlier.note(name, &fs::read_to_string(entry.path()).unwrap_or_default());
+        }
     }
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, &file.text)
+    let (receipt, mut changed, mut foreign) = (bundle.receipt(), Vec::new(), Vec::new());
+    for file in bundle.files.iter().chain([&receipt]) {
+        let path = folder.join(&file.path);
+        match fs::read(&path) {
+            // A file that is already right keeps its date, so that a build does not compile the runtime again.
+            Ok(present) if present == file.text.as_bytes() => {}
+            Ok(present) if earlier.wrote(file, &present) => changed.push((path, file)),
+            Err(_) if !path.exists() => changed.push((path, file)),
+            _ => foreign.push(path.display().to_string()),
+        }
+    }
+    ensure!(
+        foreign.is_empty(),
+        "Nothing was written, since the export would replace files that it did not write or that you have changed: \
+         {}. Move them, or export to a folder of its own.",
+        foreign.join(", ")
+    );
+    changed.into_iter().try_for_each(|(path, file)| {
+        let written =
+            path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, &file.text));
+        written.with_context(|| format!("cannot write {}", path.display()))
+    })
 }

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::io::{self, BufWriter, StdoutLock, Write};
-use std::path::Path;
+use std::iter::successors;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cxxray_layout::{Layouts, Part};
@@ -21,14 +22,28 @@ pub(crate) fn print_json(value: &impl Serialize) -> Result<()> {
     print(|out| serde_json::to_writer(&mut *out, value).map_err(io::Error::from).and_then(|()| writeln!(out)))
 }
 
-/// Writes a file whole or not at all, so that a failure does not cost the one that was there.
+/// Writes a file whole or not at all, so that a failure does not cost the one that was there. Its mode, and a link to
+/// it, stay.
 pub(crate) fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(".partial");
-    let written = fs::write(&partial, contents).and_then(|()| fs::rename(&partial, path));
-    written
-        .inspect_err(|_| _ = fs::remove_file(&partial))
-        .with_context(|| format!("cannot write {}", path.display()))
+    const MOST_LINKS: usize = 40;
+    let behind_link = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let replace = || {
+        let old = fs::metadata(path).ok();
+        // A device or a pipe cannot be replaced.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return fs::write(path, contents);
+        }
+        let target =
+            successors(Some(path.to_owned()), behind_link).take(MOST_LINKS).last().unwrap_or_default();
+        let create = |draft: &Path| fs::File::create_new(draft);
+        let mut draft =
+            tempfile::Builder::new().suffix(".partial").make_in(target.with_file_name(""), create)?;
+        old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
+        draft.write_all(contents)?;
+        draft.as_file().sync_all()?;
+        draft.persist(target).map(drop).map_err(|failure| failure.error)
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Writes rows in columns. The first `numbers` columns are aligned to the right.

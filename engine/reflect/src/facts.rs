@@ -50,6 +50,12 @@ facts! {
     TRICK_LOCAL_PREFIX: &str = "trick_anon_local_";
     /// Trick's own prefix for an extern.
     TRICK_EXTERN_PREFIX: &str = "trick_anon_extern_";
+    /// Starts the first line of a checkpoint of ours, and its last.
+    CHECKPOINT_MARK: &str = "// cxxray checkpoint ";
+    /// The rest of that first line.
+    CHECKPOINT_VERSION: u32 = 2;
+    /// The rest of that last line.
+    CHECKPOINT_END: &str = "ends here";
     /// Sizes a container in a checkpoint. No object has this name.
     RESIZE_KEYWORD: &str = "RESIZE_STL";
     /// Chooses a variant's alternative in a checkpoint. No object has this name.

@@ -2,10 +2,7 @@
 #ifndef CXXRAY_ALLOC_INFO_HPP
 #define CXXRAY_ALLOC_INFO_HPP
 
-#include "../DataTypeInator.hpp"
-
-using DataType = cxxray::icg2::DataType;
-using DataTypeVisitor = cxxray::icg2::DataTypeVisitor;
+#include "../Algorithm/DataTypeVisitor.hpp"
 
 struct StorageClass {
     enum e : std::uint8_t { LOCAL, EXTERN };

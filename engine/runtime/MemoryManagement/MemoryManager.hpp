@@ -51,9 +51,13 @@ public:
     void setCheckPointAgent(CheckpointAgentBase* agent) { manager_.set_agent(agent); }
 
     /// Throws std::logic_error, with the path, if an object cannot be written.
-    void write_checkpoint(std::ostream& stream) { check_written(manager_.write(stream)); }
+    void write_checkpoint(std::ostream& stream) {
+        write_as_icg2([&] { return manager_.write(stream); });
+    }
     /// The same, but a file that cannot be written is only reported.
-    void write_checkpoint(const std::string& path) { check_written(manager_.write_file(path)); }
+    void write_checkpoint(const std::string& path) {
+        write_as_icg2([&] { return manager_.write_file(path); });
+    }
 
     /// The result converts to true on success. Otherwise nothing has changed.
     cxxray::Result restore_checkpoint(std::istream& stream) { return reported(manager_.restore(stream)); }
@@ -79,7 +83,13 @@ private:
         return result;
     }
 
-    static void check_written(const cxxray::Result& result) {
+    /// Its users' tests compare the bytes, so they have no marks.
+    template <class Write>
+    void write_as_icg2(Write write) {
+        cxxray::Agent* const own = manager_.agent();
+        manager_.set_agent(own != nullptr ? own : &unmarked_);
+        const cxxray::Result result = write();
+        manager_.set_agent(own);
         if (!reported(result) && result.error && !result.error->path().empty()) {
             throw std::logic_error(result.message());
         }
@@ -109,6 +119,7 @@ private:
 
     /// It outlives the manager, whose locals may call `delete_var` as they are destroyed.
     std::map<const cxxray::Allocation*, AllocInfo> infos_;
+    cxxray::TextAgent unmarked_{cxxray::TextAgent::Marks::omitted};
     cxxray::Manager manager_;
 };
 

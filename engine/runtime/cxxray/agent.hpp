@@ -86,6 +86,8 @@ public:
     /// Zeroes or empties a record, array or container.
     void clear(const Place& place);
     void clear_all();
+    /// The same, but what Trick never saves stays as it is.
+    void clear_as_trick();
 
     /// Sets a number, `bool` or enum from its spelling, converting from `units` if they are given.
     void set_number(const Place& place, std::string_view text, std::string_view units = {});
@@ -114,8 +116,17 @@ public:
 /// The default format: ICG2's text, exact. It reads Trick's classic checkpoints too.
 class TextAgent : public Agent {
 public:
+    /// The marks are two comments, by which a reader tells that a file was cut short.
+    enum class Marks : std::uint8_t { written, omitted };
+
+    TextAgent() = default;
+    explicit TextAgent(Marks marks) : marks_(marks) {}
+
     void write(const Snapshot& snapshot, std::ostream& stream) override;
     void read(std::string_view checkpoint, Changes& changes) override;
+
+private:
+    Marks marks_ = Marks::written;
 };
 
 /// Compact text, with one numbered object a line.

@@ -40,10 +40,11 @@ struct Allocation {
 struct RestoreOptions {
     /// Skips, with a warning, each statement about a member that no longer exists or may not be restored.
     bool lenient = false;
-    /// A longer file is refused. The most that this can be is 4 GiB.
-    std::size_t max_file_bytes = std::size_t{1} << 31U;
-    /// A file whose declarations and sizes ask for more memory is refused before they get it.
-    std::size_t max_new_bytes = std::size_t{1} << 30U;
+    /// A longer file is refused. The default is the most that this can be, and no longer file is written.
+    std::size_t max_file_bytes = UINT32_MAX - 1;
+    /// A file whose declarations and sizes ask for more memory is refused before they get it. Without this,
+    /// the limit is 1 GiB, and only the objects and elements count that the file gives no value for.
+    std::optional<std::size_t> max_new_bytes;
 };
 
 /// What `Manager::audit` finds.
@@ -145,9 +146,12 @@ public:
     /// Sets the format of checkpoints. The agent must outlive its use. Without one, the manager writes
     /// the text format and reads that, the object graph and JSON.
     void set_agent(Agent* agent) { agent_ = agent; }
+    Agent* agent() const { return agent_; }
+    /// Makes this the manager that Trick's `TMM_` calls use. Until then, that is the newest.
+    void serve_trick_calls();
     /// Writes everything, or the named `roots` and what they reach.
     [[nodiscard]] Result write(std::ostream& stream, const std::vector<std::string>& roots = {}) const;
-    /// The same. The file is replaced only once the new one is complete.
+    /// The same. The file is replaced only once the new one is on the disk. Its mode, and a link to it, stay.
     [[nodiscard]] Result write_file(const std::string& path, const std::vector<std::string>& roots = {}) const;
     /// Checks the whole checkpoint, and then applies it. If it is refused, nothing has changed.
     [[nodiscard]] Result restore(std::istream& stream, const RestoreOptions& options = {});

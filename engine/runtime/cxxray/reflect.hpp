@@ -36,12 +36,12 @@ template <class T, class Make>
 void set_factory(Make make) {
     static std::optional<Make> stored;
     stored.emplace(std::move(make));
-    detail::factory<T> = []() -> T { return (*stored)(); };
 
     detail::load_exports();
     detail::Lifecycle& lifecycle = detail::open_descriptor<T>().internals.lifecycle;
-    lifecycle.construct = [](void* place) { ::new (place) T(detail::factory<T>()); };
-    lifecycle.create = []() -> void* { return new T(detail::factory<T>()); };
+    lifecycle.factory = reinterpret_cast<void (*)()>(+[]() -> T { return (*stored)(); });
+    lifecycle.construct = [](void* place) { ::new (place) T(detail::call_factory<T>()); };
+    lifecycle.create = []() -> void* { return new T(detail::call_factory<T>()); };
     lifecycle.can_emplace = detail::can_emplace<T>();
     detail::allow_destruction<T>(lifecycle);
     detail::allow_sharing<T>(detail::open_descriptor<T>());

@@ -44,6 +44,26 @@ struct PrivateValue {
     static constexpr auto value = Value;
 };
 
+template <class Enum>
+constexpr std::int64_t number(Enum enumerator) {
+    return static_cast<std::int64_t>(enumerator);
+}
+
+template <auto... Values>
+struct PrivateValues {
+    static constexpr std::int64_t values[] = {number(Values)...};
+};
+
+/// Whether an aggregate accepts a list that has one initializer more than it had parts.
+template <template <class> class LongerList, class T>
+constexpr bool takes() {
+    if constexpr (std::is_aggregate_v<T>) {
+        return detail::compiles<LongerList, T>;
+    } else {
+        return false;
+    }
+}
+
 template <class T>
 struct Wrapped {
     using Inner = T;
@@ -99,6 +119,8 @@ public:
     void saved_as_bytes();
     /// It has a field, or a base with state, that is not registered.
     void omits_state();
+    /// Its table lists every field, each at its natural alignment. The argument tells if the compiler knows of more.
+    void has_no_other_members(bool takes_more_initializers);
     MemberTable field(std::string_view name, detail::TemplateArgument declared, std::size_t offset);
     MemberTable bit_field(std::string_view name, detail::TemplateArgument declared, unsigned width,
                           detail::BitAccess access);

@@ -4,6 +4,7 @@
 // NOLINTBEGIN(bugprone-suspicious-include)
 #include "check.cpp"
 #include "classes.cpp"
+#include "files.cpp"
 #include "formats.cpp"
 #include "icg2.cpp"
 #include "images.cpp"
@@ -13,5 +14,7 @@
 #include "properties.cpp"
 #include "reflection.cpp"
 #include "trick.cpp"
+#include "trick_calls.cpp"
 #include "values.cpp"
+#include "visitors.cpp"
 // NOLINTEND(bugprone-suspicious-include)

@@ -5,6 +5,7 @@
 namespace tests::of_formats {
 namespace {
 
+/// As the first release wrote it, with no marks.
 constexpr std::string_view text = R"(// Variable Declarations.
 Car car ;
 double trick_local_0[2] ;
@@ -57,14 +58,17 @@ std::string replaced(std::string_view whole, std::string_view part, std::string_
 }
 
 TEST(each_format_reads_into_each_other) {
-    for (const std::string_view sample : {text, graph, json}) {
-        for (const std::string& file : {std::string(sample), as_windows_saves(sample)}) {
+    const std::string marked = "// cxxray checkpoint 2\n" + std::string(text) + "// cxxray checkpoint ends here\n";
+    for (const std::string_view sample : {text, std::string_view(marked), graph, json}) {
+        std::string with_carriage_returns(sample);
+        std::replace(with_carriage_returns.begin(), with_carriage_returns.end(), '\n', '\r');
+        for (const std::string& file : {std::string(sample), as_windows_saves(sample), with_carriage_returns}) {
             cxxray::Manager manager;
             long long total = 0;
             manager.add("total", total);
             restore(manager, file);
             CHECK(total == 9007199254740993 && *named<Car>(manager, "car").gain == 2.5e-07);
-            CHECK_TEXT(written(manager, agents()[0]), text);
+            CHECK_TEXT(written(manager, agents()[0]), marked);
             CHECK_TEXT(written(manager, agents()[1]), graph);
             CHECK_TEXT(written(manager, agents()[2]), json);
         }

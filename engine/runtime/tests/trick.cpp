@@ -48,6 +48,15 @@ trick_anon_local_0_1__log = {6};
     CHECK(it.rig.count == 0 && it.rig.unused.empty() && it.manager.find("rig_temps") == nullptr);
 }
 
+TEST(trick_clears_only_what_it_saves) {
+    plant::Ship ship;
+    cxxray::Manager manager;
+    manager.add("ship", ship);
+    restore(manager, "clear_all_vars();\nship.holds[1][0] = 5;\n");
+    CHECK(ship.leg == 0 && ship.stops.empty() && ship.load != nullptr && ship.table.size() == 1);
+    CHECK(ship.holds[0] == std::vector{1} && ship.holds[1] == std::vector{5});
+}
+
 TEST(trick_declarations_and_calls) {
     const Fixture it("double* rows[3], k = 4; unsigned long long big; wchar w; bool b[1][2][3];\n"
                      "debug(1); echo_on; echo_off; unknown_call(2, 3);\n"

@@ -32,7 +32,7 @@ impl Compiler {
     /// Relative paths start in `bundle`. `flags` are for `sources` and the linker, and may name libraries.
     pub fn build(&self, bundle: &Path, sources: &[&Path], flags: &str) -> PathBuf {
         let (libraries, flags): (Vec<&str>, Vec<&str>) =
-            flags.split_whitespace().partition(|flag| flag.starts_with("-l"));
+            flags.split_whitespace().partition(|flag| flag.starts_with("-l") || flag.starts_with("-L"));
         let tag = self.command.replace(|character: char| !character.is_ascii_alphanumeric(), "");
         let compile = |source: &Path, flags: &[&str]| {
             let object = format!("{}-{tag}.o", source.file_stem().unwrap_or_default().display());

@@ -39,6 +39,19 @@ fn comments_give_units_descriptions_and_rules() {
         ("// trick_io(**) cio(*io) kept", "", "kept", true, true),
         ("// A count of (some) things", "", "A count of (some) things", true, true),
         ("// (optional) the limit", "", "(optional) the limit", true, true),
+        ("// *i is the index", "", "*i is the index", true, true),
+        ("// *o gets the result", "", "*o gets the result", true, true),
+        ("// *o (if not null) gets it", "", "*o (if not null) gets it", true, true),
+        ("// *i in the loop", "", "*i in the loop", true, true),
+        ("// ** IMPORTANT **", "", "** IMPORTANT **", true, true),
+        ("// *o", "", "", true, false),
+        ("/* *o -- a flag */", "--", "a flag", true, false),
+        ("/* *i kg dry mass */", "kg", "dry mass", false, true),
+        ("// *o trick_units(s) time", "s", "time", true, false),
+        ("// r is the radius", "", "r is the radius", true, true),
+        ("// C string", "", "C string", true, true),
+        ("/* r/s  Roll rate */", "r/s", "Roll rate", true, true),
+        ("///< (m/s²) gravity", "m/s²", "gravity", true, true),
         ("// disk io (blocking)", "", "disk io (blocking)", true, true),
         (r#"// [Description("a \"b\" (c")] (m)"#, "m", "a \"b\" (c", true, true),
     ];
@@ -79,7 +92,7 @@ fn what_is_set_goes_to_the_side_file_and_counts_at_once() {
         "plant::Tank::log // trick_chkpnt_io(*i)\nplant::Tank::size // trick_units(ft) [ReadOnly]\n"
     );
     assert_eq!(page.row("tank.size").note, "ft · read-only");
-    assert!(page.checkpoint().ends_with("tank.size = 2 ;\n"));
+    assert!(page.checkpoint().ends_with("tank.size = 2 ;\n// cxxray checkpoint ends here\n"));
 
     set(&mut page, "plant::Tank", "log", |notes| notes.is_saved = true).unwrap();
     assert!(!member(&mut page, "plant::Tank", "log").is_set_here);
@@ -123,4 +136,26 @@ fn a_bad_annotation_is_explained() {
             .starts_with("line 2: expected")
     );
     assert_eq!(page.editor.side_file().to_string(), "");
+}
+
+#[test]
+fn lines_for_one_member_add_up() {
+    let mut page = page_with(&[]);
+    let lines =
+        "plant::Tank::size // (ft)\nplant::Tank::size // [ReadOnly]\nplant::Tank::size // *o as measured\n";
+    page.editor.annotate(Annotate::SideFile(lines.into()), |_| unreachable!()).unwrap();
+    let notes = member(&mut page, "plant::Tank", "size").notes;
+    assert_eq!((&*notes.units, notes.is_read_only, notes.is_restored), ("ft", true, false));
+    assert_eq!(page.editor.side_file().to_string(), lines);
+}
+
+#[test]
+fn a_line_that_matches_no_member_is_refused_with_the_nearest() {
+    let mut page = page_with(&[]);
+    for wrong in ["plant::Tank::sise", "plant::Tnak::size", "Tank::size"] {
+        let file = Annotate::SideFile(format!("plant::Tank::log // **\n{wrong} // (ft)\n"));
+        let refusal = page.editor.annotate(file, |_| unreachable!()).unwrap_err().to_string();
+        let expected = format!("line 2: the dump has no member `{wrong}`. Did you mean `plant::Tank::size`?");
+        assert!(refusal.starts_with(&expected), "{refusal}");
+    }
 }

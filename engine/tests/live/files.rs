@@ -1,8 +1,8 @@
 //! Writing and reading the text formats. The samples are kept for ever: each must always read.
 
-use cxxray_reflect::formats::{self, Format};
+use cxxray_reflect::formats::{self, Format, Source};
 
-use crate::support::{CHECKPOINT, KINDS, text};
+use crate::support::{CHECKPOINT, KINDS, UNMARKED_CHECKPOINT, text};
 
 const GRAPH: &str = include_str!("samples/kinds.graph");
 const JSON: &str = include_str!("samples/kinds.json");
@@ -12,7 +12,7 @@ pub(crate) const SAMPLES: [(Format, &str); 3] =
 #[test]
 fn each_sample_reads_and_gives_every_other() {
     let mut objects = KINDS.objects();
-    for (_, source) in SAMPLES {
+    for source in [UNMARKED_CHECKPOINT, CHECKPOINT, GRAPH, JSON] {
         assert_eq!(formats::read(&mut objects, source.as_bytes()), Ok(Vec::new()));
         for (format, expected) in SAMPLES {
             assert_eq!(text(&objects, format), expected);
@@ -28,7 +28,8 @@ fn a_file_reads_the_same_as_editors_save_it() {
         let utf16 = |encode: fn(u16) -> [u8; 2]| {
             format!("\u{feff}{sample}").encode_utf16().flat_map(encode).collect()
         };
-        let variants: [Vec<u8>; 6] = [
+        let variants: [Vec<u8>; 7] = [
+            sample.replace('\n', "\r").into(),
             sample.replace('\n', "\r\n").into(),
             sample.replace('\n', " \t\n\n").into(),
             format!("\u{feff}{sample}").into(),
@@ -78,13 +79,30 @@ fn an_error_gives_line_column_path_and_cause() {
 }
 
 #[test]
-fn a_cut_graph_or_json_is_refused() {
+fn a_file_that_is_cut_at_any_byte_is_refused() {
     let mut objects = KINDS.objects();
-    for sample in [GRAPH, JSON] {
-        for length in (20..sample.len() - 1).step_by(7) {
-            assert!(formats::read(&mut objects, &sample.as_bytes()[..length]).is_err(), "cut at {length}");
+    formats::read(&mut objects, CHECKPOINT.as_bytes()).unwrap();
+    let image = formats::write(&objects, Format::Image).unwrap();
+    // The last line end holds nothing.
+    for file in SAMPLES.map(|(_, sample)| sample.trim_end().as_bytes()).into_iter().chain([&image[..]]) {
+        for length in 0..file.len() {
+            assert!(
+                formats::read(&mut objects, &file[..length]).is_err(),
+                "cut at {length} of {}",
+                file.len()
+            );
         }
     }
+}
+
+#[test]
+fn stored_work_keeps_the_files_that_an_earlier_release_accepted() {
+    let mut objects = KINDS.objects();
+    for file in ["", "// Only a comment.", "int a ;\na = 12"] {
+        assert!(formats::read(&mut objects, file.as_bytes()).is_err());
+        formats::read_from(&mut objects, file.as_bytes(), Source::Stored).unwrap();
+    }
+    assert!(text(&objects, Format::Checkpoint).contains("a = 12 ;"));
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn an_extern_gets_the_type_that_fits_and_the_guess_is_stated() {
     let mut page = KINDS.page();
     page.open("rig.length = 2 ;\nrig.tanks = &store[1] ;\nstore[1].size = 3 ;\ncount = 4 ;\n");
     page.has(&["rig.tanks = &store[1]", "store[0].size = 0", "count = 4"]);
-    assert!(page.checkpoint().starts_with("// Variable Declarations.\n\n"));
+    assert!(page.checkpoint().contains("// Variable Declarations.\n\n"));
     let guess = "The file does not declare `store`. It is taken as `extern plant::Tank store[2]`.";
     assert!(page.rows().notices.iter().any(|notice| notice == guess));
 }

@@ -11,7 +11,13 @@ use cxxray_reflect::objects::{Dictionary, Objects};
 use cxxray_reflect::schema::SideFile;
 use cxxray_testkit::Clang;
 
-pub(crate) const CHECKPOINT: &str = include_str!("samples/kinds.chkpnt");
+/// As the first release wrote it, with no marks.
+pub(crate) const UNMARKED_CHECKPOINT: &str = include_str!("samples/kinds.chkpnt");
+pub(crate) const CHECKPOINT: &str = concat!(
+    "// cxxray checkpoint 2\n",
+    include_str!("samples/kinds.chkpnt"),
+    "// cxxray checkpoint ends here\n"
+);
 
 pub(crate) static KINDS: LazyLock<Types> = LazyLock::new(|| Types::of(include_str!("samples/kinds.hpp")));
 

@@ -1,5 +1,6 @@
 //! `.cxxray` files of earlier releases, and the work in damaged ones.
 
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
 use flate2::read::GzDecoder;
@@ -44,4 +45,15 @@ fn the_work_in_a_cut_file_goes_to_a_new_one() {
         &folder.run("layout cart.hpp --work-from cart.hpp", 1).1,
         "cart.hpp: This .cxxray file cannot",
     );
+}
+
+#[test]
+fn a_saved_file_keeps_its_mode_and_the_link_to_it() {
+    let folder = Folder::with(&[("a.hpp", "struct A { int i; };"), ("real.cxxray", "old")]);
+    let (real, link) = (folder.path().join("real.cxxray"), folder.path().join("link.cxxray"));
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("real.cxxray", &link).unwrap();
+    folder.run("dump a.hpp -o link.cxxray", 0);
+    assert!(link.is_symlink() && real.metadata().unwrap().permissions().mode() & 0o777 == 0o640);
+    assert_eq!(folder.records("real.cxxray --all"), ["A 4 computed"]);
 }

@@ -121,7 +121,7 @@ fn cmake_builds_the_example_with_the_inferred_include_roots() {
     cmake(&["-B", "build", "-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"]);
     cmake(&["--build", "build", "--target", "example"]);
     let written = run(Command::new(scratch.bundle().join("build/example")).arg("Car"));
-    assert!(written.ends_with("object_1.id = 4 ;\nobject_1.mass = 1.5 ;\n"), "{written}");
+    assert!(written.contains("object_1.id = 4 ;\nobject_1.mass = 1.5 ;\n"), "{written}");
 }
 
 #[test]

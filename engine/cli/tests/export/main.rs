@@ -1,15 +1,17 @@
 //! Exports are tested by compiling and running them.
 
 mod bundle;
+mod guest;
 mod images;
 mod libraries;
+mod outdated;
 mod runtime;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use cxxray_testkit::Clang;
+use cxxray_testkit::{Clang, Compiler, run};
 
 /// A path in the repository.
 fn project(path: &str) -> PathBuf {
@@ -53,6 +55,17 @@ impl Project {
 
     fn export_source(&self, name: &str, source: &str) -> String {
         self.export(&self.clang.write(name, source), &[])
+    }
+
+    /// Builds and runs a program on `model.hpp` whose `main` has a `manager` and this body. Returns what it prints.
+    fn run(&self, compiler: &Compiler, body: &str) -> String {
+        let includes =
+            "#include \"io_model.hpp\"\n#include <cassert>\n#include <iostream>\n#include <sstream>";
+        self.clang.write(
+            "bundle/main.cpp",
+            format!("{includes}\nint main() {{ cxxray::Manager manager; {body} }}"),
+        );
+        run(&mut Command::new(compiler.build(&self.bundle(), &[Path::new("main.cpp")], "-I..")))
     }
 
     fn read(&self, path: &str) -> String {

@@ -58,6 +58,32 @@ fn passes_optimized() {
 }
 
 #[test]
+#[ignore = "needs MinGW and wine; `make test-compilers` runs it"]
+fn passes_on_windows() {
+    let (scratch, tests) = (Project::new(""), project("engine/runtime/tests"));
+    let side_file = tests.join("models/annotations.txt");
+    scratch.export(&tests.join("models/all.hpp"), &["--annotations", &side_file.to_string_lossy()]);
+    scratch.clang.write("bundle/tables.cpp", "#include \"io_all.hpp\"\n");
+    let mingw = |arguments: &str, paths: &[&Path]| {
+        let mut command = Command::new("x86_64-w64-mingw32-g++-posix");
+        run(command
+            .args(["-std=c++17", "-I."])
+            .args(arguments.split(' '))
+            .args(paths)
+            .current_dir(scratch.bundle()))
+    };
+    // The runtime must need no flag of its own.
+    mingw("-c cxxray.cpp", &[]);
+    mingw(
+        "-static -Wa,-mbig-obj -o tests.exe cxxray.o tables.cpp -I",
+        &[&tests.join("models"), &tests.join("all.cpp")],
+    );
+    let mut wine = Command::new("wine");
+    wine.arg("tests.exe").env("WINEPREFIX", scratch.clang.folder().join("wine")).env("WINEDEBUG", "-all");
+    assert!(run(wine.current_dir(scratch.bundle())).trim_end().ends_with(" 0 failures"));
+}
+
+#[test]
 fn a_kind_that_is_not_handled_fails_to_compile() {
     let scratch = Project::new("");
     scratch.export_source("model.hpp", "struct Plain { int value; };");

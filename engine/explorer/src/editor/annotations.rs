@@ -3,9 +3,11 @@
 use cxxray_model::{Model, RecordId};
 use cxxray_protocol::Error;
 use cxxray_protocol::annotations::{Annotate, AnnotationTable, MemberAnnotations, Notes};
-use cxxray_reflect::objects::{evaluate_length, name_length};
+use cxxray_reflect::objects::name_length;
 use cxxray_reflect::schema::units::Units;
-use cxxray_reflect::schema::{Annotatable, Annotations, Io, Kind, Ownership, Reason, SideFile};
+use cxxray_reflect::schema::{
+    Annotatable, Annotations, Io, Kind, Ownership, Reason, SideFile, evaluate_length,
+};
 
 use super::Editor;
 
@@ -27,7 +29,7 @@ impl Editor {
                 name: declared.name.to_owned(),
                 type_name: model.type_name(declared.ty),
                 omission: reason.map(|reason| reason.to_string()),
-                is_set_here: !self.side_file.get(&SideFile::key(&model, record, declared.name)).is_empty(),
+                is_set_here: self.side_file.has(&SideFile::key(&model, record, declared.name)),
                 takes_length: reason == Some(Reason::UnknownLength)
                     || matches!(kind, Some(Kind::Pointer(it)) if matches!(it.ownership, Ownership::Raw | Ownership::UniqueArray)),
                 takes_tag: declared.is_in_union,
@@ -50,7 +52,10 @@ impl Editor {
         let side_file = match change {
             Annotate::Member { key, member, notes } => self.with_notes(record_of(&key)?, &member, notes)?,
             Annotate::SideFile(text) => {
-                SideFile::parse(&text).map_err(|cause| Error::SideFile { cause: cause.to_string() })?
+                let checked = |it: SideFile| it.check(&self.objects.dictionary.model).map(|()| it);
+                SideFile::parse(&text)
+                    .and_then(checked)
+                    .map_err(|cause| Error::SideFile { cause: cause.to_string() })?
             }
         };
         self.set_side_file(side_file);

@@ -1,6 +1,6 @@
 //! The changes so far, which can be taken back, made again and stored.
 
-use cxxray_reflect::formats::{self, ReadError};
+use cxxray_reflect::formats::{self, ReadError, Source};
 use cxxray_reflect::objects::{Command, Objects, Problem, Snapshot, Storage};
 
 /// Undoing a change older than this many makes the objects again from the start.
@@ -153,7 +153,9 @@ impl History {
         let before = keeps_snapshot.then(|| objects.snapshot());
         let outcome = match &change {
             Change::Edit(command) => objects.apply(command).map(|()| Vec::new()).map_err(|it| it.to_string()),
-            Change::Open(file) => formats::read(objects, file).map_err(|it| it.to_string()),
+            Change::Open(file) => {
+                formats::read_from(objects, file, Source::Stored).map_err(|it| it.to_string())
+            }
         };
         self.push(objects, change, outcome, before);
         self.is_typing = false;

@@ -3,6 +3,7 @@
 //! Generated code holds only tables and thunks. The user's compiler supplies every offset and type.
 
 mod headers;
+mod ownership;
 mod runtime;
 mod self_test;
 mod special_members;
@@ -15,9 +16,10 @@ use std::sync::Arc;
 
 use cxxray_layout::Layouts;
 use cxxray_model::{Language, Model};
-use cxxray_reflect::schema::{Omission, Schema};
+use cxxray_reflect::schema::{Omission, Schema, SiblingError};
 use headers::Headers;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
+pub use ownership::EarlierExports;
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
@@ -51,6 +53,9 @@ pub enum ExportError {
     /// No `#include` can spell this path.
     #[error("no #include can spell {0:?}. Name the header to include by another path.")]
     BadInclude(String),
+    /// A length or a tag names no member.
+    #[error("{0}")]
+    Annotation(#[from] SiblingError),
     /// A template failed.
     #[error("a template failed: {0:#}")]
     Template(#[from] minijinja::Error),
@@ -84,6 +89,7 @@ pub struct Bundle {
 impl Bundle {
     /// Generates the files.
     pub fn new(model: &Model, schema: &Schema, options: &Options) -> Result<Self, ExportError> {
+        schema.check_siblings(model)?;
         let headers = Headers::infer(model, schema, options)?;
         let name = headers.name.clone();
         let environment = environment()?;
@@ -141,7 +147,7 @@ impl Bundle {
     pub fn zip(&self) -> Result<Vec<u8>, ExportError> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
         let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
-        for file in &self.files {
+        for file in self.files.iter().chain([&self.receipt()]) {
             archive.start_file(&file.path, options)?;
             archive.write_all(file.text.as_bytes()).map_err(ZipError::Io)?;
         }

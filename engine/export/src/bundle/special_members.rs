@@ -3,7 +3,7 @@
 //! C++ can ask whether a constructor is declared and public, but not whether its body would compile or link.
 
 use cxxray_model::{Argument, Decl, Definition, Method, MethodKind, Model, RecordId, Scope, Type};
-use cxxray_reflect::schema::{Kind, RecordInfo, Schema, TypeRef, is_templated};
+use cxxray_reflect::schema::{Kind, RecordInfo, Schema, TypeRef, is_handle_to_incomplete, is_templated};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What of a class's special members will compile, from the most to the least.
@@ -68,6 +68,7 @@ impl<'a> SpecialMembers<'a> {
         let record = &self.model[id];
         let usable = match &record.definition {
             _ if self.model.is_std(record.header.scope) => self.of_library(id),
+            _ if is_handle_to_incomplete(self.model, id) => Usable::Nothing,
             Some(definition) => self.of_definition(id, definition),
             None if record.specialization.is_some() => Usable::Everything,
             None => Usable::Nothing,

@@ -3,15 +3,19 @@
 use cxxray_model::{Access, Builtin, Decl, Field, Method, MethodKind, Model, RecordId, RecordKind, Type};
 use cxxray_reflect::schema::{
     BitAnchor, CppName, EnumInfo, Kind, Member, RecordInfo, Schema, Storage, cxx_member_name,
+    has_unusual_place,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::special_members::SpecialMembers;
 use super::text::identifier;
 use super::view::{
-    AliasView, BaseView, BitRun, EnumView, EnumeratorView, MemberForm, MemberView, MethodView, NamedType,
-    Probe, RecordView, RunField, Secret, SecretForm, View,
+    AliasView, BaseView, BitRun, EnumView, MemberForm, MemberView, MethodView, NamedType, Probe, RecordView,
+    RunField, Secret, SecretForm, View,
 };
+
+/// A longer list would cost more to compile than its check is worth.
+const MAX_INITIALIZERS: usize = 200;
 
 impl View {
     pub(super) fn of(model: &Model, schema: &Schema, name: &str) -> Self {
@@ -38,8 +42,12 @@ impl View {
         let spellings: String = builder.types.iter().map(|ty| ty.spelling.as_str()).collect();
         let id = format!("{}_{:08x}", identifier(name), crc32fast::hash(spellings.as_bytes()));
         let mut generated: FxHashSet<String> = builder.aliases.into_values().collect();
-        generated
-            .extend(records.iter().map(|record| format!("add_{}", record.alias)).chain([format!("io_{id}")]));
+        generated.extend(
+            records
+                .iter()
+                .flat_map(|record| ["add", "Longer"].map(|stem| format!("{stem}_{}", record.alias)))
+                .chain([format!("io_{id}")]),
+        );
         Self {
             id,
             has_private_names: builder.last_key > 0,
@@ -104,16 +112,12 @@ impl Builder<'_> {
     }
 
     fn enumeration(&mut self, info: &EnumInfo) -> EnumView {
-        let enumerators = self.model[info.id].enumerators.iter().map(|enumerator| EnumeratorView {
-            name: enumerator.name.clone(),
-            value: match enumerator.value as i64 {
-                i64::MIN => format!("{} - 1", i64::MIN + 1),
-                value => value.to_string(),
-            },
-        });
+        let enumeration = &self.model[info.id];
+        let is_public = info.cpp.is_accessible && enumeration.header.access == Access::Public;
         EnumView {
             name: info.name.clone(),
-            enumerators: enumerators.collect(),
+            enumerators: enumeration.enumerators.iter().map(|enumerator| enumerator.name.clone()).collect(),
+            key: (!is_public && !enumeration.enumerators.is_empty()).then(|| self.new_key()),
             alias: self.alias(Decl::Enum(info.id), &info.name, &info.cpp),
             description: self.description(Decl::Enum(info.id)),
         }
@@ -122,17 +126,24 @@ impl Builder<'_> {
     fn record(&mut self, info: &RecordInfo) -> RecordView {
         let (model, schema) = (self.model, self.schema);
         let alias = self.record_alias(info);
+        let may_construct = self.special_members.may_construct(info);
         let bases = info.bases.iter().map(|base| BaseView {
             alias: self.record_alias(&schema[base.record]),
             access: base.access.keyword(),
             is_virtual: base.is_virtual,
         });
+        let lists_every_member = lists_every_member(model, schema, info);
+        let parts = model.held_types(info.id).count();
+        let is_short_aggregate =
+            model.traits(info.id).is_aggregate && (1..=MAX_INITIALIZERS).contains(&parts);
         let mut view = RecordView {
+            lists_every_member,
+            initializers: (lists_every_member && may_construct && is_short_aggregate).then_some(parts),
             bases: bases.collect(),
             name: info.name.clone(),
             alias,
             description: self.description(Decl::Record(info.id)),
-            may_construct: self.special_members.may_construct(info),
+            may_construct,
             is_saved_as_bytes: info.unions.iter().any(|union| union.field_path.is_empty() && union.is_plain),
             omits_state: omits_state(model, schema, info),
             secrets: Vec::new(),
@@ -254,6 +265,27 @@ fn omits_state(model: &Model, schema: &Schema, info: &RecordInfo) -> bool {
     let fields = info.members.iter().filter(|member| !member.field_path.is_empty()).count();
     fields < named_fields(model, info.id)
         || model.bases(info.id).any(|(base, _)| !model.traits(base).is_empty && !is_registered(base))
+}
+
+/// Whether any room that the table does not explain must be a member that is newer than the export.
+fn lists_every_member(model: &Model, schema: &Schema, info: &RecordInfo) -> bool {
+    fn has_virtual_base(model: &Model, id: RecordId) -> bool {
+        model.bases(id).any(|(base, how)| how.is_virtual || has_virtual_base(model, base))
+    }
+    let is_usual = |field: &Field| {
+        !field.name.is_empty()
+            && field.bit_width.is_none()
+            && !field.attributes.has_no_unique_address
+            && !has_unusual_place(model, field)
+    };
+    let record = &model[info.id];
+    let typedef = record.typedef_name.map(|id| &model[id].header);
+    record.kind != RecordKind::Union
+        && [Some(&record.header), typedef].into_iter().flatten().all(|it| it.attributes.alignments.is_empty())
+        && model.fields(info.id).iter().all(is_usual)
+        && info.bases.len() == model.bases(info.id).count()
+        && !omits_state(model, schema, info)
+        && !has_virtual_base(model, info.id)
 }
 
 /// How many fields have names, those of anonymous structs and unions included.

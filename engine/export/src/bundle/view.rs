@@ -32,13 +32,9 @@ pub(super) struct EnumView {
     pub(super) name: String,
     pub(super) alias: String,
     pub(super) description: String,
-    pub(super) enumerators: Vec<EnumeratorView>,
-}
-
-#[derive(Serialize)]
-pub(super) struct EnumeratorView {
-    pub(super) name: String,
-    pub(super) value: String,
+    pub(super) enumerators: Vec<String>,
+    /// That of its values, if only an explicit instantiation may name them.
+    pub(super) key: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -55,6 +51,10 @@ pub(super) struct RecordView {
     pub(super) may_construct: bool,
     pub(super) is_saved_as_bytes: bool,
     pub(super) omits_state: bool,
+    /// Whether the table has every field, each where its type's alignment puts it.
+    pub(super) lists_every_member: bool,
+    /// If it is such an aggregate, how many bases and fields it has.
+    pub(super) initializers: Option<usize>,
     pub(super) bases: Vec<BaseView>,
     pub(super) secrets: Vec<Secret>,
     pub(super) probe: Option<Probe>,

@@ -144,7 +144,8 @@ impl Mode {
         match kind {
             Kind::Record | Kind::Specialization | Kind::PartialSpecialization => Action::Keep(Self::Pattern),
             Kind::ClassTemplate => Action::Keep(Self::ClassTemplate { is_pattern: true }),
-            Kind::Field => Action::Keep(Self::Code),
+            Kind::Enum => Action::Keep(Self::Pattern),
+            Kind::Field | Kind::Enumerator => Action::Keep(Self::Code),
             Kind::Variable | Kind::TemplateArgument => LEAF,
             _ if kind.is_template_parameter() => LEAF,
             _ => SKIP,
@@ -182,6 +183,10 @@ impl Policy {
             || self.patterns.contains(&node.context)
             || matches!(action, Action::Keep(Mode::Pattern | Mode::ClassTemplate { is_pattern: true }));
         if is_pattern {
+            // An instantiation lists the enumerators of any other.
+            if node.kind == Kind::Enum && !node.flags.contains(Flags::SCOPED) {
+                return SKIP;
+            }
             node.flags |= Flags::PATTERN;
             if node.kind.is_record() {
                 self.patterns.insert(node.id);

@@ -43,9 +43,15 @@ impl Resolver<'_> {
                 });
         }
         let mut next = 0;
-        for (index, enumerator) in unit.children_of_kind(node, |kind| kind == Kind::Enumerator) {
+        // Clang instantiates the enumerators of a template's scoped enum only once code names one.
+        let pattern = self.patterns.of(unit, node).filter(|_| unit.child(node, Kind::Enumerator).is_none());
+        for (index, enumerator) in
+            unit.children_of_kind(pattern.unwrap_or(node), |kind| kind == Kind::Enumerator)
+        {
             let value = match self.initializer(index, &[]) {
                 Some(Constant::Integer(value)) => value,
+                // It depends on a parameter, and so may those after it.
+                Some(_) if pattern.is_some() => break,
                 _ => next,
             };
             next = value.saturating_add(1);

@@ -16,12 +16,13 @@ impl Patterns {
     pub(super) fn index(unit: &Unit) -> Self {
         let patterns = unit.nodes().filter(|(_, node)| {
             node.has(Flags::PATTERN)
-                && (node.has(Flags::DEFINITION) || matches!(node.kind, Kind::Field | Kind::Variable))
+                && (node.has(Flags::DEFINITION)
+                    || matches!(node.kind, Kind::Field | Kind::Variable | Kind::Enum))
         });
         Self(patterns.filter_map(|(index, _)| Some((key(unit, index)?, index))).collect())
     }
 
-    /// What a record, field or static member was instantiated from. For a base, that is its record's pattern.
+    /// What a record, field, enum or static member was instantiated from. For a base, that is its record's pattern.
     pub(super) fn of(&self, unit: &Unit, index: NodeIndex) -> Option<NodeIndex> {
         let index = if unit[index].kind == Kind::Base { unit[index].parent } else { index };
         let at = |index| self.0.get(&key(unit, index)?).copied();

@@ -132,9 +132,23 @@ pub fn write_with_spans(
 /// A name that the file uses but does not declare is an extern. It is the object that already has
 /// that name, or else gets the type that fits it best. Each such guess comes back as a warning.
 pub fn read(objects: &mut Objects, bytes: &[u8]) -> Result<Vec<String>, Box<ReadError>> {
+    read_from(objects, bytes, Source::File)
+}
+
+/// Where some bytes come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A file, which may have been cut short.
+    File,
+    /// The user's stored work, which holds them as they were once accepted.
+    Stored,
+}
+
+/// Like [`read`], for bytes from either source.
+pub fn read_from(objects: &mut Objects, bytes: &[u8], source: Source) -> Result<Vec<String>, Box<ReadError>> {
     let text = &*if bytes.starts_with(IMAGE_MAGIC) { bytes.into() } else { scanner::decode(bytes) };
     let document = match Format::of(text) {
-        Format::Checkpoint => checkpoint::parse(text),
+        Format::Checkpoint => checkpoint::parse(text, source),
         Format::Graph => graph::parse(text),
         Format::Json => json::parse(text),
         Format::Image => return image::read(objects, text).map(|()| Vec::new()),

@@ -8,11 +8,16 @@ use super::statement::{Fault, Form};
 use crate::facts::MAX_BRACKETS;
 use crate::objects::{Problem, name_length, strings};
 
-/// Drops a byte order mark, and undoes the UTF-16 that PowerShell's `>` makes.
+/// Drops a byte order mark, undoes the UTF-16 that PowerShell's `>` makes, and ends with LF lines that end with CR.
 pub(super) fn decode(bytes: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(bytes.len());
     let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     decoder.read_to_end(&mut text).expect("memory can be read");
+    if memchr::memchr2(b'\r', b'\n', &text)
+        .is_some_and(|at| text[at] == b'\r' && text.get(at + 1) != Some(&b'\n'))
+    {
+        text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
     text
 }
 
@@ -44,7 +49,7 @@ impl<'t> Scanner<'t> {
             self.at = self.text.len() - rest.len();
             self.at += match rest {
                 [b'\x0b', ..] => 1,
-                [b'/', b'/', ..] => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+                [b'/', b'/', ..] => memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len()),
                 [b'/', b'*', body @ ..] if let Some(end) = memchr::memmem::find(body, b"*/") => end + 4,
                 _ => return rest.first().copied(),
             };

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::ReadError;
 use crate::facts::{EXTERN_WORD, HEAP_WORD, LOCAL_WORD, STATIC_WORD};
-use crate::objects::{Problem, Storage};
+use crate::objects::{Clearing, Problem, Storage};
 
 /// An error quotes no more than this on each side of its place.
 const EXCERPT_REACH: usize = 100;
@@ -17,6 +17,8 @@ pub(super) struct Document<'t> {
     pub(super) is_checkpoint: bool,
     /// Whether containers come as Trick's temporary arrays.
     pub(super) has_trick_containers: bool,
+    /// Set if its last statement has neither a `;` nor a line end.
+    pub(super) unfinished: Option<Fault>,
 }
 
 pub(super) struct Declaration<'t> {
@@ -46,7 +48,7 @@ pub(super) enum Action<'t> {
     Resize(u64),
     Select(u64),
     /// Zeroes every object but those whose declarations have this index or a later one.
-    Clear(usize),
+    Clear(usize, Clearing),
 }
 
 pub(super) struct Literal<'t> {

@@ -4,6 +4,7 @@
 //! the same order. Each change is a [`Command`], which applies whole or not at all.
 
 mod bytes;
+mod clearing;
 mod declarator;
 mod dictionary;
 mod edit;
@@ -27,10 +28,10 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub(crate) use clearing::Clearing;
 pub(crate) use declarator::lacks_name;
 pub use dictionary::Dictionary;
 pub use edit::Command;
-pub use length::evaluate_length;
 pub use node::Node;
 pub(crate) use path::Found;
 pub use path::name_length;
@@ -219,13 +220,6 @@ impl Objects {
 
     pub(crate) fn store(&mut self, place: &Place, value: Value) {
         self.modify(place, |_, old| *old = value);
-    }
-
-    /// Does to a value what `clear_all_vars` does.
-    pub(crate) fn zero(&mut self, place: &Place) {
-        if let Some(zeroed) = self.node(place).map(Node::zeroed) {
-            self.store(place, zeroed);
-        }
     }
 
     pub(crate) fn reset_statics(&mut self) {

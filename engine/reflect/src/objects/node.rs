@@ -5,8 +5,8 @@ use std::ops::Range;
 use cxxray_model::Enumerator;
 
 use super::shape::Shape;
-use super::{Dictionary, List, Object, ObjectId, Place, Slot, Value};
-use crate::schema::{Annotations, Kind, Member, Ownership, TypeRef, UnionInfo};
+use super::{Dictionary, Object, ObjectId, Place, Slot, Value};
+use crate::schema::{Annotations, Kind, Member, TypeRef, UnionInfo};
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -87,7 +87,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn part(self, ty: TypeRef, value: &'a Value) -> Self {
+    pub(super) fn part(self, ty: TypeRef, value: &'a Value) -> Self {
         Self { ty, value, tag: None, ..self }
     }
 
@@ -204,34 +204,6 @@ impl<'a> Node<'a> {
     /// Whether its parts have names.
     pub(crate) fn has_labels(self) -> bool {
         matches!(self.kind(), Kind::Record(_) | Kind::Pair(_) | Kind::Monostate)
-    }
-
-    /// Its value with zeros and empty containers, but for references and members that no file restores.
-    pub(super) fn zeroed(self) -> Value {
-        let mut value = self.value.clone();
-        match (self.kind(), self.value) {
-            _ if !self.rules.is_restored || self.ownership() == Some(Ownership::Reference) => {}
-            (&Kind::Array(element, length) | &Kind::StdArray(element, length), Value::List(list)) => {
-                value = List::filled(
-                    length,
-                    list.fill().map_or(Value::NULL, |it| self.part(element, it).zeroed()),
-                )
-                .into();
-                self.each_stored(|index, part| {
-                    value.child_mut(index).into_iter().for_each(|it| *it = part.zeroed())
-                });
-            }
-            (_, Value::Parts(_) | Value::Variant(..)) => {
-                let steps = self.shape().map_or(0..0, |shape| 0..shape.slots.len() as u64);
-                for (step, part) in
-                    steps.filter_map(|step| Some((step, self.child(step)?))).chain(self.fixed_parts())
-                {
-                    self.dictionary.modify(self.ty, &mut value, &[step], |_, old| *old = part.zeroed());
-                }
-            }
-            _ => value = self.dictionary.initial(self.ty),
-        }
-        value
     }
 
     pub fn has_parts(self) -> bool {

@@ -45,6 +45,19 @@ pub enum Problem {
         crate::facts::MAX_DECLARATOR_PARTS
     )]
     TooManyParts,
+    #[error(
+        "the checkpoint is cut short: the line `{}{}` is missing; use a whole copy, or delete its first line to \
+         take what is there",
+        crate::facts::CHECKPOINT_MARK,
+        crate::facts::CHECKPOINT_END
+    )]
+    NoEndMark,
+    #[error("the checkpoint is cut short within a statement; if it is whole, end it with `;`")]
+    Unfinished,
+    #[error("the checkpoint has no statement, so it is empty or cut short")]
+    NoStatement,
+    #[error("the checkpoint needs a later release of cxxray")]
+    LaterVersion,
     #[error("a later statement removes what it points to")]
     Dangling,
     #[error("it holds at most {0}")]

@@ -212,6 +212,19 @@ impl Shape {
             .any(|name| format!("::{}", name_key(name)).ends_with(&wanted))
     }
 
+    /// Whether `way` lists classes on the way to a subobject, as Trick's `Derived::Base` does. Namespaces may be left out.
+    fn is_way_to(&self, dictionary: &Dictionary, subobject: usize, way: &str) -> bool {
+        let own = format!("::{}", name_key(&dictionary.schema[self.subobjects[subobject].record].name));
+        let parent = |&inner: &usize| (0..inner).find(|&outer| self.subobjects[outer].bases.contains(&inner));
+        own.match_indices("::").map(|(start, _)| &own[start..]).any(|ending| {
+            let mut outers = std::iter::successors(parent(&subobject), parent);
+            way == &ending[2..]
+                || way
+                    .strip_suffix(ending)
+                    .is_some_and(|rest| outers.any(|it| self.is_way_to(dictionary, it, rest)))
+        })
+    }
+
     /// The slot with this label, or with any other name that C++ would accept for it.
     pub(crate) fn find(&self, dictionary: &Dictionary, label: &str) -> Result<usize, Problem> {
         if let Some(&index) = self.by_label.get(label) {
@@ -220,9 +233,16 @@ impl Shape {
         let (found, name): (Vec<usize>, _) = match label.rsplit_once("::") {
             None => (self.visible(0, label).into_iter().collect(), label),
             Some((class, name)) => {
-                let named =
-                    (0..self.subobjects.len()).filter(|&index| self.is_named(dictionary, index, class));
-                (named.filter_map(|subobject| self.visible(subobject, name)).collect(), name)
+                let mut named: Vec<usize> = (0..self.subobjects.len())
+                    .filter(|&index| self.is_named(dictionary, index, class))
+                    .collect();
+                if named.is_empty() {
+                    let way = name_key(class);
+                    named.extend(
+                        (1..self.subobjects.len()).filter(|&index| self.is_way_to(dictionary, index, &way)),
+                    );
+                }
+                (named.into_iter().filter_map(|subobject| self.visible(subobject, name)).collect(), name)
             }
         };
         match found[..] {

@@ -5,9 +5,22 @@ use cxxray_model::Comment;
 use super::units::Units;
 
 /// Units that are also English, and so start prose more often than they start a Trick comment.
-const PROSE_WORDS: [&str; 14] = [
+const PROSE_WORDS: [&str; 17] = [
     "1", "A", "in", "min", "bar", "count", "foot", "second", "minute", "hour", "day", "year", "percent", "%",
+    "am", "as", "one",
 ];
+/// After a word that could be units, these show that it is the subject of a sentence: "r is the radius", "C string".
+const SENTENCE_WORDS: [&str; 10] = ["is", "are", "has", "holds", "of", "must", "string", "style", "API", "="];
+
+/// Where the text of an annotation stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Position {
+    /// In a comment before the member, which cannot use Trick's positional form.
+    Leading,
+    Trailing,
+    /// In a side file, where nobody writes prose that looks like an io rule.
+    SideFile,
+}
 
 /// What comments and the side file say about a member.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,7 +104,10 @@ impl Annotations {
     pub fn of(comment: Option<&Comment>) -> Self {
         let mut annotations = Self::default();
         if let Some(comment) = comment {
-            annotations.read(&comment.text, comment.is_trailing);
+            annotations.read(
+                &comment.text,
+                if comment.is_trailing { Position::Trailing } else { Position::Leading },
+            );
         }
         annotations
     }
@@ -130,7 +146,7 @@ impl Annotations {
     }
 
     /// Takes over whatever `text` states, and keeps the rest.
-    pub(super) fn read(&mut self, text: &str, is_positional: bool) {
+    pub(super) fn read(&mut self, text: &str, position: Position) {
         let mut text = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let description = take_tag(&mut text, "Description");
         self.read_tags(&mut text);
@@ -139,7 +155,8 @@ impl Annotations {
         let io = take_keyword(&mut text, &["trick_io", "io"]);
         let checkpoint_io = take_keyword(&mut text, &["trick_chkpnt_io", "cio"]);
         let mut prose = text.trim();
-        if is_positional {
+        let is_deliberate = position == Position::SideFile || units.is_some();
+        if position != Position::Leading && (is_deliberate || !only_looks_like_io_rule(prose)) {
             prose = self.read_positional(prose, io.is_some() || checkpoint_io.is_some(), units.is_none());
         }
         if let Some(units) = units {
@@ -178,15 +195,13 @@ impl Annotations {
 
     /// Reads an io spec and then units from the start of `text`, and returns the rest.
     fn read_positional<'a>(&mut self, text: &'a str, has_io_keyword: bool, wants_units: bool) -> &'a str {
-        let (spec, after_spec) = text.split_at(text.find([' ', '(']).unwrap_or(text.len()));
-        let has_spec = matches!(spec, "**" | "*i" | "*o" | "*io" | "*oi");
-        if has_spec {
-            self.io = Io::parse(spec);
-        }
-        let text = if has_spec { after_spec.trim_start() } else { text };
+        let (spec, text) = split_io_rule(text);
+        self.io = spec.map_or(self.io, Io::parse);
         let (units, rest) = bracketed(text).filter(|_| text.starts_with('(')).unwrap_or_else(|| {
             let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
-            let is_prose = !has_spec && !has_io_keyword && !rest.is_empty() && PROSE_WORDS.contains(&word);
+            // Even after an io rule, "as measured" does not speak of attoseconds.
+            let could_be_prose = (spec.is_none() && !has_io_keyword) || matches!(word, "as" | "am");
+            let is_prose = could_be_prose && starts_sentence(word, rest);
             (if is_prose { "" } else { word }, rest)
         });
         if wants_units && Units::parse(units).is_some() {
@@ -195,6 +210,35 @@ impl Annotations {
         }
         text
     }
+}
+
+/// The io rule that a text starts with, and the rest.
+fn split_io_rule(text: &str) -> (Option<&str>, &str) {
+    match text.split_at(text.find([' ', '(']).unwrap_or(text.len())) {
+        (spec @ ("**" | "*i" | "*o" | "*io" | "*oi"), rest) => (Some(spec), rest.trim_start()),
+        _ => (None, text),
+    }
+}
+
+/// In Trick's form, units follow a rule such as `*i`. In "*i is the index" and "** NOTE **", the stars mean something else.
+fn only_looks_like_io_rule(text: &str) -> bool {
+    match split_io_rule(text) {
+        (None, _) | (_, "") => false,
+        (Some("**"), rest) => rest.ends_with("**") || starts_sentence("", rest),
+        (_, rest) if rest.starts_with('(') => {
+            bracketed(rest).is_none_or(|(units, _)| Units::parse(units).is_none())
+        }
+        (_, rest) => {
+            let (word, rest) = rest.split_once(' ').unwrap_or((rest, ""));
+            Units::parse(word).is_none() || (word != "1" && starts_sentence(word, rest))
+        }
+    }
+}
+
+fn starts_sentence(word: &str, rest: &str) -> bool {
+    !rest.is_empty()
+        && (PROSE_WORDS.contains(&word)
+            || rest.split(' ').next().is_some_and(|next| SENTENCE_WORDS.contains(&next)))
 }
 
 /// Splits text that starts with `(` or `{` into what the bracket holds and what follows it.

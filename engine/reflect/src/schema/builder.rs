@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use cxxray_model::{AliasId, Base, Decl, EnumId, Id, Model, RecordId, Scope, Type, TypeId};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classify::is_library_record;
-use super::construction::{Constructibility, is_templated};
+use super::construction::{Constructibility, is_handle_to_incomplete, is_templated};
 use super::members::holds_empty_c_struct;
 use super::naming::dictionary_name;
 use super::{
@@ -37,6 +37,7 @@ impl<'a> Builder<'a> {
                 refused.push((id, reason));
             }
         }
+        self.add_derived_classes();
         // A record with no name of its own may since have been named through a member that holds it.
         for (id, reason) in refused {
             if self.schema.find(Decl::Record(id)).is_none() {
@@ -53,6 +54,33 @@ impl<'a> Builder<'a> {
             if seen.contains(&decl) || (names_reflected_type && model.is_mine(decl) && is_root(model, decl)) {
                 self.add_alias(id);
             }
+        }
+    }
+
+    /// A pointer to a polymorphic class may lead to any class that is derived from it.
+    fn add_derived_classes(&mut self) {
+        let model = self.model;
+        let mut derived: FxHashMap<RecordId, Vec<RecordId>> = FxHashMap::default();
+        for (id, _) in model.records().filter(|&(id, _)| model.traits(id).is_polymorphic) {
+            model.bases(id).for_each(|(base, _)| derived.entry(base).or_default().push(id));
+        }
+        // The list of kinds grows as it is read.
+        let mut next = 0;
+        while next < self.schema.kinds.len() {
+            let mut pending = Vec::new();
+            if let Kind::Pointer(pointer) = self.schema[TypeRef::new(next)]
+                && let Kind::Record(record) = self.schema[pointer.target]
+            {
+                pending.extend(Some(self.schema[record].id).filter(|&id| model.traits(id).is_polymorphic));
+            }
+            while let Some(id) = pending.pop() {
+                pending.extend(derived.remove(&id).unwrap_or_default().into_iter().rev());
+                if model.is_mine(Decl::Record(id)) && is_root(model, Decl::Record(id)) {
+                    // One that cannot be reflected is named by the write that meets it.
+                    _ = self.add_type(model[id].header.ty);
+                }
+            }
+            next += 1;
         }
     }
 
@@ -99,6 +127,9 @@ impl<'a> Builder<'a> {
         let definition = model[id].definition.as_ref().ok_or(missing)?;
         if definition.traits.is_invalid {
             return Err(Reason::UnresolvedType);
+        }
+        if is_handle_to_incomplete(model, id) {
+            return Err(Reason::IncompleteType);
         }
         if definition.traits.is_lambda {
             return Err(Reason::CodePointer);

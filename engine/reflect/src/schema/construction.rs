@@ -1,6 +1,8 @@
 //! Whether a record can be made without arguments.
 
-use cxxray_model::{Access, Decl, Definition, Field, MethodKind, Model, RecordId, RecordKind, Scope, Type};
+use cxxray_model::{
+    Access, Argument, Decl, Definition, Field, Method, MethodKind, Model, RecordId, RecordKind, Scope, Type,
+};
 use rustc_hash::FxHashMap;
 
 use super::Construction;
@@ -88,4 +90,15 @@ impl Constructibility {
 pub fn is_templated(model: &Model, id: RecordId) -> bool {
     let mut scopes = model.enclosing(Scope::Record(id));
     scopes.any(|scope| matches!(scope, Scope::Record(id) if model[id].specialization.is_some()))
+}
+
+/// Whether it is a template over a class that is only declared, with a destructor that has never been compiled.
+/// Such a destructor most often releases the object, which takes that class's definition.
+pub fn is_handle_to_incomplete(model: &Model, id: RecordId) -> bool {
+    let arguments =
+        model[id].specialization.iter().flat_map(|it| &it.arguments).filter_map(Argument::as_type);
+    let is_only_declared = |held: RecordId| model[held].definition.is_none() && !is_templated(model, held);
+    let is_untried = |method: &Method| method.kind == MethodKind::Destructor && !method.is_defined;
+    arguments.filter_map(|ty| model.as_record(ty)).any(is_only_declared)
+        && model[id].definition.as_ref().is_none_or(|definition| definition.methods.iter().any(is_untried))
 }

@@ -257,6 +257,10 @@ fn bit_anchor(model: &Model, id: RecordId, path: &[usize]) -> Option<BitAnchor> 
         return Some(BitAnchor::Start);
     }
     let attributes = &model[id].header.attributes;
+    let mut run = definition.fields[..=index].iter().rev().take_while(|field| field.bit_width.is_some());
+    if attributes.is_ms_struct || run.any(|field| has_unusual_place(model, field)) {
+        return None;
+    }
     match definition.fields[..index].iter().rfind(|field| field.bit_width.is_none()) {
         None if definition.bases.is_empty() => Some(BitAnchor::Start),
         // A probe with the same bases shows where they end, but it would not be packed alike.
@@ -271,6 +275,15 @@ fn bit_anchor(model: &Model, id: RecordId, path: &[usize]) -> Option<BitAnchor> 
         Some(field) if field.name.is_empty() || field.attributes.has_no_unique_address => None,
         Some(field) => Some(BitAnchor::After(field.name.clone())),
     }
+}
+
+/// Whether generated code cannot learn a field's alignment from its type.
+pub fn has_unusual_place(model: &Model, field: &Field) -> bool {
+    let is_aligned_alias =
+        |ty| matches!(model[ty], Type::Alias(id) if !model[id].header.attributes.alignments.is_empty());
+    let is_unnamed_enum = field.name.is_empty()
+        && matches!(*model.shape(field.ty), Type::Enum(id) if model[id].fixed_type.is_none());
+    is_unnamed_enum || !field.attributes.alignments.is_empty() || model.layers(field.ty).any(is_aligned_alias)
 }
 
 /// Whether `test` holds for a record or for any that it holds by value.

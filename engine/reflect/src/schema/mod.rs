@@ -13,20 +13,23 @@ mod members;
 mod naming;
 mod omission;
 mod selection;
+mod siblings;
 mod side_file;
+mod suggestion;
 mod types;
 pub mod units;
 
 pub use annotations::{Annotations, Io, take_generator_tags};
-pub use construction::is_templated;
+pub use construction::{is_handle_to_incomplete, is_templated};
 use cxxray_model::{Arena, Decl, Model, TypeId, typed_id};
 pub(crate) use kinds::named;
 pub use kinds::{Associative, Container, Kind, Ownership, Pointer, Sequence};
-pub use members::Annotatable;
+pub use members::{Annotatable, has_unusual_place};
 pub use naming::{CppName, cxx_member_name, is_cxx_keyword, is_source_file};
 pub use omission::{Omission, Reason};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use selection::{Selection, SelectionError, default_files};
+pub use siblings::{SiblingError, evaluate_length};
 pub(crate) use side_file::name_key;
 pub use side_file::{SideFile, SideFileError};
 pub use types::{
@@ -61,7 +64,7 @@ pub struct Schema {
 }
 
 impl Schema {
-    /// Reflects the selected types and all that they reach through bases, members and pointers.
+    /// Reflects the selected types and all that they reach through bases, members and pointers, derived classes too.
     pub fn new(model: &Model, selection: &Selection, side_file: &SideFile) -> Result<Self, SelectionError> {
         Ok(Self::of(model, &selection.resolve(model)?, side_file))
     }

@@ -82,9 +82,10 @@ impl Reason {
                 "untagged-union",
                 "the union is not plain bytes; name the member that picks its alternative with [Tag(member)]",
             ),
-            Self::UnplacedBitField => {
-                ("unplaced-bit-field", "the bit-field is not public, and no member before it fixes its place")
-            }
+            Self::UnplacedBitField => (
+                "unplaced-bit-field",
+                "the bit-field is not public, and its place is not certain; make it public",
+            ),
             Self::UndefinedStatic => (
                 "undefined-static",
                 "the dump has no definition of the static member; mark it [Defined] if your program has one",

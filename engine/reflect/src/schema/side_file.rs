@@ -1,20 +1,35 @@
 //! Annotations from outside a member's own comment.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use cxxray_model::{Comment, Decl, Model, RecordId};
 
-use super::Annotations;
+use super::annotations::Position;
 use super::naming::dictionary_name;
+use super::suggestion::suggest;
+use super::{Annotatable, Annotations};
 
 /// Annotations for headers that cannot be edited.
 ///
 /// Each line is `Type::member // text`, where the text reads as a trailing comment would and
-/// overrides what the header says. A template's bare name stands for all its specializations.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// overrides what the header says. Lines for one member add up. A template's bare name stands for all its specializations.
+#[derive(Clone, Debug, Default)]
 pub struct SideFile {
-    entries: BTreeMap<String, String>,
+    entries: BTreeMap<String, Entry>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Entry {
+    /// The number of its first line, if it was read from a file.
+    line: usize,
+    texts: Vec<String>,
+}
+
+impl PartialEq for SideFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
 }
 
 /// A line of a side file that cannot be used.
@@ -25,35 +40,76 @@ pub enum SideFileError {
         "line {0}: expected `Type::member // annotations`, such as `sim::Rover::mass // (kg) [ReadOnly]`"
     )]
     Malformed(usize),
+    /// No member has the line's name. The last text suggests one.
+    #[error("line {0}: the dump has no member `{1}`.{2} Correct the line, or delete it.")]
+    UnknownMember(usize, String, String),
 }
 
 impl SideFile {
     /// Reads a side file. Empty lines and lines that start with `//` are skipped.
     pub fn parse(text: &str) -> Result<Self, SideFileError> {
         let mut side_file = Self::default();
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().map(str::trim).enumerate() {
+        for (index, line) in text
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .split(['\r', '\n'])
+            .map(str::trim)
+            .enumerate()
+        {
             match line.split_once("//") {
                 _ if line.is_empty() || line.starts_with("//") => {}
-                Some((member, text)) if member.contains("::") => side_file.set(member, text),
+                Some((member, text)) if member.contains("::") => side_file.add(member, text, index + 1),
                 _ => return Err(SideFileError::Malformed(index + 1)),
             }
         }
         Ok(side_file)
     }
 
+    /// Refuses the first line that matches no member of the model, since it would silently do nothing.
+    pub fn check(&self, model: &Model) -> Result<(), SideFileError> {
+        let owner_of = |key: &str| key.rsplit_once("::").map_or("", |parts| parts.0).to_owned();
+        let owners: BTreeSet<String> = self.entries.keys().map(|key| owner_of(key)).collect();
+        let members_where = |is_wanted: &dyn Fn(RecordId, &String) -> bool| -> BTreeSet<String> {
+            let names = model.records().flat_map(|(id, _)| owner_keys(model, id).map(move |key| (id, key)));
+            let members = |(id, owner): (RecordId, String)| {
+                Annotatable::all(model, id).into_iter().map(move |member| format!("{owner}::{}", member.name))
+            };
+            names.filter(|(id, key)| is_wanted(*id, key)).flat_map(members).collect()
+        };
+        if owners.is_empty() {
+            return Ok(());
+        }
+        let known = members_where(&|_, key| owners.contains(key));
+        let unknown = self.entries.iter().filter(|(key, _)| !known.contains(*key));
+        let Some((key, entry)) = unknown.min_by_key(|(_, entry)| entry.line) else { return Ok(()) };
+        let candidates = members_where(&|id, key| owners.contains(key) || model.is_mine(Decl::Record(id)));
+        Err(SideFileError::UnknownMember(
+            entry.line,
+            key.clone(),
+            suggest(key, candidates.iter().map(String::as_str)),
+        ))
+    }
+
     /// Sets the text for `Type::member`. Empty text removes the entry.
     pub fn set(&mut self, member: &str, text: &str) {
+        self.entries.remove(&name_key(member));
+        self.add(member, text, 0);
+    }
+
+    fn add(&mut self, member: &str, text: &str, line: usize) {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if text.is_empty() {
-            self.entries.remove(&name_key(member));
-        } else {
-            self.entries.insert(name_key(member), text);
+        if !text.is_empty() {
+            self.entries
+                .entry(name_key(member))
+                .or_insert(Entry { line, texts: Vec::new() })
+                .texts
+                .push(text);
         }
     }
 
-    /// The text for `Type::member`, which is empty if it has no entry.
-    pub fn get(&self, member: &str) -> &str {
-        self.entries.get(&name_key(member)).map_or("", String::as_str)
+    /// Whether it has a line for `Type::member`.
+    pub fn has(&self, member: &str) -> bool {
+        self.entries.contains_key(&name_key(member))
     }
 
     /// The name of a member in a side file.
@@ -70,13 +126,11 @@ impl SideFile {
     ) -> Annotations {
         let mut annotations = Annotations::of(comment);
         if !self.entries.is_empty() {
-            let name = dictionary_name(model, Decl::Record(record));
-            let template = name.split('<').next().filter(|_| name.ends_with('>'));
-            for owner in template.into_iter().chain([name.as_str()]) {
-                if let Some(text) = self.entries.get(&name_key(&format!("{owner}::{member}"))) {
-                    annotations.read(text, true);
-                }
-            }
+            let entries =
+                owner_keys(model, record).filter_map(|owner| self.entries.get(&format!("{owner}::{member}")));
+            entries
+                .flat_map(|entry| &entry.texts)
+                .for_each(|text| annotations.read(text, Position::SideFile));
         }
         annotations
     }
@@ -84,8 +138,19 @@ impl SideFile {
 
 impl fmt::Display for SideFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.entries.iter().try_for_each(|(member, text)| writeln!(f, "{member} // {text}"))
+        let mut lines = self
+            .entries
+            .iter()
+            .flat_map(|(member, entry)| entry.texts.iter().map(move |text| (member, text)));
+        lines.try_for_each(|(member, text)| writeln!(f, "{member} // {text}"))
     }
+}
+
+/// The names by which a line may mean a record: its template's, and then its own.
+fn owner_keys(model: &Model, record: RecordId) -> impl Iterator<Item = String> + use<> {
+    let name = name_key(&dictionary_name(model, Decl::Record(record)));
+    let template = name.split('<').next().filter(|_| name.ends_with('>')).map(str::to_owned);
+    template.into_iter().chain([name])
 }
 
 /// A name with only the spaces that separate words.

@@ -38,11 +38,45 @@ void list_elements(void* container, std::vector<void*>& elements) {
     }
 }
 
+/// An iterator that is no more than its bytes.
+template <class Iterator>
+struct Unchecked {
+    using Plain = Iterator;
+    static const Plain& of(const Iterator& iterator) { return iterator; }
+    static Iterator make(const Plain& plain, const void* /*container*/) { return plain; }
+};
+
+#if defined(__GLIBCXX__) && defined(_GLIBCXX_DEBUG)
+/// In debug mode, a container keeps a list of its iterators.
+template <class Inner, class Container, class Category>
+struct Unchecked<__gnu_debug::_Safe_iterator<Inner, Container, Category>> {
+    using Checked = __gnu_debug::_Safe_iterator<Inner, Container, Category>;
+    using Plain = Inner;
+    static const Plain& of(const Checked& iterator) { return iterator.base(); }
+    static Checked make(const Plain& plain, const void* container) {
+        return container == nullptr ? Checked() : Checked(plain, static_cast<const Container*>(container));
+    }
+};
+#endif
+
+template <class Iterator>
+std::string iterator_bytes(const void* iterator) {
+    const auto& plain = Unchecked<Iterator>::of(object_at<Iterator>(iterator));
+    return {static_cast<const char*>(address_of(plain)), sizeof plain};
+}
+
+template <class Iterator>
+void assign_iterator(void* iterator, std::string_view bytes, const void* container) {
+    auto plain = typename Unchecked<Iterator>::Plain();
+    bytes.copy(static_cast<char*>(address_of(plain)), sizeof plain);
+    object_at<Iterator>(iterator) = Unchecked<Iterator>::make(plain, bytes.empty() ? nullptr : container);
+}
+
 template <class Container>
 void list_iterators(void* address, std::vector<std::string>& iterators) {
     auto& container = object_at<Container>(address);
     for (auto iterator = container.begin();; ++iterator) {
-        iterators.emplace_back(static_cast<const char*>(address_of(iterator)), sizeof iterator);
+        iterators.push_back(iterator_bytes<decltype(iterator)>(address_of(iterator)));
         if (iterator == container.end()) {
             return;
         }

@@ -5,6 +5,7 @@
 #include "lifecycle.hpp"
 
 #include <limits>
+#include <typeinfo>
 
 CXXRAY_QUIET_BEGIN
 
@@ -22,6 +23,9 @@ void refresh_types();
 /// Moves the saved members of one object into another, for types that C++ cannot safely move.
 void transfer(const Type& type, void* from, void* to);
 
+/// The descriptor that any library of the program has made for the type with this mangled name, or else a new one.
+const Type& shared_descriptor(const char* name, const Type& (*make)());
+
 /// A class or enum starts out opaque, so it may be incomplete. Its export fills it in.
 template <class T, class = void>
 struct Describe {
@@ -29,11 +33,19 @@ struct Describe {
 };
 
 template <class T>
+struct Named {};
+
+template <class T>
 const Type& descriptor() {
     if constexpr (std::is_const_v<T> || std::is_volatile_v<T>) {
         return descriptor<std::remove_cv_t<T>>();
     } else {
+        // A library with hidden visibility has its own copy of this variable.
+#if defined(__cpp_rtti)
+        static const Type& type = shared_descriptor(typeid(Named<T>).name(), Describe<T>::make);
+#else
         static const Type& type = Describe<T>::make();
+#endif
         return type;
     }
 }

@@ -38,6 +38,12 @@ inline constexpr std::string_view heap_prefix = "cxxray_heap_";
 inline constexpr std::string_view trick_local_prefix = "trick_anon_local_";
 /// Trick's own prefix for an extern.
 inline constexpr std::string_view trick_extern_prefix = "trick_anon_extern_";
+/// Starts the first line of a checkpoint of ours, and its last.
+inline constexpr std::string_view checkpoint_mark = "// cxxray checkpoint ";
+/// The rest of that first line.
+inline constexpr std::uint32_t checkpoint_version = 2;
+/// The rest of that last line.
+inline constexpr std::string_view checkpoint_end = "ends here";
 /// Sizes a container in a checkpoint. No object has this name.
 inline constexpr std::string_view resize_keyword = "RESIZE_STL";
 /// Chooses a variant's alternative in a checkpoint. No object has this name.

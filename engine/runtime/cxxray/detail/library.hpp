@@ -195,27 +195,41 @@ struct Describe<std::weak_ptr<T>> {
 
 template <class Iterator, IteratorFamily Family>
 struct DescribeIterator {
+    static constexpr IteratorFamily family = Family;
+
     static const Type& make() {
         Type& type = start_type<Iterator>(Kind::iterator, "iterator");
         type.element = &descriptor<typename Iterator::value_type>();
         type.internals.spelling.arguments = {argument<typename Iterator::value_type>()};
         type.internals.container.family = Family;
+        type.internals.iterator = {iterator_bytes<Iterator>, assign_iterator<Iterator>, swap};
         return finish(type);
     }
+
+    static void swap(void* left, void* right) { std::swap(object_at<Iterator>(left), object_at<Iterator>(right)); }
 };
 
 // The standard does not name iterator types, so each library's own names are needed.
-#define CXXRAY_DESCRIBE_ITERATOR(Iterator, family)                                                                     \
+#define CXXRAY_DESCRIBE_ITERATOR(Iterator, walked)                                                                     \
     template <class... Arguments>                                                                                      \
-    struct Describe<Iterator<Arguments...>> : DescribeIterator<Iterator<Arguments...>, IteratorFamily::family> {};
+    struct Describe<Iterator<Arguments...>> : DescribeIterator<Iterator<Arguments...>, IteratorFamily::walked> {};
 
-#if defined(__GLIBCXX__) && !defined(_GLIBCXX_DEBUG)
+#if defined(__GLIBCXX__)
+#if defined(_GLIBCXX_DEBUG)
+#define CXXRAY_UNCHECKED std::__cxx1998
+template <class Inner, class Container, class Category>
+struct Describe<__gnu_debug::_Safe_iterator<Inner, Container, Category>, std::void_t<decltype(Describe<Inner>::family)>>
+    : DescribeIterator<__gnu_debug::_Safe_iterator<Inner, Container, Category>, Describe<Inner>::family> {};
+#else
+#define CXXRAY_UNCHECKED std
+#endif
 CXXRAY_DESCRIBE_ITERATOR(__gnu_cxx::__normal_iterator, vector)
-CXXRAY_DESCRIBE_ITERATOR(std::_Deque_iterator, deque)
-CXXRAY_DESCRIBE_ITERATOR(std::_List_iterator, list)
-CXXRAY_DESCRIBE_ITERATOR(std::_List_const_iterator, list)
+CXXRAY_DESCRIBE_ITERATOR(CXXRAY_UNCHECKED::_Deque_iterator, deque)
+CXXRAY_DESCRIBE_ITERATOR(CXXRAY_UNCHECKED::_List_iterator, list)
+CXXRAY_DESCRIBE_ITERATOR(CXXRAY_UNCHECKED::_List_const_iterator, list)
 CXXRAY_DESCRIBE_ITERATOR(std::_Rb_tree_iterator, tree)
 CXXRAY_DESCRIBE_ITERATOR(std::_Rb_tree_const_iterator, tree)
+#undef CXXRAY_UNCHECKED
 #elif defined(_LIBCPP_VERSION)
 CXXRAY_DESCRIBE_ITERATOR(std::__wrap_iter, vector)
 CXXRAY_DESCRIBE_ITERATOR(std::__list_iterator, list)

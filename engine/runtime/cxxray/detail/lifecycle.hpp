@@ -44,14 +44,19 @@ T& object_at(const void* address) {
     return *static_cast<T*>(const_cast<void*>(address));
 }
 
-/// What `set_factory` was given.
 template <class T>
-inline T (*factory)() = nullptr;
+const Type& descriptor();
+
+/// Calls what `set_factory` was given, in whichever library.
+template <class T>
+T call_factory() {
+    return reinterpret_cast<T (*)()>(descriptor<T>().internals.lifecycle.factory)();
+}
 
 /// A constructor argument that builds the factory's result in place.
 template <class T>
 struct FromFactory {
-    operator T() const { return factory<T>(); }
+    operator T() const { return call_factory<T>(); }
 };
 
 struct Unrelated {};
@@ -80,6 +85,25 @@ void with_arguments_for(Emplace emplace) {
 }
 
 template <class T>
+using OwnArrayNew = decltype(T::operator new[](1));
+
+template <class T>
+void* new_array(std::size_t count) {
+    // Clang's `new T[count]` cannot call a consteval constructor. For such a class, this is all that it would do.
+    if constexpr (std::is_class_v<T> && std::is_trivially_destructible_v<T> && !compiles<OwnArrayNew, T> &&
+                  alignof(T) <= alignof(std::max_align_t)) {
+        const auto release = [](T* first) { ::operator delete[](first); };
+        std::unique_ptr<T, decltype(release)> first(static_cast<T*>(::operator new[](count * sizeof(T))), release);
+        for (std::size_t index = 0; index < count; ++index) {
+            ::new (static_cast<void*>(first.get() + index)) T();
+        }
+        return first.release();
+    } else {
+        return new T[count]();
+    }
+}
+
+template <class T>
 void allow_construction(Lifecycle& lifecycle) {
     if constexpr (std::is_abstract_v<T>) {
         return;
@@ -89,7 +113,7 @@ void allow_construction(Lifecycle& lifecycle) {
             lifecycle.create = []() -> void* { return new T(); };
         }
         if constexpr (compiles<ArrayNew, T>) {
-            lifecycle.create_array = [](std::size_t count) -> void* { return new T[count](); };
+            lifecycle.create_array = new_array<T>;
         }
     } else if constexpr (std::is_aggregate_v<T> && std::is_trivially_destructible_v<T> &&
                          std::is_trivially_copyable_v<T> && std::is_standard_layout_v<T>) {

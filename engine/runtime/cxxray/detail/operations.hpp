@@ -26,6 +26,8 @@ struct Lifecycle {
     void* (*create_array)(std::size_t count) = nullptr;
     void (*dispose)(void* object) = nullptr;
     void (*dispose_array)(void* first) = nullptr;
+    /// What `set_factory` was given. It returns a value of the type.
+    void (*factory)() = nullptr;
     /// Whether a standard container can make one in place.
     bool can_emplace = false;
 };
@@ -63,6 +65,14 @@ struct ContainerOperations {
     bool allows_equal_keys = false;
     bool is_sorted = false;
     bool has_standard_comparator = false;
+};
+
+struct IteratorOperations {
+    /// What tells it from the other iterators, as `ContainerOperations::iterators` gives it.
+    std::string (*bytes)(const void* iterator) = nullptr;
+    /// With no bytes, it leads nowhere.
+    void (*assign)(void* iterator, std::string_view bytes, const void* container) = nullptr;
+    void (*swap)(void* left, void* right) = nullptr;
 };
 
 struct SmartPointerOperations {
@@ -135,6 +145,7 @@ struct Internals {
     Spelling spelling;
     Lifecycle lifecycle;
     ContainerOperations container;
+    IteratorOperations iterator;
     SmartPointerOperations smart_pointer;
     VariantOperations variant;
     ClassOperations class_operations;
@@ -147,6 +158,10 @@ struct Internals {
     bool is_saved_as_bytes = false;
     /// Whether the export left out a field, or a base that has state.
     bool has_omitted_state = false;
+    /// Whether the export has each member, and no attribute moves one, so that a gap can only be a new member.
+    bool lists_every_member = false;
+    /// A class, this one or one that it holds, which has gained a member since its export.
+    const Type* outdated_part = nullptr;
     /// These two look through saved members and elements, so that walks can pass over plain data.
     bool holds_pointers = false;
     bool holds_containers = false;

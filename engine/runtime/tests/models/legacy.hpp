@@ -4,9 +4,11 @@
 
 #include <list>
 #include <map>
+#include <memory>
 #include <set>
 #include <stack>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 using std::string;
@@ -99,6 +101,14 @@ struct Rig {
     std::vector<std::vector<int>> table;
     std::pair<int, std::vector<int>> keyed;
     static inline int made = 0;
+};
+
+struct Ship {
+    int leg = 1;
+    std::unique_ptr<Load> load = std::make_unique<Load>();
+    std::unordered_map<int, int> table = {{1, 2}};
+    std::vector<int> holds[2] = {{1}, {2}};
+    std::vector<int> stops = {3};
 };
 
 } // namespace plant

@@ -3,6 +3,7 @@
 mod limits;
 mod mutations;
 mod spellings;
+mod trick;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -21,6 +22,24 @@ const MORE_TYPES: &str = "
 struct Tree { std::vector<Tree> branches; };
 struct Leaf { std::string name; };
 struct Bush { std::vector<Bush> branches; std::optional<Leaf> leaf; std::variant<int, Leaf> bud; };
+struct Gauges {
+    double heat;   // (C)
+    double rate;   // (r/s)
+    double angle;  // (d)
+    double length; // (M)
+    double thrust; // (oz)
+    double energy; // (kWh)
+    double charge; // (mAh)
+    double pull;   // (m/s²)
+};
+namespace ship { struct Hull { int id = 0; }; struct Deck : Hull { int id = 0; }; struct Ferry : Deck { int id = 0; }; }
+struct Cell { int first; int second; };
+struct Rack { Cell** cells; double* cursor; std::pair<int, std::vector<int>> burst; };
+struct Cargo {
+    int leg = 1;
+    std::vector<int> stops{1, 2};
+    std::optional<int> berth = 3;
+};
 struct Buffer { int count = 0; std::unique_ptr<int[]> items; ///< [Length(count)]
 };
 ";

@@ -144,6 +144,28 @@ fn graphs_and_json() {
 }
 
 #[test]
+fn marks_and_cuts() {
+    let (start, end) = ("// cxxray checkpoint 2\n", "// cxxray checkpoint ends here\n");
+    let one = "int a ;\na = 1 ;\n";
+    check(&[
+        (format!("{start}{one}{end}"), Some("a = 1")),
+        (format!("{start}{one}{end}a = 2 ;"), Some("a = 2")),
+        (format!("// A note.\n{start}{one}  {end}").replace('\n', "\r"), Some("a = 1")),
+        (format!("{one}{end}"), Some("a = 1")),
+        (format!("{start}{one}"), None),
+        (format!("{start}{one}{end}{start}a = 2 ;\n"), None),
+        (format!("{start}std::string s ;\ns = \"{}\" ;\n", end.trim_end()), None),
+        (format!("// cxxray checkpoint 3\n{one}{end}"), None),
+        (format!("{one}// A note.\ra = 2 ;\n"), Some("a = 2")),
+        (format!("{one}a = 12\n"), Some("a = 12")),
+        (format!("{one}a = 12"), None),
+        ("int a ;\nint b".to_owned(), None),
+        ("// Variable Declarations.\n;\n".to_owned(), None),
+        (" ".to_owned(), None),
+    ]);
+}
+
+#[test]
 fn samples_in_any_encoding() {
     let mut cases = vec![(ICG2.into(), Some("rig.temps[0] = 1000000")), (TRICK.into(), Some("a.next = &b"))];
     for (_, sample) in SAMPLES {
@@ -159,7 +181,6 @@ fn samples_in_any_encoding() {
 #[test]
 fn only_a_program_refuses_what_it_cannot_restore() {
     let files = [
-        "",
         "plant::Rules r ; r.time = 1 ;",
         "plant::Rules::limit = 1 ;",
         "plant::Unions u ; u.either.text = \"not selected\" ;",

@@ -1,5 +1,6 @@
 //! The checkpoint text, which `docs/reference/checkpoints.md` specifies.
 
+mod marks;
 mod parse;
 mod path;
 mod write;

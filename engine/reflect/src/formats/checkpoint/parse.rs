@@ -1,22 +1,31 @@
 //! Parsing a checkpoint: ours, ICG2's or Trick's.
 
+use super::marks;
 use super::path::path;
 use crate::facts::{CLEAR_CALL, CLEAR_KEYWORD, RESIZE_KEYWORD, SELECT_KEYWORD};
+use crate::formats::Source;
 use crate::formats::scanner::Scanner;
 use crate::formats::statement::{Action, Declaration, Declared, Document, Fault, Form, Literal, Statement};
-use crate::objects::{lacks_name, name_length, strings};
+use crate::objects::{Clearing, Problem, lacks_name, name_length, strings};
 
-pub(in crate::formats) fn parse(text: &[u8]) -> Result<Document<'_>, Fault> {
+pub(in crate::formats) fn parse(text: &[u8], source: Source) -> Result<Document<'_>, Fault> {
+    let mut may_be_empty = source == Source::Stored || marks::check(text)?;
     let mut document = Document { is_checkpoint: true, ..Document::default() };
     let mut scanner = Scanner::new(text);
     while scanner.peek().is_some() {
         if !scanner.eat(b';') {
             statement(&mut scanner, &mut document)?;
+            may_be_empty = true;
         }
+    }
+    match document.unfinished.take() {
+        Some(fault) if source == Source::File => return Err(fault),
+        _ if !may_be_empty => return Err(Problem::NoStatement.into()),
+        _ => {}
     }
     let has = |test: fn(&Action) -> bool| document.statements.iter().any(|statement| test(&statement.action));
     document.has_trick_containers = !has(|action| matches!(action, Action::Resize(_)))
-        && (has(|action| matches!(action, Action::Clear(_)))
+        && (has(|action| matches!(action, Action::Clear(..)))
             || memchr::memmem::find(text, b"// STL: ").is_some());
     Ok(document)
 }
@@ -43,7 +52,8 @@ fn statement<'t>(scanner: &mut Scanner<'t>, document: &mut Document<'t>) -> Resu
         }
         CLEAR_KEYWORD | CLEAR_CALL => {
             skip_arguments(scanner)?;
-            Action::Clear(document.declarations.len())
+            let clearing = if target == CLEAR_CALL { Clearing::AsTrick } else { Clearing::Whole };
+            Action::Clear(document.declarations.len(), clearing)
         }
         // Trick ignores a call that it does not know.
         name if is_call || matches!(name, "echo_on" | "echo_off" | "debug") => {
@@ -54,14 +64,17 @@ fn statement<'t>(scanner: &mut Scanner<'t>, document: &mut Document<'t>) -> Resu
             return declarations(scanner, document);
         }
     };
-    end(scanner).map_err(|fault| Fault { path: Some(target.to_string()), ..fault })?;
+    end(scanner, document).map_err(|fault| Fault { path: Some(target.to_string()), ..fault })?;
     document.statements.push(Statement { at, path: target, action });
     Ok(())
 }
 
 /// ICG2 lets the end of the line stand for the `;`.
-fn end(scanner: &mut Scanner) -> Result<(), Fault> {
+fn end(scanner: &mut Scanner, document: &mut Document) -> Result<(), Fault> {
     let ends_line = scanner.ends_line();
+    if scanner.ahead().is_empty() && !scanner.rest().contains(&b'\n') {
+        document.unfinished = Some(Problem::Unfinished.into());
+    }
     if scanner.peek() == Some(b';') || ends_line { Ok(()) } else { Err(scanner.expected("`;`")) }
 }
 
@@ -100,7 +113,7 @@ fn declarations<'t>(scanner: &mut Scanner<'t>, document: &mut Document<'t>) -> R
         scanner.peek();
     }
     document.declarations.push(Declaration { at, subject: Declared::Text(text.trim_end().to_owned()) });
-    end(scanner)
+    end(scanner, document)
 }
 
 fn is_unfinished(declaration: &str) -> bool {

@@ -1,13 +1,13 @@
 //! Writing a checkpoint.
 
-use crate::facts::{RESIZE_KEYWORD, SELECT_KEYWORD};
+use crate::facts::{CHECKPOINT_END, CHECKPOINT_MARK, CHECKPOINT_VERSION, RESIZE_KEYWORD, SELECT_KEYWORD};
 use crate::formats::output::{Output, Written};
 use crate::objects::{Node, Storage, Value};
 
 pub(in crate::formats) fn write(out: &mut Output) -> Written {
     let objects = out.objects;
     let entries = out.entries();
-    out.push("// Variable Declarations.\n");
+    out.push(&format!("{CHECKPOINT_MARK}{CHECKPOINT_VERSION}\n// Variable Declarations.\n"));
     for (id, name) in entries {
         if objects
             .object(*id)
@@ -24,7 +24,9 @@ pub(in crate::formats) fn write(out: &mut Output) -> Written {
     entries.iter().try_for_each(|(id, name)| {
         path.replace_range(.., name);
         out.object(*id, |out, node| assignments(out, &mut path, node))
-    })
+    })?;
+    out.text.extend([CHECKPOINT_MARK, CHECKPOINT_END, "\n"]);
+    Ok(())
 }
 
 fn assignments(out: &mut Output, path: &mut String, node: Node) -> Written {

@@ -2,7 +2,7 @@
 
 use super::Restorer;
 use crate::formats::statement::{Fault, Form, Literal};
-use crate::objects::{Address, Found, Node, Place, Problem, Storage, Value};
+use crate::objects::{Address, Clearing, Found, Node, Place, Problem, Storage, Value};
 
 use crate::schema::{Kind, Ownership};
 
@@ -49,7 +49,7 @@ impl<'a> Restorer<'a, '_> {
         let length = match node.kind() {
             kind if kind.is_resizable() => return self.objects.resize(place, count),
             Kind::Array(..) | Kind::StdArray(..) if self.document.is_checkpoint => {
-                self.objects.zero(place);
+                self.objects.zero(place, Clearing::Whole);
                 return Ok(());
             }
             Kind::Array(_, length) | Kind::StdArray(_, length) => *length,
@@ -79,6 +79,9 @@ impl<'a> Restorer<'a, '_> {
                     }) =>
             {
                 return self.point_when_possible(place, (at, path, 0));
+            }
+            Form::Pointer(path, 0) if let Some(target) = self.trick_address(node, path) => {
+                Value::pointer(Address::of(target))
             }
             Form::Pointer(path, extra) if is_pointer => {
                 return self.point_when_possible(place, (at, path, *extra));

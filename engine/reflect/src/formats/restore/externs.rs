@@ -82,7 +82,7 @@ impl<'a> Restorer<'a, '_> {
         };
         let mut undeclared: BTreeMap<&str, Uses> = BTreeMap::new();
         let statements =
-            || self.document.statements.iter().filter(|it| !matches!(it.action, Action::Clear(_)));
+            || self.document.statements.iter().filter(|it| !matches!(it.action, Action::Clear(..)));
         for statement in statements() {
             let Some((name, rest)) = split(&statement.path) else { continue };
             let uses =

@@ -3,6 +3,7 @@
 mod assign;
 mod early;
 mod externs;
+mod trick_addresses;
 mod trick_containers;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::statement::{Action, Declared, Document, Fault, Statement};
-use crate::objects::{Address, Found, ObjectId, Objects, Place, Problem, Storage, generated_storage};
+use crate::objects::{
+    Address, Clearing, Found, ObjectId, Objects, Place, Problem, Storage, generated_storage,
+};
 use crate::schema::TypeRef;
 
 /// Returns a sentence for each thing that had to be guessed or dropped.
@@ -154,8 +157,8 @@ impl<'a, 't> Restorer<'a, 't> {
 
     fn apply(&mut self, statement: &'a Statement<'t>) -> Result<(), Fault> {
         let fault = |problem| Fault { at: statement.at, path: Some(statement.path.to_string()), problem };
-        if let Action::Clear(declarations) = statement.action {
-            self.clear(declarations);
+        if let Action::Clear(declarations, clearing) = statement.action {
+            self.clear(declarations, clearing);
             return Ok(());
         }
         let Found::Address(address) = self.resolve(&statement.path).map_err(fault)? else { return Ok(()) };
@@ -173,11 +176,11 @@ impl<'a, 't> Restorer<'a, 't> {
                 self.objects.select(&place, *index).map_err(fault)?;
                 self.release_held(&place)
             }
-            Action::Clear(_) => Ok(()),
+            Action::Clear(..) => Ok(()),
         }
     }
 
-    fn clear(&mut self, declarations: usize) {
+    fn clear(&mut self, declarations: usize, clearing: Clearing) {
         let later: FxHashSet<ObjectId> =
             self.declared.iter().filter(|it| it.1 >= declarations).map(|it| it.0).collect();
         let mut cleared: FxHashSet<ObjectId> =
@@ -187,7 +190,7 @@ impl<'a, 't> Restorer<'a, 't> {
         types.into_iter().for_each(|ty| cleared.extend(&self.objects.dictionary.contents(ty).statics));
         self.early.retain(|place, _| !cleared.contains(&place.object));
         self.pending.retain(|place, _| !cleared.contains(&place.object));
-        cleared.into_iter().for_each(|id| self.objects.zero(&Place::of(id)));
+        cleared.into_iter().for_each(|id| self.objects.zero(&Place::of(id), clearing));
     }
 
     fn fault(&self, at: usize, place: &Place, problem: Problem) -> Fault {

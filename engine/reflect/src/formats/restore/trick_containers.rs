@@ -95,7 +95,11 @@ impl Restorer<'_, '_> {
                 (self.objects.existing(&Place::of(id).child(index))?, self.objects.existing(&place)?);
             let value = match from.value {
                 Value::Bytes(inner) if is_container(to) => {
-                    let inner = String::from_utf8_lossy(inner).into_owned();
+                    // In a pair, Trick gives only the end of the name.
+                    let inner = match &**inner {
+                        b"inner" => format!("{name}_inner"),
+                        whole => String::from_utf8_lossy(whole).into_owned(),
+                    };
                     self.import(&place, &inner)?;
                     continue;
                 }

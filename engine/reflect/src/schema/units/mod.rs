@@ -6,6 +6,10 @@ use table::{Dimension, METRIC, NONE, OTHER, PREFIXES, ZEROS};
 
 use crate::facts::{MAX_UNITS_LENGTH, MAX_UNITS_POWER};
 
+const SUPERSCRIPTS: [char; 4] = ['¹', '²', '³', '⁴'];
+/// Trick's one name with dots in it.
+const DOTTED_NAUTICAL_MILE: &str = "n.m.";
+
 /// A unit, or a product of powers of units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Units {
@@ -73,6 +77,10 @@ fn factor(rest: &mut &str) -> Option<Units> {
         *rest = rest.strip_prefix(')')?;
         return Some(units);
     }
+    if let Some(after) = rest.strip_prefix(DOTTED_NAUTICAL_MILE) {
+        *rest = after;
+        return named("nmi");
+    }
     let is_letter = |character: char| character.is_alphabetic() || matches!(character, '_' | '%' | '°');
     let length = rest.find(|character| !is_letter(character)).unwrap_or(rest.len());
     let is_one = rest.starts_with('1') && !rest[1..].starts_with(|next: char| next.is_alphanumeric());
@@ -81,8 +89,15 @@ fn factor(rest: &mut &str) -> Option<Units> {
     named(name)
 }
 
-/// Reads `2`, `^2`, `**2` or `-1`, if one follows.
+/// Reads `2`, `^2`, `**2`, `-1` or `²`, if one follows.
 fn exponent(rest: &mut &str) -> Option<i32> {
+    let (sign, unsigned) = rest.strip_prefix('⁻').map_or((1, *rest), |unsigned| (-1, unsigned));
+    let raised =
+        (1..).zip(SUPERSCRIPTS).find_map(|(power, digit)| Some((power, unsigned.strip_prefix(digit)?)));
+    if let Some((power, after)) = raised {
+        *rest = after;
+        return Some(sign * power);
+    }
     let marked = rest.strip_prefix('^').or_else(|| rest.strip_prefix("**"));
     let signed = marked.unwrap_or(rest);
     let (sign, unsigned) = signed.strip_prefix('-').map_or((1, signed), |unsigned| (-1, unsigned));

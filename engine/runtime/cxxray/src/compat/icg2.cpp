@@ -1,6 +1,6 @@
 // ICG2's type dictionary.
 #include "../../../DataTypeInator.hpp"
-#include "../memory/values.hpp"
+#include "../memory/address_map.hpp"
 
 namespace cxxray::icg2 {
 
@@ -23,28 +23,49 @@ void* DataType::createInstance(std::size_t count) const {
 
 void DataType::deleteInstance(void* instance) const { detail::delete_from_heap(array_of(*type_, 1), instance); }
 
-bool DataType::accept(DataTypeVisitor* visitor) const {
-    const auto node = std::make_shared<const DataType>(*this);
-    const Type& type = detail::unwrap(*type_);
-    switch (type.kind) {
+Node DataType::node() const {
+    switch (detail::unwrap(*type_).kind) {
     case Kind::sequence:
     case Kind::set:
     case Kind::map:
-    case Kind::optional: return visitor->visitSequenceType(node);
-    case Kind::enumeration: return visitor->visitEnumeratedType(node);
-    case Kind::string: return visitor->visitStringType(node);
+    case Kind::optional: return Node::sequence;
+    case Kind::enumeration: return Node::enumerated;
+    case Kind::string: return Node::string;
     case Kind::pointer:
-    case Kind::iterator: return visitor->visitPointerType(node);
-    case Kind::array: return visitor->visitArrayType(node);
+    case Kind::iterator: return Node::pointer;
+    case Kind::array: return Node::array;
     case Kind::record:
-    case Kind::variant: return visitor->visitCompositeType(node);
+    case Kind::variant: return Node::composite;
     case Kind::opaque:
     case Kind::boolean:
     case Kind::integer:
     case Kind::floating:
     case Kind::atomic: break;
     }
-    return visitor->visitPrimitiveDataType(node);
+    return Node::primitive;
+}
+
+void clear_value(const Ref& value) { detail::clear(value); }
+
+bool resize_sequence(const Ref& sequence, std::size_t size) {
+    const Type& type = sequence.type();
+    if (!detail::is_container(type) || (detail::is_keyed(type) && size > 0)) {
+        return false;
+    }
+    const detail::ContainerOperations& operations = type.internals.container;
+    const bool can_grow = operations.makes_its_elements || type.element->can_create();
+    if (size > operations.capacity || (size > sequence.size() && !can_grow)) {
+        return false;
+    }
+    operations.resize(sequence.address(), size);
+    return sequence.size() == size;
+}
+
+std::optional<std::string> steps_to(const Ref& outer, const void* address, const Type& type) {
+    // The first step has a dot only if something comes before it.
+    std::string path = "@";
+    const bool is_found = detail::find_inside(outer, {address, &detail::unwrap(type)}, &path).has_value();
+    return is_found ? std::optional(path.substr(1)) : std::nullopt;
 }
 
 } // namespace cxxray::icg2

@@ -100,7 +100,7 @@ private:
             return;
         }
         const std::size_t count = first->edit.type->length;
-        plan_->spend(count, sizeof(Edit));
+        plan_->spend(count, sizeof(Edit), first->edit.assignments.size() + first->edit.children.size());
         changes_.clear(container);
         if (is_container(type)) {
             changes_.resize(container, count);
@@ -138,7 +138,9 @@ private:
             }
             const Place place = destination(assignment.index);
             if (is_nested) {
-                fill(place, plan_->string_of(assignment));
+                // In a pair, Trick gives only the end of the name.
+                const std::string& name = plan_->string_of(assignment);
+                fill(place, name == "inner" ? array.allocation.name + "_inner" : name);
                 continue;
             }
             plan_->assign(place, assignment.form, assignment.value);
@@ -148,7 +150,7 @@ private:
         }
         for (std::size_t index = 0; index < array.edit.type->length && is_composite(given); ++index) {
             Edit& edit = plan_->edit_of(destination(index));
-            edit.is_cleared = array.edit.is_cleared;
+            edit.clearing = array.edit.clearing;
             if (const auto child = array.edit.children.find(static_cast<std::uint32_t>(index));
                 child != array.edit.children.end()) {
                 edit.assignments = child->second->assignments;
@@ -163,7 +165,8 @@ private:
 };
 
 void Plan::take_trick_containers() {
-    if (!has_resized_ && declares_locals_ && (clears_all_ || text_.find("// STL:") != std::string_view::npos)) {
+    if (!has_resized_ && declares_locals_ &&
+        (clearing_ != Clearing::none || text_.find("// STL:") != std::string_view::npos)) {
         TrickContainers(*this).run();
     }
 }

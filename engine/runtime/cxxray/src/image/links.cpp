@@ -103,10 +103,10 @@ bool Fixups::follow_iterator(const Link& link) {
             }
         }
     }
-    if (link.index >= iterators.size() || iterators[link.index].size() != link.type->size) {
+    if (link.index >= iterators.size() || iterators[link.index].empty()) {
         return false;
     }
-    iterators[link.index].copy(link.address, link.type->size);
+    link.type->internals.iterator.assign(link.address, iterators[link.index], item->live);
     return true;
 }
 

@@ -1,7 +1,6 @@
 // The values inside a value, their order, and the walk over them.
+#include "../text/floats.hpp"
 #include "values.hpp"
-
-#include <cmath>
 
 namespace cxxray {
 namespace detail {
@@ -12,13 +11,25 @@ int three_way(const T& left, const T& right) {
     return static_cast<int>(right < left) - static_cast<int>(left < right);
 }
 
+/// Negative infinity, then the finite values at 0, positive infinity and NaN.
+int float_rank(const Type& type, const Scalar& value) {
+    switch (class_of(type, value)) {
+    case FloatClass::finite: break;
+    case FloatClass::infinite: return has_sign(type, value) ? -1 : 1;
+    case FloatClass::nan: return 2;
+    }
+    return 0;
+}
+
 int compare_numbers(const Ref& left, const Ref& right) {
     const Type& type = left.type();
     if (type.kind == Kind::floating) {
-        const long double first = to_long_double(type, RefAccess::load(left));
-        const long double second = to_long_double(type, RefAccess::load(right));
-        const int by_nan = three_way(std::isnan(first), std::isnan(second));
-        return by_nan != 0 ? by_nan : three_way(first, second);
+        const Scalar first = RefAccess::load(left);
+        const Scalar second = RefAccess::load(right);
+        const int rank = float_rank(type, first);
+        const int by_rank = three_way(rank, float_rank(type, second));
+        return by_rank != 0 || rank != 0 ? by_rank
+                                         : three_way(to_long_double(type, first), to_long_double(type, second));
     }
     const Wide first = to_wide(type, RefAccess::load(left));
     const Wide second = to_wide(type, RefAccess::load(right));

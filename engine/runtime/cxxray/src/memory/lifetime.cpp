@@ -1,4 +1,5 @@
 // Makes, clears, moves and destroys values.
+#include "../compat/trick_forms.hpp"
 #include "values.hpp"
 
 namespace cxxray::detail {
@@ -14,16 +15,16 @@ std::pair<const Type*, std::size_t> innermost_elements(const Type& type) {
     return {element, count};
 }
 
-void clear_children(const Ref& value) {
+void clear_children(const Ref& value, Clearing clearing) {
     const Type& type = value.type();
     const Children children = RefAccess::stored(value);
     const auto& tagged = type.internals.tagged_members;
     for (std::size_t index = 0; index < children.size(); ++index) {
         const auto is_tag = [&](const TaggedMember& member) { return member.tag_field == index; };
-        const bool is_kept = type.kind == Kind::record && (!is_clearable(*type.fields[index].member) ||
+        const bool is_kept = type.kind == Kind::record && (!is_cleared(*type.fields[index].member, clearing) ||
                                                            std::any_of(tagged.begin(), tagged.end(), is_tag));
         if (const Ref child = children[index]; child && !is_kept) {
-            clear(child);
+            clear(child, clearing);
         }
     }
 }
@@ -71,8 +72,8 @@ void transfer_value(const Ref& from, const Ref& to) {
     case Kind::floating:
     case Kind::enumeration: RefAccess::store(to, RefAccess::load(from)); break;
     case Kind::string: swap_containers<std::string>(from.address(), to.address()); break;
+    case Kind::iterator: internals.iterator.swap(from.address(), to.address()); break;
     case Kind::pointer:
-    case Kind::iterator:
         if (is_smart_pointer(type)) {
             internals.smart_pointer.swap(from.address(), to.address());
         } else {
@@ -182,7 +183,11 @@ void delete_from_heap(const Type& type, void* object) {
 
 bool is_clearable(const Member& member) { return is_restored(&member) && !member.is_const; }
 
-void clear(const Ref& value) {
+bool is_cleared(const Member& member, Clearing clearing) {
+    return is_clearable(member) && (clearing != Clearing::as_trick || is_saved_by_trick(*member.type));
+}
+
+void clear(const Ref& value, Clearing clearing) {
     const Type& type = value.type();
     if (!is_number(type) && is_bytes(value)) {
         std::memset(value.address(), 0, type.size);
@@ -194,8 +199,8 @@ void clear(const Ref& value) {
     case Kind::floating:
     case Kind::enumeration: RefAccess::store(value, Scalar()); break;
     case Kind::string: object_at<std::string>(value.address()).clear(); break;
+    case Kind::iterator: type.internals.iterator.assign(value.address(), {}, nullptr); break;
     case Kind::pointer:
-    case Kind::iterator:
         if (is_smart_pointer(type)) {
             type.internals.smart_pointer.reset(value.address(), nullptr, nullptr);
         } else if (type.pointer_kind != PointerKind::reference) {
@@ -208,7 +213,7 @@ void clear(const Ref& value) {
     case Kind::optional: type.internals.container.resize(value.address(), 0); break;
     case Kind::array:
     case Kind::variant:
-    case Kind::record: clear_children(value); break;
+    case Kind::record: clear_children(value, clearing); break;
     case Kind::opaque:
     case Kind::atomic: break;
     }

@@ -93,8 +93,7 @@ bool is_null(const Ref& link) {
     if (link.type().kind == Kind::pointer) {
         return pointer_value(link) == nullptr;
     }
-    const auto* bytes = static_cast<const char*>(link.address());
-    return std::all_of(bytes, bytes + link.type().size, [](char byte) { return byte == 0; });
+    return link.type().internals.iterator.bytes(link.address()).find_first_not_of('\0') == std::string::npos;
 }
 
 std::optional<Location> AddressMap::locate(const Query& query, std::string* path) {
@@ -195,7 +194,7 @@ std::optional<Location> AddressMap::locate_iterator(const Ref& iterator, std::st
             }
         }
     }
-    const auto found = known.find(std::string(static_cast<const char*>(iterator.address()), type.size));
+    const auto found = known.find(type.internals.iterator.bytes(iterator.address()));
     if (found == known.end()) {
         return std::nullopt;
     }

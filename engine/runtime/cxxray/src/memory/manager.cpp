@@ -1,4 +1,5 @@
 // The manager's allocations and lookups.
+#include "../compat/trick_calls.hpp"
 #include "../text/scanner.hpp"
 #include "survey.hpp"
 
@@ -40,9 +41,14 @@ Ref Allocation::ref() const {
 }
 
 Manager::Manager(const Dictionary& dictionary)
-    : dictionary_(&dictionary), allocations_(std::make_unique<detail::Allocations>()) {}
+    : dictionary_(&dictionary), allocations_(std::make_unique<detail::Allocations>()) {
+    serve_trick_calls();
+}
 
-Manager::~Manager() { allocations_->destroy_locals(); }
+Manager::~Manager() {
+    allocations_->destroy_locals();
+    detail::withdraw_from_trick_calls(*this);
+}
 
 const Allocation& Manager::declare(std::string_view declaration, void* existing) {
     const Declaration parsed = dictionary_->parse(declaration);

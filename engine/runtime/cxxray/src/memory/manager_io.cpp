@@ -2,31 +2,26 @@
 #include "../../image.hpp"
 #include "../image/file_layout.hpp"
 #include "../restore/plan.hpp"
+#include "../text/floats.hpp"
 #include "../text/scanner.hpp"
 #include "../text/unicode.hpp"
+#include "replacement.hpp"
 #include "survey.hpp"
 
-#include <cerrno>
-#include <cstdio>
 #include <fstream>
-#include <random>
 #include <sstream>
 
 namespace cxxray {
 namespace detail {
 namespace {
 
-Error file_error(const char* action, const std::string& path) {
-    return Error(std::string("cannot ") + action + " " + path + ": " + std::generic_category().message(errno));
-}
-
 std::size_t max_file_bytes(const RestoreOptions& options) {
-    return std::min<std::size_t>(options.max_file_bytes, UINT32_MAX - 1);
+    return std::min<std::size_t>(options.max_file_bytes, RestoreOptions().max_file_bytes);
 }
 
 Error too_long(const RestoreOptions& options) {
     return Error("the checkpoint is longer than " + std::to_string(max_file_bytes(options)) +
-                 " bytes; raise RestoreOptions::max_file_bytes if that is meant");
+                 " bytes, which is RestoreOptions::max_file_bytes");
 }
 
 /// Reads at most one chunk more than `limit`.
@@ -75,6 +70,28 @@ void search_from(Survey& survey, const Allocations& allocations, const std::vect
     survey.search(roots);
 }
 
+void require_current_exports(Survey& survey) {
+    for (const Allocation* object : survey.objects()) {
+        if (const Type* outdated = object->type->internals.outdated_part) {
+            throw Error(outdated->name() + " has a member that its export lacks; export it again, with the macros "
+                                           "and flags of this build",
+                        object->name);
+        }
+    }
+}
+
+/// The text as an editor shows it, unless it is that already.
+std::optional<std::string> decoded(std::string_view file) {
+    std::optional<std::string> text = from_utf16(file);
+    file = text ? *text : file;
+    const std::size_t line_end = file.find_first_of("\r\n");
+    if (line_end != std::string_view::npos && file[line_end] == '\r' && file.substr(line_end + 1, 1) != "\n") {
+        text = std::string(file);
+        std::replace(text->begin(), text->end(), '\r', '\n');
+    }
+    return text;
+}
+
 /// Reads a built-in format, which the start of the text tells.
 void read_any_format(std::string_view text, Changes& changes) {
     Scanner start(text);
@@ -95,8 +112,10 @@ void read_any_format(std::string_view text, Changes& changes) {
 
 Result Manager::write(std::ostream& stream, const std::vector<std::string>& roots) const {
     try {
+        const detail::ExactArithmetic exact;
         detail::Survey survey(*allocations_);
         detail::search_from(survey, *allocations_, roots);
+        detail::require_current_exports(survey);
         if (const std::vector<Error> problems = survey.problems(1); !problems.empty()) {
             return {problems.front(), {}};
         }
@@ -109,20 +128,21 @@ Result Manager::write(std::ostream& stream, const std::vector<std::string>& root
 }
 
 Result Manager::write_file(const std::string& path, const std::vector<std::string>& roots) const {
-    const std::string draft = path + "." + std::to_string(std::random_device()()) + ".partial";
-    std::ofstream file(draft, std::ios::binary);
-    if (!file) {
-        return {detail::file_error("write", path), {}};
+    try {
+        detail::Replacement replacement(path);
+        std::ofstream file(replacement.draft(), std::ios::binary);
+        Result result = file ? write(file, roots) : Result();
+        file.close();
+        if (!file) {
+            throw detail::file_error("write", path);
+        }
+        if (result) {
+            replacement.commit();
+        }
+        return result;
+    } catch (const Error& error) {
+        return {error, {}};
     }
-    Result result = write(file, roots);
-    file.close();
-    if (!file || (result && std::rename(draft.c_str(), path.c_str()) != 0)) {
-        result.error = detail::file_error("write", path);
-    }
-    if (!result) {
-        static_cast<void>(std::remove(draft.c_str()));
-    }
-    return result;
 }
 
 Result Manager::restore(std::istream& stream, const RestoreOptions& options) {
@@ -150,12 +170,12 @@ Result Manager::restore_text(std::string_view text, const RestoreOptions& option
         return {text.empty() ? Error("the checkpoint is empty") : detail::too_long(options), {}};
     }
     // A program's own format may start with any bytes.
-    const std::optional<std::string> decoded = agent_ == nullptr ? detail::from_utf16(text) : std::nullopt;
+    const std::optional<std::string> decoded = agent_ == nullptr ? detail::decoded(text) : std::nullopt;
     text = decoded ? *decoded : text;
     detail::Plan plan(*dictionary_, *allocations_, text, options);
     try {
         Changes changes(plan);
-        if (agent_ != nullptr) {
+        if (const detail::ExactArithmetic exact; agent_ != nullptr) {
             agent_->read(text, changes);
         } else {
             detail::read_any_format(text, changes);

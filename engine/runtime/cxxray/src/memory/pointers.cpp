@@ -39,13 +39,21 @@ private:
             if (scanner_.take('*')) {
                 value *= operand();
             } else if (scanner_.take('/')) {
-                value = std::trunc(value / operand());
+                value = std::trunc(value / divisor());
             } else if (scanner_.take('%')) {
-                value = std::fmod(value, operand());
+                value = std::fmod(value, divisor());
             } else {
                 return value;
             }
         }
+    }
+
+    long double divisor() {
+        const long double value = operand();
+        if (value == 0) {
+            throw Error("a [Length] expression divides by zero");
+        }
+        return value;
     }
 
     long double operand() {

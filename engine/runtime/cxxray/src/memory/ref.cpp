@@ -1,4 +1,5 @@
 // Paths, and reading and setting through a Ref.
+#include "../text/floats.hpp"
 #include "../text/scanner.hpp"
 #include "values.hpp"
 
@@ -251,6 +252,7 @@ std::string Ref::text() const {
         text = value == 0 ? "NULL" : "0x" + std::string(digits.data(), end);
     } else {
         detail::require_kind(detail::is_number(*type_), *this, "a number, string or pointer");
+        const detail::ExactArithmetic exact;
         detail::append_number(text, *type_, detail::RefAccess::load(*this));
     }
     return text;
@@ -268,6 +270,7 @@ void Ref::set_text(std::string_view text, std::string_view units) const {
         set(token);
         return;
     }
+    const detail::ExactArithmetic exact;
     const detail::ParsedNumber parsed = detail::parse_number(token, units, detail::RefAccess::slot(*this));
     if (parsed.was_truncated) {
         throw Error("a value of type " + type_->name() + " cannot have a fraction");

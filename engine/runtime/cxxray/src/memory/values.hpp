@@ -70,9 +70,14 @@ bool can_make_on_heap(const Type& type);
 void* make_on_heap(const Type& type);
 void delete_from_heap(const Type& type, void* object);
 
-/// Whether `clear` reaches into a member.
+/// How much of a value is zeroed or emptied, from the least to the most.
+enum class Clearing : std::uint8_t { none, as_trick, whole };
+
+/// Whether `clear` can reach into a member.
 bool is_clearable(const Member& member);
-void clear(const Ref& value);
+/// Whether it does so.
+bool is_cleared(const Member& member, Clearing clearing);
+void clear(const Ref& value, Clearing clearing = Clearing::whole);
 
 // Unions.
 

@@ -79,8 +79,8 @@ private:
     }
 
     void write(Edit& edit, const Ref& value) {
-        if (edit.is_cleared) {
-            clear(value);
+        if (edit.is_cleared()) {
+            clear(value, edit.clearing);
         }
         if (is_keyed(*edit.type) && edit.shape) {
             edit.is_postponed = has_pointer_keys(*edit.type);
@@ -278,9 +278,9 @@ private:
     void set_link(const Link& link, const Ref& pointer) {
         const Type& type = pointer.type();
         if (type.kind == Kind::iterator) {
-            std::string bytes = link.target.edit == nullptr ? "" : iterator_at(link.target);
-            bytes.resize(type.size);
-            bytes.copy(static_cast<char*>(pointer.address()), type.size);
+            const Ref container = link.target.edit == nullptr ? Ref() : value_at({link.target.edit});
+            type.internals.iterator.assign(pointer.address(), container ? iterator_at(link.target) : "",
+                                           container.address());
         } else if (is_smart_pointer(type)) {
             const bool is_null = link.target.edit == nullptr;
             type.internals.smart_pointer.reset(pointer.address(), target_address(link),

@@ -7,17 +7,6 @@ namespace cxxray {
 namespace detail {
 namespace {
 
-/// Forgets all that was asked of a value. Its edits stay, since pointers may lead to them.
-void wipe(Edit& edit) {
-    edit.shape.reset();
-    edit.kept = UINT32_MAX;
-    edit.is_cleared = false;
-    edit.assignments.clear();
-    for (const auto& [index, child] : edit.children) {
-        wipe(*child);
-    }
-}
-
 template <class Predicate>
 void wipe_children(Edit& edit, Predicate is_gone) {
     const auto is_to_gone = [&](const Assignment& assignment) { return is_gone(assignment.index); };
@@ -72,6 +61,16 @@ void check_iterator_target(const Type& iterator, Spot target) {
 }
 
 } // namespace
+
+void wipe(Edit& edit) {
+    edit.shape.reset();
+    edit.kept = UINT32_MAX;
+    edit.clearing = Clearing::none;
+    edit.assignments.clear();
+    for (const auto& [index, child] : edit.children) {
+        wipe(*child);
+    }
+}
 
 void require_restorable(const Place& place) {
     if (!place.is_restorable()) {
@@ -153,7 +152,6 @@ Place Changes::declare(const Type& type, std::string_view name) {
         throw Error("a value of type " + type.name() + " cannot be created");
     }
     detail::check_nesting(0, detail::levels_of(type));
-    plan_->spend(1, type.size);
 
     detail::Root& root = plan_->add_root({std::string(name), &type, nullptr, is_heap ? Storage::heap : Storage::local});
     root.is_declared = true;
@@ -268,22 +266,12 @@ void Changes::clear(const Place& place) {
     detail::require_restorable(place);
     detail::Edit& edit = plan_->edit_of(place);
     detail::wipe(edit);
-    edit.is_cleared = true;
+    edit.clearing = detail::Clearing::whole;
 }
 
-void Changes::clear_all() {
-    plan_->clears_all_ = true;
-    for (detail::Root* root : std::exchange(plan_->fresh_mentions_, {})) {
-        if (root->declared_at > plan_->position_) {
-            plan_->fresh_mentions_.push_back(root);
-            continue;
-        }
-        const Member* member = root->allocation.member;
-        detail::wipe(root->edit);
-        root->edit.is_cleared = member == nullptr || detail::is_clearable(*member);
-        root->is_fresh_mention = false;
-    }
-}
+void Changes::clear_all() { plan_->clear_all(detail::Clearing::whole); }
+
+void Changes::clear_as_trick() { plan_->clear_all(detail::Clearing::as_trick); }
 
 void Changes::set_number(const Place& place, std::string_view text, std::string_view units) {
     detail::require_type(detail::is_number(place.type()), place, "a number");

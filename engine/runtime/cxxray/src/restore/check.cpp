@@ -1,4 +1,5 @@
 // Checks the edits against the values that they will meet, so that applying them cannot fail.
+#include "../compat/trick_forms.hpp"
 #include "../memory/address_map.hpp"
 #include "plan.hpp"
 
@@ -80,14 +81,14 @@ public:
     explicit Verifier(Plan& plan) : plan_(&plan) {}
 
     /// `live` is nothing for a value that the restore will make.
-    void verify(Edit& edit, const Ref& live, bool is_cleared) {
+    void verify(Edit& edit, const Ref& live, Clearing clearing) {
         const Type& type = *edit.type;
         edit.will_exist = true;
-        is_cleared = is_cleared || edit.is_cleared;
+        clearing = std::max(clearing, edit.clearing);
         if (!is_composite(type)) {
             return;
         }
-        const std::size_t surviving = settle_shape(edit, live, is_cleared);
+        const std::size_t surviving = settle_shape(edit, live, clearing != Clearing::none);
         for (const Assignment& assignment : edit.assignments) {
             if (!will_have(edit, assignment.index)) {
                 fail_absent(assignment.position, {&edit, assignment.index});
@@ -100,9 +101,9 @@ public:
         for (const auto& [index, child] : edit.children) {
             if (will_have(edit, index) && !child->is_unselected) {
                 const bool stays_cleared =
-                    is_cleared &&
-                    (type.kind == Kind::record ? is_clearable(*type.fields[index].member) : !is_container(type));
-                verify(*child, children && index < surviving ? (*children)[index] : Ref(), stays_cleared);
+                    type.kind == Kind::record ? is_cleared(*type.fields[index].member, clearing) : !is_container(type);
+                verify(*child, children && index < surviving ? (*children)[index] : Ref(),
+                       stays_cleared ? clearing : Clearing::none);
             } else if (Plan::has_changes(*child)) {
                 fail_absent(child->position, {child});
             }
@@ -214,7 +215,8 @@ private:
             fail(edit, why_not_creatable(element));
         }
         try {
-            plan_->spend(added, type.element->size + (operations.list == nullptr ? 0 : node_bytes));
+            plan_->spend(added, type.element->size + (operations.list == nullptr ? 0 : node_bytes),
+                         edit.assignments.size() + edit.children.size());
         } catch (const Error& error) {
             fail(edit, error.cause());
         }
@@ -306,7 +308,8 @@ private:
         if (named && offset < object.type().size) {
             char* start = static_cast<char*>(named.type().subobject_address(named.address(), link.subobject));
             const bool is_inside = lies_in(number_of(start) + offset, number_of(object.address()), object.type().size);
-            if (is_inside && (may_alias(pointee) || find_inside(object, {start + offset, &pointee}, nullptr))) {
+            if (is_inside && (may_alias(pointee) || find_inside(object, {start + offset, &pointee}, nullptr) ||
+                              is_omitted_member(object, start + offset, pointee))) {
                 link.address = start + offset;
                 return;
             }
@@ -320,14 +323,20 @@ private:
 };
 
 void Plan::check() {
-    if (clears_all_) {
+    if (clearing_ != Clearing::none) {
         add_cleared_roots();
+    }
+    for (Root& root : roots_) {
+        if (root.is_declared && !root.is_consumed) {
+            position_ = root.declared_at;
+            spend_on(root.edit);
+        }
     }
     match();
     Verifier verifier(*this);
     for (Root& root : roots_) {
         if (root.is_reached) {
-            verifier.verify(root.edit, root.allocation.ref(), false);
+            verifier.verify(root.edit, root.allocation.ref(), Clearing::none);
         }
     }
     for (Link* link : live_links_) {

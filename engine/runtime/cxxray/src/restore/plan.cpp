@@ -1,6 +1,7 @@
 // The tree of edits: its roots, and the ways down from them.
 #include "plan.hpp"
 
+#include "../compat/trick_forms.hpp"
 #include "../image/file_layout.hpp"
 #include "../memory/survey.hpp"
 #include "../text/scanner.hpp"
@@ -13,9 +14,9 @@ Ref present_value(Spot spot) {
     spot = Plan::as_child(spot);
     if (spot.index == itself) {
         const Root& root = *spot.edit->root;
-        return root.allocation.address == nullptr || spot.edit->is_cleared ? Ref() : root.allocation.ref();
+        return root.allocation.address == nullptr || spot.edit->is_cleared() ? Ref() : root.allocation.ref();
     }
-    const Ref parent = spot.edit->is_cleared || spot.index >= spot.edit->kept ? Ref() : present_value({spot.edit});
+    const Ref parent = spot.edit->is_cleared() || spot.index >= spot.edit->kept ? Ref() : present_value({spot.edit});
     if (!parent) {
         return {};
     }
@@ -65,12 +66,29 @@ void Plan::fail(std::uint32_t position, Spot spot, std::string cause) {
     throw error(std::move(cause), path_of(spot));
 }
 
-void Plan::spend(std::size_t count, std::size_t size) {
-    if (size != 0 && count > (options_.max_new_bytes - spent_bytes_) / size) {
-        throw Error("the checkpoint asks for more than " + std::to_string(options_.max_new_bytes) +
-                    " bytes of new memory; raise RestoreOptions::max_new_bytes if that is meant");
+void Plan::spend(std::size_t count, std::size_t size, std::size_t given) {
+    constexpr std::size_t default_limit = std::size_t{1} << 30U;
+    const std::size_t limit = options_.max_new_bytes.value_or(default_limit);
+    count -= options_.max_new_bytes ? 0 : std::min(given, count);
+    if (size != 0 && count > (limit - spent_bytes_) / size) {
+        throw Error("the checkpoint asks for more than " + std::to_string(limit) +
+                    " bytes of new memory; set RestoreOptions::max_new_bytes if that is meant");
     }
     spent_bytes_ += count * size;
+}
+
+void Plan::spend_on(Edit& declared) {
+    const Type& type = *declared.type;
+    if (type.kind != Kind::array) {
+        spend(1, type.size, has_changes(declared) ? 1 : 0);
+        return;
+    }
+    spend(type.length, type.element->size, declared.assignments.size() + declared.children.size());
+    for (const auto& [index, child] : declared.children) {
+        if (child->type->kind == Kind::array && !options_.max_new_bytes) {
+            spend_on(*child);
+        }
+    }
 }
 
 Spot Plan::as_child(Spot spot) {
@@ -104,7 +122,7 @@ std::string Plan::path_of(Spot spot) {
 
 bool Plan::has_changes(const Edit& edit) {
     const auto child_has_changes = [](const auto& child) { return has_changes(*child.second); };
-    return edit.shape || edit.is_cleared || !edit.assignments.empty() ||
+    return edit.shape || edit.is_cleared() || !edit.assignments.empty() ||
            std::any_of(edit.children.begin(), edit.children.end(), child_has_changes);
 }
 
@@ -117,11 +135,30 @@ Root& Plan::add_root(Allocation allocation) {
     return root;
 }
 
+void Plan::mark_cleared(Root& root) const {
+    const Member* member = root.allocation.member;
+    const bool is_spared = clearing_ == Clearing::as_trick && !is_saved_by_trick(*root.allocation.type);
+    root.edit.clearing = is_spared || (member != nullptr && !is_clearable(*member)) ? Clearing::none : clearing_;
+}
+
+void Plan::clear_all(Clearing clearing) {
+    clearing_ = std::max(clearing_, clearing);
+    for (Root* root : std::exchange(fresh_mentions_, {})) {
+        if (root->declared_at > position_) {
+            fresh_mentions_.push_back(root);
+            continue;
+        }
+        wipe(root->edit);
+        mark_cleared(*root);
+        root->is_fresh_mention = false;
+    }
+}
+
 Root& Plan::root_of(const Allocation& allocation) {
     Root*& root = existing_[&allocation];
     if (root == nullptr) {
         root = &add_root(allocation);
-        root->edit.is_cleared = clears_all_;
+        mark_cleared(*root);
     }
     return *root;
 }
@@ -131,7 +168,7 @@ Root& Plan::root_of(const Member& static_member) {
     if (root == nullptr) {
         root = &add_root({static_name(static_member), static_member.type, static_member.static_address,
                           Storage::static_member, 0, &static_member});
-        root->edit.is_cleared = clears_all_ && is_clearable(static_member);
+        mark_cleared(*root);
     }
     return *root;
 }

@@ -39,7 +39,7 @@ struct Edit {
     std::uint32_t kept = UINT32_MAX;
     /// The size or index that it will have. Checking works it out.
     std::size_t final_shape = 0;
-    bool is_cleared = false;
+    Clearing clearing = Clearing::none;
     /// Its union will hold another member.
     bool is_unselected = false;
     /// Checking found that the value will be there.
@@ -48,6 +48,8 @@ struct Edit {
     bool is_postponed = false;
     std::vector<Assignment> assignments;
     std::map<std::uint32_t, Edit*> children;
+
+    bool is_cleared() const { return clearing != Clearing::none; }
 };
 
 /// A child of an edit, or with `itself` the edit's own value.
@@ -143,8 +145,11 @@ private:
     Plan& operator=(Plan&&) = default;
 
     [[noreturn]] void fail(std::uint32_t position, Spot spot, std::string cause);
-    /// Counts new memory against the limit.
-    void spend(std::size_t count, std::size_t size);
+    /// Counts new memory against the limit. The file has values for `given` of the `count`.
+    void spend(std::size_t count, std::size_t size, std::size_t given = 0);
+    void spend_on(Edit& declared);
+    void clear_all(Clearing clearing);
+    void mark_cleared(Root& root) const;
 
     Root& add_root(Allocation allocation);
     Root& root_of(const Allocation& allocation);
@@ -168,7 +173,7 @@ private:
     std::size_t spent_bytes_ = 0;
     /// How much of the text no reservation has been made against.
     std::size_t unreserved_bytes_;
-    bool clears_all_ = false;
+    Clearing clearing_ = Clearing::none;
     bool has_resized_ = false;
     bool declares_locals_ = false;
 
@@ -190,6 +195,9 @@ private:
     /// The start of the last line that an error was placed on, and its number.
     mutable std::pair<std::size_t, std::size_t> last_line_{0, 1};
 };
+
+/// Forgets all that was asked of a value. Its edits stay, since pointers may lead to them.
+void wipe(Edit& edit);
 
 /// How many steps into its object a value lies.
 std::size_t depth_of(const Edit& edit);

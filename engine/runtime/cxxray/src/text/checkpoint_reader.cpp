@@ -1,5 +1,7 @@
 // Reads the checkpoint text, with the forms that ICG2 and Trick write.
+#include "../compat/trick_forms.hpp"
 #include "../restore/plan.hpp"
+#include "marks.hpp"
 #include "scanner.hpp"
 
 #include <charconv>
@@ -24,6 +26,19 @@ public:
             return true;
         } catch (const NotYetDeclared&) {
             return false;
+        }
+    }
+
+    void require_statement() {
+        scanner_.skip_byte_order_mark();
+        try {
+            while (scanner_.take(';')) {
+            }
+            if (scanner_.at_end()) {
+                throw Error("the checkpoint has no statement, so it is empty or cut short");
+            }
+        } catch (const Error& error) {
+            throw placed(error);
         }
     }
 
@@ -119,7 +134,8 @@ private:
     /// Whether nothing more is on this line.
     bool ends_line() {
         const std::size_t end = scanner_.position();
-        const bool is_last = scanner_.at_end() || scanner_.since(end).find('\n') != std::string_view::npos;
+        scanner_.peek();
+        const bool is_last = scanner_.since(end).find('\n') != std::string_view::npos;
         scanner_.move_to(end);
         return is_last;
     }
@@ -129,9 +145,13 @@ private:
         const std::size_t end = scanner_.position();
         if (!scanner_.take(';')) {
             scanner_.move_to(end);
-            if (!ends_line()) {
-                scanner_.fail_expecting("';'");
+            if (ends_line()) {
+                return;
             }
+            if (scanner_.at_end()) {
+                throw Error("the checkpoint is cut short within a statement; if it is whole, end it with ';'");
+            }
+            scanner_.fail_expecting("';'");
         }
     }
 
@@ -187,7 +207,7 @@ private:
         }
         if (name == clear_keyword || name == clear_call) {
             if (pass_ != Pass::declarations) {
-                changes_->clear_all();
+                name == clear_call ? changes_->clear_as_trick() : changes_->clear_all();
             }
             end_statement();
             return true;
@@ -487,18 +507,23 @@ private:
             changes_->set_null(pointer);
             return;
         }
-        if (!scanner_.take('&') && !scanner_.at_name()) {
+        const bool is_address = scanner_.take('&');
+        if (!is_address && !scanner_.at_name()) {
             scanner_.fail_expecting("'&' and a path, or NULL");
         }
-        const Place target = take_call("alloc")
-                                 ? read_allocation(pointer)
-                                 : read_steps(scanner_, *changes_, require_root(*changes_, scanner_.name()), nullptr);
+        const Place target = take_call("alloc") ? read_allocation(pointer) : read_target(pointer, is_address);
         const std::size_t offset = read_offset();
         const std::size_t value_end = scanner_.position();
         scanner_.look_at(start);
         changes_->seek(start);
         changes_->set_pointer(pointer, target, offset);
         scanner_.move_to(value_end);
+    }
+
+    Place read_target(const Place& pointer, bool is_address) {
+        const Place root = require_root(*changes_, scanner_.name());
+        const auto as_trick = is_address ? read_trick_address(scanner_, *changes_, pointer.type(), root) : std::nullopt;
+        return as_trick ? *as_trick : read_steps(scanner_, *changes_, root, nullptr);
     }
 
     Place read_allocation(const Place& pointer) {
@@ -511,7 +536,7 @@ private:
     Scanner scanner_;
     Changes* changes_;
     Pass pass_ = Pass::all;
-    std::size_t path_start_ = 0;
+    std::size_t path_start_ = std::string_view::npos;
     std::size_t path_end_ = 0;
     std::string_view units_;
     std::string_view parent_text_;
@@ -524,6 +549,9 @@ private:
 } // namespace detail
 
 void TextAgent::read(std::string_view checkpoint, Changes& changes) {
+    if (!detail::check_marks(checkpoint, changes)) {
+        detail::CheckpointReader(checkpoint, changes).require_statement();
+    }
     if (!detail::CheckpointReader(checkpoint, changes).read_in_order()) {
         changes.plan_->start_over();
         detail::CheckpointReader(checkpoint, changes).read_declarations_first();

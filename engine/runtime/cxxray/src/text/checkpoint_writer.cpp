@@ -2,6 +2,7 @@
 #include "writer.hpp"
 
 #include <charconv>
+#include <ostream>
 
 namespace cxxray {
 namespace detail {
@@ -108,7 +109,13 @@ private:
 } // namespace detail
 
 void TextAgent::write(const Snapshot& snapshot, std::ostream& stream) {
+    const auto mark = [&](std::string_view rest) {
+        const std::string line = std::string(detail::checkpoint_mark).append(rest) + '\n';
+        stream.write(line.data(), marks_ == Marks::written ? static_cast<std::streamsize>(line.size()) : 0);
+    };
+    mark(std::to_string(detail::checkpoint_version));
     detail::CheckpointWriter(snapshot, stream).write();
+    mark(detail::checkpoint_end);
 }
 
 } // namespace cxxray

@@ -1,7 +1,8 @@
 // Reads numbers in every spelling that this runtime, ICG2 and Trick write.
-#include "scalar.hpp"
+#include "floats.hpp"
 #include "scanner.hpp"
 
+#include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -132,7 +133,7 @@ std::optional<std::string> without_point(std::string_view text) {
 
 template <class Float>
 Float narrow(long double value, std::string_view text, const NumberSlot& slot) {
-    if (std::isfinite(value) && std::abs(value) > std::numeric_limits<Float>::max()) {
+    if (std::abs(value) > std::numeric_limits<Float>::max()) {
         fail_out_of_range(text, slot);
     }
     return static_cast<Float>(value);
@@ -145,15 +146,41 @@ bool take_decimal(std::string_view& text, Number& number) {
     return error == std::errc();
 }
 
+/// Gives nothing if the number is too large.
 template <class Float>
-Float call_strtod(const std::string& text) {
+std::optional<Float> call_strtod(const std::string& text) {
+    errno = 0;
+    Float value = 0;
     if constexpr (std::is_same_v<Float, float>) {
-        return std::strtof(text.c_str(), nullptr);
+        value = std::strtof(text.c_str(), nullptr);
     } else if constexpr (std::is_same_v<Float, double>) {
-        return std::strtod(text.c_str(), nullptr);
+        value = std::strtod(text.c_str(), nullptr);
     } else {
-        return std::strtold(text.c_str(), nullptr);
+        value = std::strtold(text.c_str(), nullptr);
     }
+    return errno == ERANGE && value >= 1 ? std::nullopt : std::optional(value);
+}
+
+/// The `double` that Trick spells as `0g` and its bits.
+std::optional<Scalar> parse_hexfloat(std::string_view text) {
+    const auto bits = take_radix(text, 'g') && text.size() == 16 ? parse_digits(text, 16, false) : std::nullopt;
+    return bits ? std::optional(Scalar::of(static_cast<std::uint64_t>(bits->magnitude))) : std::nullopt;
+}
+
+/// An infinity or a NaN, if the text is one.
+std::optional<Scalar> parse_special(std::string_view text, const Type& type) {
+    bool is_negative = take_sign(text);
+    FloatClass which = is_word(text, "inf") || is_word(text, "infinity") ? FloatClass::infinite : FloatClass::finite;
+    if (is_word(text, "nan")) {
+        which = FloatClass::nan;
+    } else if (const auto bits = parse_hexfloat(text)) {
+        which = class_of(descriptor<double>(), *bits);
+        is_negative = is_negative != has_sign(descriptor<double>(), *bits);
+    }
+    if (which == FloatClass::finite) {
+        return std::nullopt;
+    }
+    return is_negative ? negated(type, special_float(type, which)) : special_float(type, which);
 }
 
 template <class Float>
@@ -167,26 +194,21 @@ Float parse_magnitude(std::string_view digits, std::string_view text, const Numb
         }
     }
 #endif
-    if (is_word(digits, "nan")) {
-        return std::numeric_limits<Float>::quiet_NaN();
+    if (parse_special(digits, descriptor<Float>())) {
+        fail_out_of_range(text, slot);
     }
-    if (is_word(digits, "inf") || is_word(digits, "infinity")) {
-        return std::numeric_limits<Float>::infinity();
-    }
-    if (std::string_view bits = digits; take_radix(bits, 'g') && bits.size() == 16) {
-        if (const auto integer = parse_digits(bits, 16, false)) {
-            return narrow<Float>(Scalar::of(static_cast<std::uint64_t>(integer->magnitude)).as<double>(), text, slot);
-        }
+    if (const auto bits = parse_hexfloat(digits)) {
+        return narrow<Float>(bits->as<double>(), text, slot);
     }
     if (text.size() > max_long_double_length && slot.type->kind == Kind::floating && is_long_double(*slot.type)) {
         throw Error("a long double is written in at most " + std::to_string(max_long_double_length) + " characters");
     }
     if (const auto plain = without_point(digits)) {
         const auto value = call_strtod<Float>(*plain);
-        if (std::isinf(value)) {
+        if (!value) {
             fail_out_of_range(text, slot);
         }
-        return value;
+        return *value;
     }
     if (const auto integer = parse_integer(digits, *slot.type);
         integer && !integer->is_too_large && (digits == text || is_digit(digits.front()))) {
@@ -231,8 +253,9 @@ ParsedNumber truncate(long double value, std::string_view text, const NumberSlot
 
 ParsedNumber parse_converted(std::string_view text, std::string_view units, const NumberSlot& slot) {
     const auto given = parse_float<double>(text, slot);
-    const double value = convert_units(given, units, slot.units);
-    if (std::isfinite(given) && !std::isfinite(value)) {
+    const volatile double converted = convert_units(given, units, slot.units);
+    const double value = converted;
+    if (class_of(descriptor<double>(), Scalar::of<double>(converted)) != FloatClass::finite) {
         fail_out_of_range(text, slot);
     }
     if (slot.type->kind != Kind::floating) {
@@ -253,8 +276,9 @@ bool take_plain_float(std::string_view& text, Scalar& value) {
 #else
     const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789.e+-"));
     const auto plain = without_point(digits.substr(digits.front() == '-' ? 1 : 0));
-    const Float number = plain ? std::copysign(call_strtod<Float>(*plain), digits.front() == '-' ? -1.0F : 1.0F) : 0;
-    const bool is_read = plain && std::isfinite(number);
+    const auto magnitude = plain ? call_strtod<Float>(*plain) : std::nullopt;
+    const bool is_read = magnitude.has_value();
+    const Float number = digits.front() == '-' ? -magnitude.value_or(0) : magnitude.value_or(0);
     text.remove_prefix(digits.size());
 #endif
     value = Scalar::of(number);
@@ -284,7 +308,15 @@ bool take_plain_number(std::string_view& text, const Type& type, Scalar& value) 
 ParsedNumber parse_number(std::string_view text, std::string_view units, const NumberSlot& slot) {
     const Type& type = *slot.type;
     units = trimmed(units);
-    if (!units.empty() && units != "--" && slot.units != "--" && units != slot.units) {
+    const bool is_converted = !units.empty() && units != "--" && slot.units != "--" && units != slot.units;
+    if (const auto special = type.kind == Kind::floating ? parse_special(text, type) : std::nullopt) {
+        if (is_converted) {
+            // The units must suit it all the same.
+            convert_units(0, units, slot.units);
+        }
+        return {*special};
+    }
+    if (is_converted) {
         return parse_converted(text, units, slot);
     }
     switch (type.kind) {

@@ -49,7 +49,7 @@ std::size_t unescape(std::string_view text, std::string& value) {
 void Scanner::skip_comments() {
     while (starts_with(rest(), "//") || starts_with(rest(), "/*")) {
         const bool is_block = text_[position_ + 1] == '*';
-        const std::size_t end = text_.find(is_block ? "*/" : "\n", position_ + 2);
+        const std::size_t end = is_block ? text_.find("*/", position_ + 2) : text_.find_first_of("\r\n", position_);
         if (is_block && end == std::string_view::npos) {
             token_start_ = position_;
             throw Error("this comment is never closed");

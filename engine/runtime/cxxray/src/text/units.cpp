@@ -6,6 +6,10 @@
 namespace cxxray::detail {
 namespace {
 
+constexpr std::array<std::string_view, 4> superscripts = {"¹", "²", "³", "⁴"};
+/// Trick's one name with dots in it.
+constexpr std::string_view dotted_nautical_mile = "n.m.";
+
 struct Units {
     double factor = 1;
     Dimension dimension = {};
@@ -85,9 +89,9 @@ private:
     }
 
     void multiply(Units& units, const Units& other, int power) const {
-        double scale = 1;
+        volatile double scale = 1;
         for (int count = 0; count < std::max(power, -power); ++count) {
-            scale *= other.factor;
+            scale = scale * other.factor;
         }
         units.factor = power < 0 ? units.factor / scale : units.factor * scale;
         for (std::size_t index = 0; index < units.dimension.size(); ++index) {
@@ -103,9 +107,16 @@ private:
             require(take(")"));
             return units;
         }
+        if (take(dotted_nautical_mile)) {
+            return named_unit("nmi").value_or(Units{});
+        }
+        const auto ends_name = [](std::string_view text) {
+            const auto starts = [&](std::string_view symbol) { return starts_with(text, symbol); };
+            return starts("·") || starts("⁻") || std::any_of(superscripts.begin(), superscripts.end(), starts);
+        };
         std::size_t length = 0;
         while (length < rest_.size() && (is_letter(rest_[length]) || rest_[length] == '%') &&
-               !starts_with(rest_.substr(length), "·")) {
+               !ends_name(rest_.substr(length))) {
             ++length;
         }
         const bool is_one =
@@ -117,8 +128,15 @@ private:
         return unit.value_or(Units{});
     }
 
-    /// Reads `2`, `^2`, `**2` or `-1`, if one follows.
+    /// Reads `2`, `^2`, `**2`, `-1` or `²`, if one follows.
     int exponent() {
+        const bool is_inverse = take("⁻");
+        for (std::size_t index = 0; index < superscripts.size(); ++index) {
+            if (take(superscripts[index])) {
+                return (is_inverse ? -1 : 1) * static_cast<int>(index + 1);
+            }
+        }
+        require(!is_inverse);
         const bool is_marked = take("^") || take("**");
         const int sign = take("-") ? -1 : 1;
         if (rest_.empty() || !is_digit(rest_.front())) {
@@ -145,7 +163,11 @@ double convert_units(double value, std::string_view from, std::string_view to) {
     if (source.factor == target.factor && source.zero == target.zero) {
         return value;
     }
-    return ((value + source.zero) * source.factor / target.factor) - target.zero;
+    // Each step is rounded by itself, so that no flag can reorder or fuse them.
+    volatile double step = value + source.zero;
+    step = step * source.factor;
+    step = step / target.factor;
+    return step - target.zero;
 }
 
 } // namespace cxxray::detail

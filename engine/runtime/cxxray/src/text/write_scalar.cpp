@@ -1,5 +1,5 @@
 // Spells numbers and strings as docs/reference/checkpoints.md says.
-#include "scalar.hpp"
+#include "floats.hpp"
 
 #include <charconv>
 #include <cmath>
@@ -39,22 +39,6 @@ void append_integer(std::string& text, const Type& type, Wide value) {
     append_unsigned(text, value);
 }
 
-/// Writes the sign, or all of a value that has no digits, and returns whether digits must follow.
-template <class Float>
-bool append_sign(std::string& text, Float value) {
-    if (std::isnan(value)) {
-        text += "nan";
-        return false;
-    }
-    if (std::signbit(value)) {
-        text += '-';
-    }
-    if (std::isinf(value)) {
-        text += "inf";
-    }
-    return !std::isinf(value);
-}
-
 /// Writes a value whose shortest fixed form is its spelling, as most values' is. Gives null for any other.
 template <class Float>
 char* put_fixed(char* out, Float value) {
@@ -65,9 +49,6 @@ char* put_fixed(char* out, Float value) {
 
 template <class Float>
 void append_decimal(std::string& text, Float value) {
-    if (!append_sign(text, value)) {
-        return;
-    }
     std::array<char, 32> buffer{};
     char* const first = buffer.data();
     const char* end = std::to_chars(first, first + buffer.size(), std::abs(value), std::chars_format::scientific).ptr;
@@ -95,9 +76,6 @@ void append_decimal(std::string& text, Float value) {
 }
 
 void append_hexadecimal(std::string& text, long double value) {
-    if (!append_sign(text, value)) {
-        return;
-    }
     if (value == 0) {
         text += "0x0p+0";
         return;
@@ -111,6 +89,22 @@ void append_hexadecimal(std::string& text, long double value) {
         fraction = (fraction * 16) - digit;
     }
     text.append(exponent > 0 ? "p+" : "p").append(std::to_string(exponent - 1));
+}
+
+void append_float(std::string& text, const Type& type, const Scalar& scalar) {
+    const FloatClass which = class_of(type, scalar);
+    if (which != FloatClass::nan && has_sign(type, scalar)) {
+        text += '-';
+    }
+    if (which != FloatClass::finite) {
+        text += which == FloatClass::nan ? "nan" : "inf";
+    } else if (type.size == sizeof(float)) {
+        append_decimal(text, scalar.as<float>());
+    } else if (is_long_double(type)) {
+        append_hexadecimal(text, scalar.as<long double>());
+    } else {
+        append_decimal(text, scalar.as<double>());
+    }
 }
 
 } // namespace
@@ -174,6 +168,9 @@ long double to_long_double(const Type& type, const Scalar& scalar) {
 }
 
 char* put_plain_number(char* out, const Type& type, const Scalar& scalar) {
+    if (type.kind == Kind::floating && class_of(type, scalar) != FloatClass::finite) {
+        return nullptr;
+    }
     if (type.kind == Kind::floating && type.size == sizeof(float)) {
         return put_fixed(out, scalar.as<float>());
     }
@@ -196,12 +193,8 @@ void append_number(std::string& text, const Type& type, const Scalar& scalar) {
         text += to_wide(type, scalar) != 0 ? "true" : "false";
     } else if (type.kind != Kind::floating) {
         append_integer(text, type, to_wide(type, scalar));
-    } else if (type.size == sizeof(float)) {
-        append_decimal(text, scalar.as<float>());
-    } else if (is_long_double(type)) {
-        append_hexadecimal(text, scalar.as<long double>());
     } else {
-        append_decimal(text, scalar.as<double>());
+        append_float(text, type, scalar);
     }
 }
 

@@ -14,6 +14,11 @@ void Writer::write() {
 }
 
 void Writer::flush() {
+    constexpr std::size_t room_for_marks = 100;
+    written_ += text_.size();
+    if (written_ > RestoreOptions().max_file_bytes - room_for_marks) {
+        throw Error("a checkpoint of more than 4 GiB could not be restored; write its roots to several files");
+    }
     stream_->write(text_.data(), static_cast<std::streamsize>(text_.size()));
     text_.clear();
 }

@@ -38,6 +38,7 @@ private:
     void flush();
 
     std::ostream* stream_;
+    std::uint64_t written_ = 0;
 };
 
 /// A format in which each value is nested in the one that holds it. The formats differ in their punctuation.

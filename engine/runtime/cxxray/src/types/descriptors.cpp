@@ -27,7 +27,9 @@ bool update_contents(Type& type) {
     Internals& internals = type.internals;
     bool holds_pointers = is_link(type);
     bool holds_containers = is_container(type);
+    const Type* outdated = internals.outdated_part;
     const auto include = [&](const Type& part) {
+        outdated = outdated != nullptr ? outdated : part.internals.outdated_part;
         holds_pointers = holds_pointers || part.internals.holds_pointers;
         holds_containers = holds_containers || part.internals.holds_containers;
     };
@@ -42,9 +44,13 @@ bool update_contents(Type& type) {
             include(*field.member->type);
         }
     }
-    const bool changed =
-        (holds_pointers && !internals.holds_pointers) || (holds_containers && !internals.holds_containers);
+    for (const Base& base : type.bases) {
+        outdated = outdated != nullptr ? outdated : base.type->internals.outdated_part;
+    }
+    const bool changed = (holds_pointers && !internals.holds_pointers) ||
+                         (holds_containers && !internals.holds_containers) || outdated != internals.outdated_part;
     if (changed) {
+        internals.outdated_part = outdated;
         internals.holds_pointers = holds_pointers;
         internals.holds_containers = holds_containers;
     }
@@ -166,6 +172,9 @@ void refresh_types() {
     }
     for (Type& type : store.types) {
         list_tagged_members(type);
+        if (type.kind == Kind::record && type.internals.lists_every_member && has_unexplained_gap(type)) {
+            type.internals.outdated_part = &type;
+        }
     }
     for (bool changed = true; changed;) {
         changed = false;

@@ -121,6 +121,8 @@ const Type* exported_class(const void* type_info);
 void flatten(Type& type);
 /// Fills in its tagged members, once its bases have been flattened too.
 void list_tagged_members(Type& type);
+/// Whether a class has more room between or after its registered members than their alignments call for.
+bool has_unexplained_gap(const Type& type);
 /// Drops the spaces that C++ does not need, and a leading `::`.
 std::string squeeze(std::string_view name);
 

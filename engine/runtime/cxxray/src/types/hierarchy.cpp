@@ -89,6 +89,25 @@ bool is_named(const std::string& full_name, const std::string& name) {
                                 squeezed.compare(squeezed.size() - suffix.size(), suffix.size(), suffix) == 0);
 }
 
+/// Whether `name` lists classes on the way to a subobject, as Trick's `Derived::Base` does. Namespaces may be left out.
+bool is_way_to(const Type& type, std::size_t index, std::string_view name) {
+    const std::string own = "::" + squeeze(type.subobjects[index].type->name());
+    for (std::size_t start = 0; start != std::string::npos; start = own.find("::", start + 2)) {
+        const std::string_view ending = std::string_view(own).substr(start);
+        if (name == ending.substr(2)) {
+            return true;
+        }
+        const bool ends_so = name.size() > ending.size() && name.substr(name.size() - ending.size()) == ending;
+        for (std::size_t outer = index; ends_so && outer != 0;) {
+            outer = type.subobjects[outer].parent;
+            if (is_way_to(type, outer, name.substr(0, name.size() - ending.size()))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /// C++'s lookup of a member within one subobject, where a derived class hides its bases' names.
 std::optional<std::size_t> find_field_within(const Type& type, std::size_t scope, std::string_view name) {
     std::vector<std::size_t> candidates;
@@ -168,6 +187,11 @@ std::optional<std::size_t> Type::find_subobject(std::string_view name) const {
         }
         if (detail::is_named(subobjects[index].name, wanted) ||
             detail::is_named(detail::chain_to(*this, index), wanted)) {
+            found.push_back(index);
+        }
+    }
+    for (std::size_t index = found.empty() ? 1 : subobjects.size(); index < subobjects.size(); ++index) {
+        if (detail::is_way_to(*this, index, wanted)) {
             found.push_back(index);
         }
     }

@@ -87,12 +87,41 @@ void set_placed_bits(void* record, std::size_t bit_offset, unsigned width, std::
 }
 
 #if !defined(_WIN32) && defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-constexpr bool can_place_bit_fields = true;
+/// Flags such as -mms-bitfields and -fpack-struct change its size or alignment.
+struct UsualBitFields {
+    unsigned char narrow : 3;
+    unsigned wide : 9;
+};
+constexpr bool can_place_bit_fields =
+    sizeof(UsualBitFields) == sizeof(unsigned) && alignof(UsualBitFields) == alignof(unsigned);
 #else
 constexpr bool can_place_bit_fields = false;
 #endif
 
 } // namespace
+
+const Type& shared_descriptor(const char* name, const Type& (*make)()) {
+    struct Shared {
+        std::mutex mutex;
+        std::unordered_map<std::string, const Type*> types;
+    };
+    static auto* const shared = new Shared;
+    // Types with no linkage may share a name.
+    const std::string readable = readable_name(name);
+    for (const char* mark : {"anonymous", ")::", "$_", "._", "lambda", "_GLOBAL__N"}) {
+        if (readable.find(mark) != std::string::npos) {
+            return make();
+        }
+    }
+    std::unique_lock lock(shared->mutex);
+    if (const auto known = shared->types.find(name); known != shared->types.end()) {
+        return *known->second;
+    }
+    lock.unlock();
+    const Type& type = make();
+    lock.lock();
+    return *shared->types.try_emplace(name, &type).first->second;
+}
 
 void load_exports() {
     Exports& list = exports();
@@ -184,6 +213,11 @@ void RecordTable::description(std::string_view description) { type_->description
 void RecordTable::saved_as_bytes() { type_->internals.is_saved_as_bytes = true; }
 
 void RecordTable::omits_state() { type_->internals.has_omitted_state = true; }
+
+void RecordTable::has_no_other_members(bool takes_more_initializers) {
+    type_->internals.lists_every_member = true;
+    type_->internals.outdated_part = takes_more_initializers ? type_ : nullptr;
+}
 
 void RecordTable::methods(std::initializer_list<Method> methods) { type_->methods = methods; }
 
