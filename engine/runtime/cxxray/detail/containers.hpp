@@ -42,7 +42,7 @@ void list_elements(void* container, std::vector<void*>& elements) {
 template <class Iterator>
 struct Unchecked {
     using Plain = Iterator;
-    static const Plain& of(const Iterator& iterator) { return iterator; }
+    static Plain of(const Iterator& iterator) { return iterator; }
     static Iterator make(const Plain& plain, const void* /*container*/) { return plain; }
 };
 
@@ -52,7 +52,7 @@ template <class Inner, class Container, class Category>
 struct Unchecked<__gnu_debug::_Safe_iterator<Inner, Container, Category>> {
     using Checked = __gnu_debug::_Safe_iterator<Inner, Container, Category>;
     using Plain = Inner;
-    static const Plain& of(const Checked& iterator) { return iterator.base(); }
+    static Plain of(const Checked& iterator) { return iterator.base(); }
     static Checked make(const Plain& plain, const void* container) {
         return container == nullptr ? Checked() : Checked(plain, static_cast<const Container*>(container));
     }
@@ -61,7 +61,7 @@ struct Unchecked<__gnu_debug::_Safe_iterator<Inner, Container, Category>> {
 
 template <class Iterator>
 std::string iterator_bytes(const void* iterator) {
-    const auto& plain = Unchecked<Iterator>::of(object_at<Iterator>(iterator));
+    const auto plain = Unchecked<Iterator>::of(object_at<Iterator>(iterator));
     return {static_cast<const char*>(address_of(plain)), sizeof plain};
 }
 
