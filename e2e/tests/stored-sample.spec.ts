@@ -77,7 +77,7 @@ test("a store with every variant of version 1 opens whole, and again once it is 
   await explorer.stored();
   await page.reload();
   await expectWork(explorer, "every-1.cxxray", "13.5");
-  await explorer.show("Typed");
+  await page.goto(`${site()}#dump=every-1.cxxray&type=Typed`);
   await expect(explorer.offsetOf("d")).toHaveText("4");
   await page.goto(`${site()}#dump=flags-1.cxxray&type=InC`);
   await expect(explorer.offsetOf("d")).toHaveText("2");
