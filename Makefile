@@ -9,7 +9,7 @@ export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
 
 WEB_CRATES := cxxray-page cxxray-wire cxxray-worker
 CXX_FOLDERS := engine/runtime bench/runtime bench/image
-CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp) bench/image/main.cpp
+CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp example/monte_carlo/main.cpp) bench/image/main.cpp
 
 .PHONY: run dev build cli site package runtime-facts sample screenshot setup-build setup-test setup-bench \
 	test ci lint build-tests test-rust test-differential test-browser test-compilers test-large test-install \
@@ -55,7 +55,7 @@ lint: setup-build setup-test
 	cargo clippy --locked --target wasm32-unknown-unknown $(WEB_CRATES:%=-p %) -- -D warnings
 	npm --prefix e2e run lint
 	clang-format-19 --dry-run --Werror --style=file:engine/runtime/.clang-format $$(find $(CXX_FOLDERS) -name '*.?pp')
-	clang-tidy-19 --quiet --config-file=engine/runtime/.clang-tidy $(CXX_UNITS) -- -std=c++17 -I engine/runtime
+	clang-tidy-19 --quiet --config-file=engine/runtime/.clang-tidy $(CXX_UNITS) -- -std=c++17 -I engine/runtime -isystem /usr/include/eigen3
 # A template in Debian's RapidJSON, which cereal includes, does not parse under clang 19.
 	clang-tidy-19 --quiet --config-file=engine/runtime/.clang-tidy bench/runtime/main.cpp -- -std=c++17 -I engine/runtime -fdelayed-template-parsing
 

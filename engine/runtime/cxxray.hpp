@@ -2,6 +2,7 @@
 #ifndef CXXRAY_HPP
 #define CXXRAY_HPP
 
+#include "cxxray/adapter.hpp"
 #include "cxxray/agent.hpp"
 #include "cxxray/dictionary.hpp"
 #include "cxxray/error.hpp"

@@ -101,7 +101,7 @@ pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
                 {move || problem().map(error_callout)}
                 <Show when=move || panel.read_bundle(|_| ()).is_some()>
                     <GeneratedCode panel=panel />
-                    <Omissions panel=panel />
+                    <Findings panel=panel />
                 </Show>
             </div>
         </main>
@@ -219,11 +219,33 @@ fn GeneratedCode(panel: Panel) -> impl IntoView {
 }
 
 #[component]
-fn Omissions(panel: Panel) -> impl IntoView {
-    let count = Memo::new(move |_| panel.read_bundle(|bundle| bundle.omissions.len()).unwrap_or(0));
+fn Findings(panel: Panel) -> impl IntoView {
+    let note = |text: &String| view! { <p class="callout warning" role="status">{text.clone()}</p> };
+    let is_whole = move || panel.read_bundle(|bundle| bundle.omissions.is_empty()) == Some(true);
+    view! {
+        <h2>"Checkpoints"</h2>
+        <p class="muted">{move || panel.read_bundle(|bundle| bundle.verdict.clone())}</p>
+        <FindingList panel=panel id="needs" label="Needed for checkpoints" findings=|bundle| &bundle.needs />
+        <h2>"Left out"</h2>
+        {move || panel.read_bundle(|bundle| bundle.notes.iter().map(note).collect_view())}
+        <Show when=is_whole>
+            <p class="muted">"Nothing: every member in scope is registered."</p>
+        </Show>
+        <FindingList panel=panel id="omissions" label="Left out" findings=|bundle| &bundle.omissions />
+    }
+}
+
+#[component]
+fn FindingList(
+    panel: Panel,
+    id: &'static str,
+    label: &'static str,
+    findings: fn(&BundlePreview) -> &[Omission],
+) -> impl IntoView {
+    let count = Memo::new(move |_| panel.read_bundle(|bundle| findings(bundle).len()).unwrap_or(0));
     let row = move |index: usize| {
         let Omission { name, location, reason } =
-            panel.read_bundle(|bundle| bundle.omissions.get(index).cloned())??;
+            panel.read_bundle(|bundle| findings(bundle).get(index).cloned())??;
         let row = view! {
             <div class="omission" role="listitem">
                 <code title=name.clone()>{name.clone()}</code>
@@ -233,12 +255,9 @@ fn Omissions(panel: Panel) -> impl IntoView {
         };
         Some(row.into_any())
     };
-    let note = |text: &String| view! { <p class="callout warning" role="status">{text.clone()}</p> };
     view! {
-        <h2>"Left out"</h2>
-        {move || panel.read_bundle(|bundle| bundle.notes.iter().map(note).collect_view())}
-        <Show when=move || { count.get() > 0 } fallback=|| view! { <p class="muted">"Nothing: every member in scope is registered."</p> }>
-            <VirtualList id="omissions" count=count row_height=24 row=row attr:role="list" attr:aria-label="Left out" />
+        <Show when=move || { count.get() > 0 }>
+            <VirtualList id=id count=count row_height=24 row=row attr:role="list" attr:aria-label=label />
         </Show>
     }
 }

@@ -75,6 +75,16 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     for omission in schema.omissions().iter().chain(schema.omitted_bases()) {
         eprintln!("omitted: {}", describe_omission(&model, omission));
     }
+    for need in &bundle.verdict.needs {
+        let place = need.location.map(|it| format!("{}: ", model.place(it))).unwrap_or_default();
+        eprintln!("needs: {place}{}; try `{} // {}`", need.evidence, need.name, need.annotation);
+    }
+    if !bundle.verdict.needs.is_empty() {
+        let proposal = arguments.output.join(format!("io_{}.proposed.txt", bundle.name));
+        eprintln!("note: {} {} says what the rest needs.", bundle.verdict.summary(), proposal.display());
+    } else {
+        eprintln!("note: {}", bundle.verdict.summary());
+    }
     for note in &bundle.notes {
         eprintln!("note: {note}");
     }

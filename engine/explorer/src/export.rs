@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cxxray_export::bundle::{Bundle, Options};
-use cxxray_model::{Decl, FileId};
+use cxxray_model::{Decl, FileId, Location};
 use cxxray_protocol::Error;
 use cxxray_protocol::export::{
     BundlePreview, ExportChoices, ExportPreview, Omission, PreviewExport, ScopeRow, Zip,
@@ -87,9 +87,20 @@ impl Dump {
         let files: Vec<String> = bundle.files.iter().map(|file| file.path.clone()).collect();
         let shown = files.iter().position(|path| Some(path) == question.file.as_ref()).unwrap_or(0);
         let shown = bundle.files.swap_remove(shown);
+        let place = |location: Option<Location>| location.map(|it| self.model.place(it)).unwrap_or_default();
+        let needs = bundle.verdict.needs.iter().map(|need| Omission {
+            name: need.name.clone(),
+            location: place(need.location),
+            reason: format!("{}: {}", need.annotation, need.evidence),
+        });
+        let dependents = bundle.verdict.dependents.iter().map(|(class, cause)| Omission {
+            name: class.clone(),
+            location: String::new(),
+            reason: format!("only what {cause} needs"),
+        });
         let omissions = schema.omissions().iter().chain(schema.omitted_bases()).map(|omission| Omission {
             name: format!("{}::{}", omission.record_name, omission.name),
-            location: omission.location.map(|location| self.model.place(location)).unwrap_or_default(),
+            location: place(omission.location),
             reason: omission.reason.to_string(),
         });
         BundlePreview {
@@ -101,6 +112,8 @@ impl Dump {
             file: shown.path,
             text: shown.text,
             omissions: omissions.collect(),
+            verdict: bundle.verdict.summary(),
+            needs: needs.chain(dependents).collect(),
             notes: bundle.notes,
         }
     }

@@ -1,8 +1,8 @@
 //! Bare entities, for other crates to fill in: they cannot write a literal of a type that is `non_exhaustive`.
 
 use crate::{
-    Access, Attributes, DumpSpan, Enum, Field, Header, Method, MethodKind, NodeId, Record, RecordKind, Scope,
-    StaticMember, TypeId,
+    Access, Attributes, DumpSpan, Enum, Field, Global, Header, Method, MethodKind, NodeId, Record,
+    RecordKind, Scope, StaticMember, TypeId,
 };
 
 impl Header {
@@ -49,6 +49,23 @@ impl Field {
             is_mutable: false,
             attributes: Attributes::default(),
             initializer: None,
+            location: None,
+            comment: None,
+            usage: None,
+        }
+    }
+}
+
+impl Global {
+    #[doc(hidden)]
+    pub fn new(name: &str, ty: TypeId, scope: Scope) -> Self {
+        Self {
+            name: name.to_owned(),
+            scope,
+            ty,
+            symbol: String::new(),
+            is_internal: false,
+            is_thread_local: false,
             location: None,
             comment: None,
         }

@@ -6,6 +6,7 @@ mod anonymous;
 mod constructors;
 mod declarations;
 mod dependency_order;
+mod globals;
 mod ids;
 mod importing;
 mod names;
@@ -22,13 +23,14 @@ use std::collections::BTreeMap;
 
 pub use declarations::{Alias, Argument, Decl, Enum, Enumerator, Header, Namespace, Scope, Template};
 pub use dependency_order::needs_first;
+pub use globals::Global;
 pub use ids::{AliasId, Arena, EnumId, FileId, Id, NamespaceId, NodeId, RecordId, TemplateId, TypeId};
 pub use importing::Import;
 pub use names::NamePart;
 pub use overrides::VirtualFunction;
 pub use record::{
     Access, AlignmentRequest, Attributes, Base, Definition, Field, Method, MethodKind, Record, RecordKind,
-    Specialization, StaticMember, Traits,
+    Specialization, StaticMember, Traits, Usage,
 };
 pub use references::{Reference, References};
 pub use source::{Comment, CompilerLayout, DumpSpan, Language, Location, Origin, SourceFile, Warning};
@@ -58,6 +60,8 @@ pub struct Model {
     pub origin: Origin,
     #[doc(hidden)]
     pub compiler_layouts: BTreeMap<RecordId, CompilerLayout>,
+    #[doc(hidden)]
+    pub globals: Vec<Global>,
 }
 
 impl Model {

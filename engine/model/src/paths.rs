@@ -68,6 +68,16 @@ pub fn is_standard_header(name: &str) -> bool {
         || name.split('/').next().is_some_and(is_c_library_entry)
 }
 
+/// Whether a file lies where the system's package manager puts libraries.
+pub fn is_installed(path: &str) -> bool {
+    ["/usr/include", "/usr/local/include", "/usr/lib"].iter().any(|folder| path.starts_with(folder))
+}
+
+/// Whether a path alone shows that its file belongs to the system.
+pub fn is_surely_system(path: &str) -> bool {
+    is_system_path(path, &["/usr/include/".to_owned()])
+}
+
 fn is_c_library_entry(entry: &str) -> bool {
     C_LIBRARY_ENTRIES.split_whitespace().any(|known| known == entry)
 }

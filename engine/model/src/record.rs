@@ -161,6 +161,44 @@ pub struct Field {
     pub location: Option<Location>,
     /// The comment that clang attached.
     pub comment: Option<Comment>,
+    /// What is done with it, if it is a raw pointer and the functions beside it were read.
+    pub usage: Option<Usage>,
+}
+
+/// What the function bodies of a dump do with a pointer member.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// It is indexed or stepped.
+    pub is_indexed: bool,
+    /// It comes from `new`, or is given to `delete`.
+    pub has_new: bool,
+    /// It comes from `new[]`, or is given to `delete[]`.
+    pub has_array_new: bool,
+    /// It comes from `malloc`, `calloc` or `realloc`.
+    pub has_malloc: bool,
+    /// It comes from `strdup`.
+    pub has_strdup: bool,
+    /// It is given to `free`.
+    pub has_free: bool,
+    /// The destructor of its class does something, or is defined elsewhere.
+    pub may_be_released: bool,
+}
+
+impl Usage {
+    /// All that either shows. A destructor is harmless if either has seen that.
+    #[doc(hidden)]
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            is_indexed: self.is_indexed || other.is_indexed,
+            has_new: self.has_new || other.has_new,
+            has_array_new: self.has_array_new || other.has_array_new,
+            has_malloc: self.has_malloc || other.has_malloc,
+            has_strdup: self.has_strdup || other.has_strdup,
+            has_free: self.has_free || other.has_free,
+            may_be_released: self.may_be_released && other.may_be_released,
+        }
+    }
 }
 
 /// A static data member.

@@ -2,7 +2,7 @@
 
 use crate::{
     Alias, AliasId, AlignmentRequest, Argument, Attributes, Base, Definition, DumpSpan, Enum, EnumId, Field,
-    FileId, FunctionType, Header, Location, Method, Namespace, NamespaceId, Record, RecordId, Scope,
+    FileId, FunctionType, Global, Header, Location, Method, Namespace, NamespaceId, Record, RecordId, Scope,
     SourceFile, Specialization, StaticMember, Template, TemplateId, Type, TypeId, Unresolved,
     UnresolvedCause,
 };
@@ -69,6 +69,7 @@ references! {
     Method { ty, location }
     Enum { header, fixed_type, typedef_name }
     Alias { header, target }
+    Global { scope, ty, location }
     FunctionType { result, parameters }
 }
 

@@ -69,18 +69,22 @@ pub struct BundlePreview {
     pub text: String,
     /// What could not be registered.
     pub omissions: Vec<Omission>,
+    /// How many classes can be checkpointed, as a sentence.
+    pub verdict: String,
+    /// What each of the others needs: first the members, then the classes that only hold or point to theirs.
+    pub needs: Vec<Omission>,
     /// What else the user should know about it.
     pub notes: Vec<String>,
 }
 
-/// A member or a type that an export leaves out.
+/// A member or a type that an export leaves out, or that needs something.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Omission {
     /// Its qualified name.
     pub name: String,
     /// Its file and line.
     pub location: String,
-    /// Why it is left out.
+    /// What is the matter.
     pub reason: String,
 }
 

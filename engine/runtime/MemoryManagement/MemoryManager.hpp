@@ -14,7 +14,9 @@ class MemoryManager {
 public:
     /// The dictionary may be filled later. Without one, every exported type is known.
     explicit MemoryManager(DataTypeInator* types = nullptr)
-        : manager_(types != nullptr ? types->dictionary() : cxxray::Dictionary::exported()) {}
+        : manager_(types != nullptr ? types->dictionary() : cxxray::Dictionary::exported()) {
+        manager_.set_saves_variables(false);
+    }
 
     /// The whole of cxxray's own API.
     cxxray::Manager& manager() { return manager_; }

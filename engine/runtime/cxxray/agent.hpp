@@ -2,6 +2,7 @@
 #ifndef CXXRAY_AGENT_HPP
 #define CXXRAY_AGENT_HPP
 
+#include "adapter.hpp"
 #include "manager.hpp"
 
 namespace cxxray {
@@ -34,7 +35,7 @@ private:
     detail::Survey* survey_;
 };
 
-/// A value as it will be after a restore. It need not exist yet.
+/// A value as it will be after a restore. It need not exist yet. One of an adapted type has its plain form.
 class Place {
 public:
     const Type& type() const { return *type_; }
@@ -52,6 +53,8 @@ private:
     const Member* member_ = nullptr;
     std::uint32_t index_ = 0;
     std::uint32_t subobject_ = 0;
+    /// For a character of the `std::string` here, its index and one.
+    std::uint32_t character_ = 0;
     bool is_restorable_ = true;
 };
 

@@ -35,6 +35,8 @@ struct Result {
     std::optional<Error> error;
     /// What was skipped or read with a guess.
     std::vector<Error> warnings;
+    /// The members, such as `sim::Car::mass`, for which a restored file had no value in some object.
+    std::vector<std::string> not_given = {}; // NOLINT(readability-redundant-member-init): lets a list leave it out.
 
     /// True on success. It converts implicitly, as the status codes that it replaces did.
     operator bool() const { return !error; }

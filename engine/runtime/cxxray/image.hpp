@@ -4,13 +4,10 @@
 
 #include "agent.hpp"
 
-#include <functional>
-
 namespace cxxray {
 
 namespace detail::image {
 class Block;
-void set_hook(const Type& type, std::function<void(void*)> hook);
 Result save(const Ref& root, const std::string& path);
 } // namespace detail::image
 
@@ -66,7 +63,7 @@ template <class T>
 /// An Error that it throws refuses the image.
 template <class T, class Hook>
 void set_post_load(Hook hook) {
-    detail::image::set_hook(type_of<T>(), [hook](void* object) { std::invoke(hook, *static_cast<T*>(object)); });
+    detail::set_hook<T>(detail::Moment::post_load, hook);
 }
 
 /// Lets a manager write its objects as an image. It reads one as it would a checkpoint, into ordinary objects.

@@ -19,7 +19,7 @@ enum class Storage : std::uint8_t {
     local,         ///< The manager made it and will destroy it.
     external,      ///< The program registered it and keeps it alive.
     heap,          ///< It was made by `new`, and belongs to whatever points to it.
-    static_member, ///< A static data member. Only snapshots list these.
+    static_member, ///< A static data member or a variable at namespace scope. Only snapshots list these.
 };
 
 /// An object that a manager knows.
@@ -49,7 +49,7 @@ struct RestoreOptions {
 
 /// What `Manager::audit` finds.
 struct Audit {
-    /// The pointers that would fail a checkpoint, each with its path and the cause.
+    /// The pointers and other values that would fail a checkpoint, each with its path and the cause.
     std::vector<Error> unmanaged;
     /// The paths of the pointers that were taken to lead to one adopted object, for want of a `[Length]`.
     std::vector<std::string> assumed_single;
@@ -147,6 +147,11 @@ public:
     /// the text format and reads that, the object graph and JSON.
     void set_agent(Agent* agent) { agent_ = agent; }
     Agent* agent() const { return agent_; }
+    /// Whether a write of everything holds the variables that the exported headers declare. It does unless this says
+    /// otherwise. Those that something points to are always written.
+    void set_saves_variables(bool saves);
+    /// Lets an adoption take objects on the stack, for a file that is only read as a copy. They come back on the heap.
+    void set_adopts_from_stack(bool adopts);
     /// Makes this the manager that Trick's `TMM_` calls use. Until then, that is the newest.
     void serve_trick_calls();
     /// Writes everything, or the named `roots` and what they reach.

@@ -61,7 +61,7 @@ public:
     T get() const {
         if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
             if constexpr (!std::is_floating_point_v<T>) {
-                if (type_->kind != Kind::floating) {
+                if (!is_floating()) {
                     return static_cast<T>(integer());
                 }
             }
@@ -92,8 +92,10 @@ public:
 
 private:
     friend class Children;
+    friend class PlainValue;
     friend struct detail::RefAccess;
 
+    bool is_floating() const;
     std::int64_t integer() const;
     long double number() const;
     void set_number(long double value) const;

@@ -43,8 +43,10 @@ void set_factory(Make make) {
     lifecycle.construct = [](void* place) { ::new (place) T(detail::call_factory<T>()); };
     lifecycle.create = []() -> void* { return new T(detail::call_factory<T>()); };
     lifecycle.can_emplace = detail::can_emplace<T>();
+    lifecycle.may_throw = true;
     detail::allow_destruction<T>(lifecycle);
     detail::allow_sharing<T>(detail::open_descriptor<T>());
+    detail::refresh_types();
 }
 
 /// How `register_sequence` handles a container that has `size()`, `resize(n)` and `operator[]`.

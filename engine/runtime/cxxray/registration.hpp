@@ -2,6 +2,8 @@
 #ifndef CXXRAY_REGISTRATION_HPP
 #define CXXRAY_REGISTRATION_HPP
 
+#include "detail/adapters.hpp"
+#include "detail/vacancy.hpp"
 #include "reflect.hpp"
 
 #include <cstddef>
@@ -18,6 +20,19 @@
                 static_cast<Record*>(cxxray_record)->name = static_cast<decltype(Record::name)>(cxxray_value);         \
             }                                                                                                          \
     }
+
+// The address of something that the headers only declare. Where the linker allows it, that is null if the program has
+// no definition.
+#if defined(__ELF__) && defined(__GNUC__)
+#define CXXRAY_MAY_LINK(alias, Type, symbol) static Type alias __attribute__((weakref(symbol)));
+// GCC's address sanitizer would guard the alias as a variable of one byte, but it passes over what is so aligned.
+#define CXXRAY_MAY_LINK_DATA(alias, symbol) static char alias __attribute__((weakref(symbol), aligned(128)));
+#define CXXRAY_SYMBOL(alias, Pointer, name) reinterpret_cast<Pointer>(&alias)
+#else
+#define CXXRAY_MAY_LINK(alias, Type, symbol)
+#define CXXRAY_MAY_LINK_DATA(alias, symbol)
+#define CXXRAY_SYMBOL(alias, Pointer, name) static_cast<Pointer>(&name)
+#endif
 
 CXXRAY_QUIET_BEGIN
 
@@ -100,6 +115,9 @@ public:
     MemberTable& io(unsigned bits);
     MemberTable& hidden();
     MemberTable& read_only();
+    MemberTable& allocator(detail::Allocator allocator);
+    /// Why it seems to lead to an array, and the likely length.
+    MemberTable& seems_array(std::string_view sign, std::string_view count);
     /// It is in an anonymous union that is saved as bytes.
     MemberTable& overlapping();
     /// Its position in the union around it, and that union's tag if it is anonymous.
@@ -119,6 +137,8 @@ public:
     void saved_as_bytes();
     /// It has a field, or a base with state, that is not registered.
     void omits_state();
+    /// One of those that matters to a checkpoint, with the way to tell that it is null or empty.
+    void unsaved(detail::Unsaved unsaved, bool (*is_vacant)(const void*) = nullptr, std::size_t offset = 0);
     /// Its table lists every field, each at its natural alignment. The argument tells if the compiler knows of more.
     void has_no_other_members(bool takes_more_initializers);
     MemberTable field(std::string_view name, detail::TemplateArgument declared, std::size_t offset);
@@ -198,6 +218,7 @@ RecordTable record(std::string_view name) {
     set_class_operations<T>(type.internals.class_operations);
     if constexpr (MayConstruct && may_construct<T>) {
         detail::set_lifecycle<T>(type);
+        type.internals.lifecycle.may_throw = !std::is_nothrow_default_constructible_v<T>;
         if constexpr (detail::has_default_constructor<T>) {
             detail::allow_sharing<T>(type);
         }
@@ -218,6 +239,69 @@ template <class T>
 void alias(std::string_view name) {
     alias(name, detail::descriptor<T>());
 }
+
+/// Makes a type one of `Kind::adapted`, unless an earlier export has done so.
+bool start_adapting(Type& type, std::string_view name);
+void name_functions(Type& type);
+void add_function(Type& pointer, std::string_view name, void (*function)());
+
+template <class Plain>
+void set_plain(detail::Adaptation& adaptation) {
+    adaptation.plain = &detail::descriptor<Plain>();
+    adaptation.make_blank = []() -> void* { return new Plain(); };
+    adaptation.dispose = [](void* plain) { delete static_cast<Plain*>(plain); };
+}
+
+template <class T>
+Type* open_adapted(std::string_view name) {
+    Type& type = detail::open_descriptor<T>();
+    if (!start_adapting(type, name)) {
+        return nullptr;
+    }
+    detail::set_size<T>(type, Kind::adapted);
+    if constexpr (may_construct<T>) {
+        detail::set_lifecycle<T>(type);
+    }
+    return &type;
+}
+
+template <class T, class With>
+void adapt(std::string_view name) {
+    using Plain = typename With::Plain;
+    if (Type* type = open_adapted<T>(name)) {
+        detail::Adaptation& adaptation = type->internals.adaptation;
+        set_plain<Plain>(adaptation);
+        adaptation.save = [](const Type& /*type*/, const void* object) -> void* {
+            return new Plain(With::save(detail::object_at<const T>(object)));
+        };
+        adaptation.restore = [](const Type& /*type*/, void* object, const void* plain) {
+            With::restore(detail::object_at<T>(object), detail::object_at<const Plain>(plain));
+        };
+    }
+}
+
+template <class Pointer>
+void function_pointer(std::string_view name) {
+    if (Type* type = open_adapted<Pointer>(name)) {
+        name_functions(*type);
+    }
+}
+
+template <class Pointer>
+void function(std::string_view name, Pointer address) {
+    add_function(detail::open_descriptor<Pointer>(), name, reinterpret_cast<void (*)()>(address));
+}
+
+/// A variable at namespace scope. It is dropped if it has no address, or if an earlier export has it.
+MemberTable variable(std::string_view name, detail::TemplateArgument declared, void* address, bool is_state);
+
+template <class T>
+MemberTable variable(std::string_view name, T* address, bool is_state) {
+    return variable(name, declared<T>(), detail::unqualified(address), is_state);
+}
+
+void unsaved_variable(detail::Unsaved unsaved, bool (*is_vacant)(const void*) = nullptr,
+                      const volatile void* address = nullptr);
 
 /// Adds an export's tables to the program's list, once for each `id`.
 struct Export {

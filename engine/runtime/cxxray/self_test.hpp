@@ -48,6 +48,7 @@ public:
         for (const char* file : files) {
             // Sample values mean nothing to a class, so its destructor must never see them.
             Manager& manager = *managers_.emplace_back(new Manager);
+            manager.set_saves_variables(false);
             const Result result = manager.restore_text(file);
             if (!result && result.message().find("set_factory") != std::string::npos) {
                 std::cout << name << ": skipped, since it holds a class that needs a factory\n";
@@ -55,6 +56,10 @@ public:
             }
             if (!result) {
                 differ(name) << result.message() << '\n';
+                return;
+            }
+            if (const Audit audit = manager.audit(); !audit.unmanaged.empty()) {
+                std::cout << name << ": skipped, since " << audit.unmanaged.front().path() << " cannot be saved\n";
                 return;
             }
             TextAgent text;

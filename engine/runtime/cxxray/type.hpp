@@ -32,8 +32,9 @@ enum class Kind : std::uint8_t {
     map,
     optional,
     variant,
-    atomic, ///< A Ref shows the value inside.
-    record, ///< A struct, class, union, pair or tuple.
+    atomic,  ///< A Ref shows the value inside.
+    record,  ///< A struct, class, union, pair or tuple.
+    adapted, ///< It is saved as a plain type, which a PlainValue shows.
 };
 
 enum class PointerKind : std::uint8_t { raw, reference, unique, shared, weak };
@@ -66,6 +67,7 @@ struct Annotations {
 struct Member {
     std::string name;
     const Type* type = nullptr;
+    /// Null for a variable at namespace scope, whose name is in full.
     const Type* owner = nullptr;
     Access access = Access::public_access;
     Annotations annotations;

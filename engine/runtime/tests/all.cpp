@@ -2,6 +2,7 @@
 #include "../cxxray/self_test.hpp" // So that the linter sees it.
 
 // NOLINTBEGIN(bugprone-suspicious-include)
+#include "adapters.cpp"
 #include "check.cpp"
 #include "classes.cpp"
 #include "files.cpp"
@@ -10,9 +11,11 @@
 #include "images.cpp"
 #include "library.cpp"
 #include "manager.cpp"
+#include "ownership.cpp"
 #include "pointers.cpp"
 #include "properties.cpp"
 #include "reflection.cpp"
+#include "refusals.cpp"
 #include "trick.cpp"
 #include "trick_calls.cpp"
 #include "values.cpp"

@@ -17,6 +17,7 @@ template <class T>
 std::string image_of(T& root) {
     cxxray::Manager manager;
     cxxray::ImageAgent agent;
+    manager.set_adopts_from_stack(true);
     manager.adopt_reachable(manager.add("root", root));
     return written(manager, &agent);
 }

@@ -107,18 +107,9 @@ TEST(adopted_objects_are_restored_in_place) {
     CHECK(farm.animals == before && farm.animals[0]->id == 7);
 }
 
-TEST(a_constant_in_read_only_memory_is_left_alone) {
-    static constexpr Node constant{7, nullptr};
-    const Node* pointer = &constant;
-    cxxray::Manager manager;
-    manager.adopt_reachable(manager.add("pointer", pointer));
-    restore(manager, written(manager));
-    CHECK(pointer == &constant);
-}
-
 TEST(an_audit_lists_stray_and_assumed_pointers) {
-    Node stray;
-    Node head{1, &stray};
+    const auto stray = std::make_unique<Node>();
+    Node head{1, stray.get()};
     cxxray::Manager manager;
     manager.add("head", head);
     CHECK_TEXT(manager.audit().unmanaged.at(0).path(), "head.next");

@@ -62,6 +62,8 @@ TEST(numbers_have_one_spelling) {
     CHECK_TEXT(text(-0.0), "-0");
     CHECK_TEXT(text(-HUGE_VAL), "-inf");
     CHECK_TEXT(text(-std::nan("")), "nan");
+    CHECK_TEXT(text(std::nan("0x7a2")), "0g7ff80000000007a2");
+    CHECK_TEXT(text(-std::nanf("1")), "0gfff8000020000000");
     CHECK_TEXT(text(1.5L), "0x1.8p+0");
     CHECK_TEXT(text('A'), "65");
     CHECK_TEXT(text(std::string("\"\\\r\x01\xff\xc3\xa9")), "\"\\\"\\\\\\r\\x01\\xff\xc3\xa9\"");

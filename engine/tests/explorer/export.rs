@@ -8,7 +8,7 @@ use crate::Page;
 #[test]
 fn ticks_choose_the_scope_and_the_zip_is_the_same_each_time() {
     let clang = Clang::default();
-    let part = clang.write("parts/part.hpp", "struct Part { int id; void (*hook)(); };");
+    let part = clang.write("parts/part.hpp", "struct Part { int id; void (Part::*hook)(); };");
     let mut page = Page::of_dump(&clang.dump("#include \"parts/part.hpp\"\nstruct Whole { double mass; };"));
     let bundle = page.ask(PreviewExport::default()).bundle.expect("a bundle");
     assert_eq!((bundle.file.as_str(), bundle.types, bundle.members), ("io_model.hpp", 2, 2));

@@ -2,7 +2,7 @@
 
 use cxxray_protocol::live::{Act, Button, Control};
 
-use crate::support::{KINDS, page_with};
+use crate::support::{KINDS, Types, page_with};
 
 #[test]
 fn a_new_object_starts_from_its_initializers() {
@@ -190,4 +190,26 @@ fn a_huge_array_shows_as_ranges() {
     page.enter("big[123456789]", "2");
     assert_eq!(page.row("big[123456789]").text, "2");
     assert!(page.rows().total < 500);
+}
+
+#[test]
+fn the_page_edits_the_plain_form_of_an_adapted_type() {
+    let types = Types::of(
+        "#include <chrono>
+        class Sealed { void* state_; };
+        struct Digits { int first, second; };
+        namespace cxxray { template <class T> struct Adapter; }
+        template <> struct cxxray::Adapter<Sealed> {
+            using Plain = Digits;
+            static Plain save(const Sealed&);
+            static void restore(Sealed&, const Plain&);
+        };
+        struct Vault { Sealed code; std::chrono::seconds delay; };",
+    );
+    let mut page = types.page();
+    page.act(Act::New("Vault".into()));
+    page.enter("vault.code.second", "7");
+    page.enter("vault.delay", "30");
+    page.has(&["vault.code.second = 7", "vault.delay = 30"]);
+    assert!(!page.checkpoint().contains("state_"));
 }

@@ -62,7 +62,7 @@ fn an_object_has_the_bytes_that_clang_gives_it_on_each_target() {
 #[test]
 fn each_byte_has_a_label_or_a_value() {
     let types = Types::of(
-        "struct Base { virtual void act(); bool on; Base* peer; const char* name; void (*call)(); };",
+        "struct Base { virtual void act(); bool on; Base* peer; const char* name; int Base::*call; };",
     );
     let objects = restored(&types, "Base base ; base.peer = &base ; base.name = \"abc\" ;");
     let mut spans = Vec::new();

@@ -28,7 +28,7 @@ extern template class Field<int>;
 struct Holder {
     Box<char>* unused;
     struct Absent* absent;
-    void (*callback)();
+    void (Holder::*callback)();
     double value; ///< "); #error \ ??/
 };
 "#;

@@ -72,10 +72,7 @@ fn box2d_beside_another_export() {
     let header = scratch.clang.write("physics.hpp", "#include <box2d/box2d.h>");
     scratch.export(&header, &[]);
     agrees(&scratch, "-lbox2d");
-    assert_eq!(
-        reasons(&scratch, &header),
-        [Reason::CodePointer, Reason::IncompleteType, Reason::UndefinedStatic].into()
-    );
+    assert_eq!(reasons(&scratch, &header), [Reason::IncompleteType, Reason::UndefinedStatic].into());
 
     scratch.clang.write("bundle/other.cpp", "#include \"io_game.hpp\"\n");
     scratch.clang.write(

@@ -5,7 +5,11 @@ mod guest;
 mod images;
 mod libraries;
 mod outdated;
+mod released;
 mod runtime;
+mod third_party;
+mod variables;
+mod verdict;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -59,13 +63,19 @@ impl Project {
 
     /// Builds and runs a program on `model.hpp` whose `main` has a `manager` and this body. Returns what it prints.
     fn run(&self, compiler: &Compiler, body: &str) -> String {
+        run(&mut Command::new(self.build(compiler, "", body)))
+    }
+
+    /// Only builds it, with some more flags. Its `main` also has `count` and `arguments`.
+    fn build(&self, compiler: &Compiler, flags: &str, body: &str) -> PathBuf {
         let includes =
             "#include \"io_model.hpp\"\n#include <cassert>\n#include <iostream>\n#include <sstream>";
+        let parameters = "[[maybe_unused]] int count, [[maybe_unused]] char** arguments";
         self.clang.write(
             "bundle/main.cpp",
-            format!("{includes}\nint main() {{ cxxray::Manager manager; {body} }}"),
+            format!("{includes}\nint main({parameters}) {{ cxxray::Manager manager; {body} }}"),
         );
-        run(&mut Command::new(compiler.build(&self.bundle(), &[Path::new("main.cpp")], "-I..")))
+        compiler.build(&self.bundle(), &[Path::new("main.cpp")], &format!("-I.. {flags}"))
     }
 
     fn read(&self, path: &str) -> String {

@@ -95,7 +95,7 @@ impl Memory<'_> {
         if bytes.end <= self.window.start || bytes.start >= self.window.end {
             return None;
         }
-        let parts: Vec<(u64, Node)> = match *node.kind() {
+        let parts: Vec<(u64, Node)> = match dictionary.schema[node.ty] {
             Kind::Record(_) => {
                 self.add_hidden(node, bytes.start);
                 node.members().map(|(step, _, member)| (step, member)).collect()

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeSet;
 
+use cxxray_model::paths::is_installed;
 use cxxray_model::{Decl, FileId, Model};
-use cxxray_reflect::schema::{Schema, is_source_file};
+use cxxray_reflect::schema::{Adapter, Schema, is_source_file};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
@@ -81,10 +82,17 @@ impl<'a> Files<'a> {
         let includers = |file: FileId| {
             std::iter::successors(Some(file), |&file| model.includer(file)).take(MAX_INCLUDE_DEPTH)
         };
-        let outermost: BTreeSet<FileId> =
-            exported.filter_map(file_of).filter_map(|file| includers(file).last()).collect();
+        let adapters = schema.adaptations().flat_map(|adaptation| match &adaptation.adapter {
+            Adapter::User(id) => vec![model[*id].header.location],
+            Adapter::Functions(functions) => functions.iter().map(|function| function.location).collect(),
+            _ => Vec::new(),
+        });
+        let others = adapters.chain(schema.variables().iter().map(|it| it.address.location)).flatten();
+        let files = exported.filter_map(file_of).chain(others.map(|location| location.file));
+        let outermost: BTreeSet<FileId> = files.filter_map(|file| includers(file).last()).collect();
 
-        let declaring: FxHashSet<FileId> = model.decls().filter_map(file_of).collect();
+        let globals = model.globals().iter().filter_map(|global| Some(global.location?.file));
+        let declaring: FxHashSet<FileId> = model.decls().filter_map(file_of).chain(globals).collect();
         let candidates =
             || model.files().filter(|(_, file)| file.included_from.is_none() && !file.path.starts_with('<'));
         let main =
@@ -225,10 +233,6 @@ fn given(path: &str) -> Result<String, ExportError> {
         return Err(ExportError::BadInclude(path.to_owned()));
     }
     Ok(if angled.is_some() { path.to_owned() } else { format!("\"{bare}\"") })
-}
-
-pub(super) fn is_installed(path: &str) -> bool {
-    SEARCHED_FOLDERS.iter().chain(&["/usr/lib"]).any(|folder| path.starts_with(folder))
 }
 
 fn is_absolute(path: &str) -> bool {

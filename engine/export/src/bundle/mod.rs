@@ -2,6 +2,7 @@
 //!
 //! Generated code holds only tables and thunks. The user's compiler supplies every offset and type.
 
+mod details;
 mod headers;
 mod ownership;
 mod runtime;
@@ -9,6 +10,7 @@ mod self_test;
 mod special_members;
 mod tables;
 pub(crate) mod text;
+mod verdict;
 mod view;
 
 use std::io::{Cursor, Write};
@@ -20,6 +22,7 @@ use cxxray_reflect::schema::{Omission, Schema, SiblingError};
 use headers::Headers;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 pub use ownership::EarlierExports;
+pub use verdict::Verdict;
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
@@ -84,6 +87,8 @@ pub struct Bundle {
     pub files: Vec<File>,
     /// What the user should know about it, besides the omissions.
     pub notes: Vec<String>,
+    /// Which of its classes can be checkpointed.
+    pub verdict: Verdict,
 }
 
 impl Bundle {
@@ -122,10 +127,12 @@ impl Bundle {
         for (path, template) in generated {
             files.push(File { path, text: render(template, &view)? });
         }
+        let verdict = Verdict::of(model, schema);
+        files.push(File { path: format!("io_{name}.proposed.txt"), text: verdict.proposal(model) });
         files
             .extend(runtime::FILES.iter().map(|&(path, text)| File { path: path.into(), text: text.into() }));
         let includes = headers.includes.into_iter().map(|include| include.spelling).collect();
-        Ok(Self { name, includes, files, notes: notes(model, schema) })
+        Ok(Self { name, includes, files, notes: notes(model, schema), verdict })
     }
 
     /// Adds `self_test.cpp`, with which users confirm that their compiler agrees with the engine.

@@ -149,7 +149,7 @@ fn is_internal(model: &Model, info: &RecordInfo) -> bool {
 }
 
 fn is_installed(model: &Model, info: &RecordInfo) -> bool {
-    model[info.id].header.location.is_some_and(|it| super::headers::is_installed(&model[it.file].path))
+    model[info.id].header.location.is_some_and(|it| cxxray_model::paths::is_installed(&model[it.file].path))
 }
 
 fn default_constructor(definition: &Definition) -> Option<&Method> {

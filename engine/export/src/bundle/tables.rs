@@ -1,17 +1,20 @@
 //! From a schema to the view of its tables.
 
-use cxxray_model::{Access, Builtin, Decl, Field, Method, MethodKind, Model, RecordId, RecordKind, Type};
+use cxxray_model::{
+    Access, Builtin, Decl, Field, Location, Method, MethodKind, Model, RecordId, RecordKind, Type,
+};
 use cxxray_reflect::schema::{
-    BitAnchor, CppName, EnumInfo, Kind, Member, RecordInfo, Schema, Storage, cxx_member_name,
-    has_unusual_place,
+    Adaptation, Adapter, BitAnchor, CppName, EnumInfo, Kind, Member, Omission, RecordInfo, Schema, Storage,
+    cxx_member_name, has_unusual_place,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::special_members::SpecialMembers;
 use super::text::identifier;
 use super::view::{
-    AliasView, BaseView, BitRun, EnumView, MemberForm, MemberView, MethodView, NamedType, Probe, RecordView,
-    RunField, Secret, SecretForm, View,
+    AdaptationView, AddressView, AliasView, BaseView, BitRun, Details, EnumView, MemberForm, MemberView,
+    MethodView, NamedType, Probe, RecordView, RunField, Secret, SecretForm, Symbol, UnsavedView,
+    VariableView, View,
 };
 
 /// A longer list would cost more to compile than its check is worth.
@@ -19,7 +22,12 @@ const MAX_INITIALIZERS: usize = 200;
 
 impl View {
     pub(super) fn of(model: &Model, schema: &Schema, name: &str) -> Self {
+        let mut omissions: FxHashMap<RecordId, Vec<&Omission>> = FxHashMap::default();
+        for omission in schema.omitted_bases().iter().chain(schema.omissions()).filter(|it| it.has_state) {
+            omissions.entry(omission.record).or_default().push(omission);
+        }
         let mut builder = Builder {
+            omissions,
             model,
             schema,
             special_members: SpecialMembers::new(model, schema),
@@ -38,10 +46,15 @@ impl View {
             },
         });
         let aliases = aliases.collect();
+        let mut symbols = Vec::new();
+        let adaptations = schema.adaptations().map(|it| builder.adaptation(it, &mut symbols)).collect();
+        let variables: Vec<_> =
+            schema.variables().iter().map(|it| VariableView::of(model, schema, it, &mut symbols)).collect();
 
-        let spellings: String = builder.types.iter().map(|ty| ty.spelling.as_str()).collect();
+        let paths = variables.iter().map(|variable| variable.address.path.as_str());
+        let spellings: String = builder.types.iter().map(|ty| ty.spelling.as_str()).chain(paths).collect();
         let id = format!("{}_{:08x}", identifier(name), crc32fast::hash(spellings.as_bytes()));
-        let mut generated: FxHashSet<String> = builder.aliases.into_values().collect();
+        let mut generated: FxHashSet<String> = builder.types.iter().map(|ty| ty.alias.clone()).collect();
         generated.extend(
             records
                 .iter()
@@ -55,6 +68,9 @@ impl View {
             enums,
             records,
             aliases,
+            adaptations,
+            variables,
+            symbols,
             generated,
         }
     }
@@ -68,6 +84,8 @@ struct Builder<'a> {
     model: &'a Model,
     schema: &'a Schema,
     special_members: SpecialMembers<'a>,
+    /// Those that have state, by class.
+    omissions: FxHashMap<RecordId, Vec<&'a Omission>>,
     types: Vec<NamedType>,
     aliases: FxHashMap<Decl, String>,
     last_key: usize,
@@ -83,20 +101,24 @@ impl Builder<'_> {
         if let Some(known) = self.aliases.get(&decl) {
             return known.clone();
         }
-        let header = self.model.header(decl);
+        let alias = self.name_type(name, self.model.header(decl).location, cpp);
+        self.aliases.insert(decl, alias.clone());
+        alias
+    }
+
+    fn name_type(&mut self, name: &str, location: Option<Location>, cpp: &CppName) -> String {
         let own_name = name.split('<').next().and_then(|name| name.rsplit("::").next()).map(identifier);
         let stem = own_name.filter(|stem| stem.starts_with(char::is_alphabetic) && !name.contains('('));
         let alias = format!("{}_{}", stem.as_deref().unwrap_or("Unnamed"), self.types.len() + 1);
         let key = if cpp.is_accessible { 0 } else { self.new_key() };
         self.types.push(NamedType {
             name: name.to_owned(),
-            place: header.location.map(|location| self.model.place(location)),
+            place: location.map(|location| self.model.place(location)),
             alias: alias.clone(),
             spelling: cpp.spelling(),
             is_accessible: cpp.is_accessible,
             key,
         });
-        self.aliases.insert(decl, alias.clone());
         alias
     }
 
@@ -150,11 +172,18 @@ impl Builder<'_> {
             probe: None,
             bit_runs: Vec::new(),
             members: Vec::new(),
+            unsaved: Vec::new(),
             methods: methods(model, info.id),
+            full_name: Some(model.key(Decl::Record(info.id)))
+                .filter(|it| *it != info.name && it.ends_with('>')),
         };
         for member in &info.members {
             let member = self.member(info, member, &mut view);
             view.members.push(member);
+        }
+        for omission in self.omissions.remove(&info.id).unwrap_or_default() {
+            let unsaved = self.unsaved(omission, &mut view);
+            view.unsaved.push(unsaved);
         }
         view
     }
@@ -191,7 +220,10 @@ impl Builder<'_> {
         let has_secret = (!is_public && base.is_none()) || matches!(form, MemberForm::PlacedBits);
         let union = member.alternative.map(|alternative| &info.unions[alternative.union]);
         let anonymous = union.filter(|union| !union.field_path.is_empty());
-        let annotations = member.annotations.clone();
+        let mut details = Details::of(self.schema, member);
+        details.tag = details.tag.filter(|_| union.is_none());
+        details.overlaps = anonymous.is_some_and(|union| union.tag.is_none());
+        details.selector = anonymous.and_then(|union| union.tag.clone());
         MemberView {
             name: member.name.clone(),
             identifier: cxx_member_name(self.model, info.id, &member.name),
@@ -199,18 +231,35 @@ impl Builder<'_> {
             key: has_secret.then(|| self.secret(view, &member.name, secret_form)),
             base,
             width,
-            access: member.access.keyword(),
-            units: annotations.units,
-            description: annotations.description,
-            length: annotations.length,
-            tag: annotations.tag.filter(|_| union.is_none()),
-            io: annotations.io.bits(),
-            is_hidden: annotations.is_hidden,
-            is_read_only: annotations.is_read_only,
-            overlaps: anonymous.is_some_and(|union| union.tag.is_none()),
-            alternative: member.alternative.map_or(0, |alternative| alternative.index),
-            selector: anonymous.and_then(|union| union.tag.clone()),
+            details,
         }
+    }
+
+    fn unsaved(&mut self, omission: &Omission, view: &mut RecordView) -> UnsavedView {
+        let is_private = omission.field.is_some_and(|(access, _)| access != Access::Public);
+        let identifier = cxx_member_name(self.model, omission.record, &omission.name);
+        UnsavedView {
+            key: is_private.then(|| self.secret(view, &identifier, SecretForm::Field)),
+            identifier,
+            ..UnsavedView::of(
+                self.model,
+                omission.side_file_name(),
+                omission.reason,
+                omission.field.map(|it| it.1),
+            )
+        }
+    }
+
+    fn adaptation(&mut self, adaptation: &Adaptation, symbols: &mut Vec<Symbol>) -> AdaptationView {
+        let alias = self.name_type(&adaptation.name, None, &adaptation.cpp);
+        let (adapter, functions) = match &adaptation.adapter {
+            Adapter::Standard(name) => (Some(*name), &[][..]),
+            Adapter::Streamed => (Some("StreamAdapter"), &[][..]),
+            Adapter::User(_) => (Some("::cxxray::Adapter"), &[][..]),
+            Adapter::Functions(functions) => (None, &functions[..]),
+        };
+        let functions = functions.iter().map(|it| AddressView::of(it, Some(&alias), symbols)).collect();
+        AdaptationView { name: adaptation.name.clone(), alias, adapter, functions }
     }
 
     /// Extends the member's run of bit-fields up to it, starting that run if need be.

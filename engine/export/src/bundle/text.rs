@@ -71,7 +71,12 @@ pub(super) fn words_in(code: &str, is_generated: impl Fn(&str) -> bool) -> BTree
         });
         words.extend(outside_strings.filter(|word| word.starts_with(|first: char| !first.is_ascii_digit())));
     }
-    let is_needed = |word: &str| word == "offsetof" || word == "defined" || word.starts_with("CXXRAY_");
+    let is_needed = |word: &str| {
+        word == "offsetof"
+            || word == "defined"
+            || word.starts_with("CXXRAY_")
+            || word.starts_with("cxxray_symbol_")
+    };
     words.retain(|word| !is_needed(word) && !is_cxx_keyword(word) && !is_generated(word));
     words
 }

@@ -12,6 +12,10 @@ pub(super) struct View {
     pub(super) enums: Vec<EnumView>,
     pub(super) records: Vec<RecordView>,
     pub(super) aliases: Vec<AliasView>,
+    pub(super) adaptations: Vec<AdaptationView>,
+    pub(super) variables: Vec<VariableView>,
+    /// The linker's names of the variables and functions that the headers only declare.
+    pub(super) symbols: Vec<Symbol>,
     #[serde(skip)]
     pub(super) generated: FxHashSet<String>,
 }
@@ -44,6 +48,51 @@ pub(super) struct AliasView {
 }
 
 #[derive(Serialize)]
+pub(super) struct AdaptationView {
+    pub(super) name: String,
+    pub(super) alias: String,
+    /// The class template that converts it, unless it is a pointer to a function.
+    pub(super) adapter: Option<&'static str>,
+    pub(super) functions: Vec<AddressView>,
+}
+
+#[derive(Serialize)]
+pub(super) struct AddressView {
+    pub(super) path: String,
+    /// The index of its symbol, if it has one.
+    pub(super) symbol: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Symbol {
+    pub(super) name: String,
+    /// The alias of a pointer to it, if it is a function.
+    pub(super) pointer: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct VariableView {
+    pub(super) address: AddressView,
+    pub(super) is_state: bool,
+    pub(super) details: Option<Details>,
+    pub(super) unsaved: Option<UnsavedView>,
+}
+
+/// A member, base or variable that has state and is not reflected.
+#[derive(Serialize)]
+pub(super) struct UnsavedView {
+    /// Its name in a side file.
+    pub(super) name: String,
+    pub(super) cause: String,
+    pub(super) annotation: &'static str,
+    /// Whether a program can look at it to see if it is null or empty.
+    pub(super) has_place: bool,
+    pub(super) is_standard: bool,
+    pub(super) identifier: String,
+    pub(super) key: Option<usize>,
+}
+
+#[derive(Serialize)]
 pub(super) struct RecordView {
     pub(super) name: String,
     pub(super) alias: String,
@@ -60,7 +109,10 @@ pub(super) struct RecordView {
     pub(super) probe: Option<Probe>,
     pub(super) bit_runs: Vec<BitRun>,
     pub(super) members: Vec<MemberView>,
+    pub(super) unsaved: Vec<UnsavedView>,
     pub(super) methods: Vec<MethodView>,
+    /// Its name with every template argument, if that differs.
+    pub(super) full_name: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -121,7 +173,16 @@ pub(super) struct MemberView {
     /// The alias of the base that it stands for.
     pub(super) base: Option<String>,
     pub(super) width: u64,
+    pub(super) details: Details,
+}
+
+/// What follows the call that registers a member or variable.
+#[derive(Default, Serialize)]
+pub(super) struct Details {
     pub(super) access: &'static str,
+    pub(super) allocator: Option<&'static str>,
+    pub(super) array_sign: Option<String>,
+    pub(super) count: Option<String>,
     pub(super) units: Option<String>,
     pub(super) description: String,
     pub(super) length: Option<String>,

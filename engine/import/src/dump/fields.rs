@@ -10,6 +10,8 @@ use super::{Flags, Kind};
 #[derive(Default)]
 pub(super) struct Fields<'a> {
     pub(super) kind: Kind,
+    /// The kind as clang spells it.
+    pub(super) kind_name: &'a [u8],
     pub(super) flags: Flags,
     pub(super) id: NodeId,
     pub(super) name: Raw<'a>,
@@ -18,6 +20,8 @@ pub(super) struct Fields<'a> {
     pub(super) desugared: Raw<'a>,
     pub(super) mangled_name: Raw<'a>,
     pub(super) target: NodeId,
+    /// The member that an expression names.
+    pub(super) member: NodeId,
     pub(super) previous: NodeId,
     pub(super) context: NodeId,
     pub(super) location: Option<Location>,
@@ -40,7 +44,7 @@ impl<'a> Fields<'a> {
                 Some(b"id") => fields.id = node_id(&mut ahead)?,
                 Some(b"kind") => {
                     let name = ahead.scalar()?.bytes();
-                    fields.kind = Kind::from_name(name);
+                    (fields.kind, fields.kind_name) = (Kind::from_name(name), name);
                     fields.flags.set(Flags::CXX, fields.kind.is_record() && name != b"RecordDecl");
                     *cursor = ahead;
                     return Ok(fields);
@@ -86,6 +90,7 @@ impl<'a> Fields<'a> {
             b"value" | b"size" | b"numElements" | b"text" => self.value = cursor.scalar()?,
             b"mangledName" => self.mangled_name = cursor.scalar()?,
             b"type" | b"fixedUnderlyingType" => self.read_type(cursor)?,
+            b"referencedMemberDecl" => self.member = node_id(cursor)?,
             b"previousDecl" => self.previous = node_id(cursor)?,
             b"parentDeclContextId" => self.context = node_id(cursor)?,
             b"decl"
@@ -223,6 +228,10 @@ fn presence_flag(key: &[u8]) -> Flags {
         b"virtual" | b"isVirtual" => Flags::VIRTUAL,
         b"pure" => Flags::PURE,
         b"explicitlyDeleted" => Flags::DELETED,
+        b"constexpr" => Flags::CONSTEXPR,
+        b"immediate" => Flags::CONSTEVAL,
+        b"isArray" => Flags::ARRAY,
+        b"isPlacement" => Flags::PLACEMENT,
         b"mutable" => Flags::MUTABLE,
         b"isBitfield" => Flags::BIT_FIELD,
         b"hasInClassInitializer" | b"init" => Flags::HAS_INITIALIZER,
@@ -260,6 +269,7 @@ fn keyword_flags(keywords: &[u8]) -> Flags {
         b"protected" => Flags::PROTECTED,
         b"private" => Flags::PRIVATE,
         b"static" => Flags::STATIC,
+        b"extern" => Flags::EXTERN,
         b"const" => Flags::CONST,
         b"volatile" => Flags::VOLATILE,
         b"&" => Flags::LVALUE_THIS,

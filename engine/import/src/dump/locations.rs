@@ -1,6 +1,6 @@
 //! Replays source locations. A dump prints `file` and `line` only when they differ from the last ones.
 
-use cxxray_model::{Arena, FileId, Location, SourceFile, paths};
+use cxxray_model::{Arena, FileId, Id, Location, SourceFile, paths};
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Cursor, Raw, Step, Stop};
@@ -21,15 +21,43 @@ pub(super) struct Spot {
     pub(super) spelling: Option<Location>,
 }
 
+/// Whose a file is, by its path alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Provenance {
+    System,
+    Installed,
+    Project,
+}
+
+impl Provenance {
+    pub(crate) fn of(path: &str) -> Self {
+        match path {
+            _ if paths::is_surely_system(path) => Self::System,
+            _ if paths::is_installed(path) => Self::Installed,
+            _ => Self::Project,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Locations {
     pub(super) current: Place,
+    provenances: Vec<Provenance>,
     pub(super) files: Arena<FileId, SourceFile>,
     by_spelling: FxHashMap<Box<[u8]>, FileId>,
     by_path: FxHashMap<String, FileId>,
 }
 
 impl Locations {
+    /// That of the file in force.
+    pub(super) fn provenance(&mut self) -> Provenance {
+        let Some(file) = self.current.file else { return Provenance::System };
+        while self.provenances.len() <= file.index() {
+            self.provenances.push(Provenance::of(&self.files[FileId::new(self.provenances.len())].path));
+        }
+        self.provenances[file.index()]
+    }
+
     /// Reads a `loc`, `begin` or `end`.
     pub(super) fn location(&mut self, cursor: &mut Cursor) -> Step<Spot> {
         cursor.expect(b'{', "a location")?;

@@ -16,12 +16,14 @@ mod preamble;
 pub(crate) mod raw;
 mod skip;
 mod unit;
+mod usage;
 mod walker;
 
 pub(crate) use decode::Decoder;
 pub use error::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
 pub(crate) use kind::Kind;
 pub(crate) use layout_text::parse_layout_text;
+pub(crate) use locations::Provenance;
 pub(crate) use unit::{Flags, Node, NodeIndex, Text, Unit};
 use walker::Walker;
 

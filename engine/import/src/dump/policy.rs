@@ -27,6 +27,10 @@ pub(super) enum Mode {
     },
     /// The declarations in a statement.
     Local,
+    /// Code that is read only for what it does with pointer members.
+    Body {
+        finds_locals: bool,
+    },
     /// A lambda, whose first child is its closure type.
     Lambda,
     /// What belongs to a field, variable, enum, enumerator, typedef, argument or attribute.
@@ -68,6 +72,9 @@ impl Mode {
     pub(super) fn action(self, kind: Kind) -> Action {
         match (self, kind) {
             (Self::Comment, _) => Action::Through(Self::Comment),
+            (Self::Body { finds_locals: true }, Kind::DeclarationStatement) => Action::Through(Self::Local),
+            (Self::Body { finds_locals: true }, Kind::Lambda) => Action::Through(Self::Lambda),
+            (Self::Body { finds_locals }, _) => Action::Skip { finds_locals },
             (Self::Pattern, _) => Self::in_pattern(kind),
             (Self::Scope | Self::Details | Self::Function { .. }, Kind::Comment) => {
                 Action::Keep(Self::Comment)

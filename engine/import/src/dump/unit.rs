@@ -6,6 +6,7 @@ use cxxray_model::{Arena, DumpSpan, FileId, Id, Location, NodeId, SourceFile, ty
 use string_interner::{DefaultStringInterner, DefaultSymbol};
 
 use super::Kind;
+use super::usage::Usages;
 
 typed_id! {
     /// A node of a unit. Nodes are numbered in dump order, so a parent comes before its children.
@@ -72,6 +73,7 @@ bitflags::bitflags! {
         const TRIVIAL = 1 << 33;
         const STANDARD_LAYOUT = 1 << 34;
         const TRIVIALLY_COPYABLE = 1 << 35;
+        /// A class with no state, or a block with no statement.
         const EMPTY = 1 << 36;
         const POLYMORPHIC = 1 << 37;
         const ABSTRACT = 1 << 38;
@@ -83,6 +85,12 @@ bitflags::bitflags! {
         const CXX = 1 << 43;
         /// Its location is the use of a macro.
         const FROM_MACRO = 1 << 44;
+        const EXTERN = 1 << 45;
+        const CONSTEXPR = 1 << 46;
+        const CONSTEVAL = 1 << 47;
+        /// `new[]` or `delete[]`.
+        const ARRAY = 1 << 48;
+        const PLACEMENT = 1 << 49;
     }
 }
 
@@ -94,7 +102,7 @@ pub(crate) struct Node {
     pub(crate) id: NodeId,
     /// Its name, operator or kind of cast.
     pub name: Text,
-    /// Its literal value, its number of elements, or the text of a comment.
+    /// Its literal value, its number of elements, the text of a comment, or the symbol of a user's global.
     pub value: Text,
     /// Its type as written, or the fixed underlying type of an enum.
     pub ty: Text,
@@ -137,6 +145,7 @@ pub(crate) struct Unit {
     pub(crate) is_filtered: bool,
     pub(crate) mangled_name: Option<String>,
     pub(crate) layout_text: String,
+    pub(crate) usages: Usages,
 }
 
 impl Unit {

@@ -7,13 +7,16 @@ use cxxray_model::{DumpSpan, Id};
 use super::comment::CommentText;
 use super::cursor::{Cursor, Step, Stop};
 use super::fields::{Fields, check_first_keys};
-use super::locations::{Locations, Place};
+use super::locations::{Locations, Place, Provenance};
 use super::policy::{Action, Mode, Policy};
 use super::skip::{Found, Skipper};
+use super::usage::Expression;
 use super::{Flags, Kind, LoadError, Node, NodeIndex, Unit, preamble};
 
 /// How deeply kept nodes may nest. Function bodies are not kept, and have no limit.
 const MAX_DEPTH: usize = 100_000;
+/// Code that lies deeper is passed over.
+const MAX_BODY_DEPTH: usize = 1000;
 const MAX_NODES: usize = 20_000_000;
 
 /// A node that is open.
@@ -22,6 +25,7 @@ struct Frame {
     owner: NodeIndex,
     is_kept: bool,
     state: State,
+    expression: Expression,
 }
 
 enum State {
@@ -88,7 +92,8 @@ impl Walker {
                 match skipper.run(cursor, &mut self.locations, &mut self.failure)? {
                     Found::End => self.close(cursor),
                     Found::Local(kind) => {
-                        self.stack.push(Frame { owner, is_kept: false, state: State::AtLocal(kind) })
+                        let (state, expression) = (State::AtLocal(kind), Expression::default());
+                        self.stack.push(Frame { owner, is_kept: false, state, expression })
                     }
                 }
                 Ok(())
@@ -174,20 +179,35 @@ impl Walker {
 
         let mut fields = Fields::start(cursor)?;
         let mut action = mode.action(fields.kind);
-        if !matches!(action, Action::Skip { .. }) {
+        let is_skipped = matches!(action, Action::Skip { .. });
+        let may_hold_code = self.stack.len() < MAX_BODY_DEPTH && may_hold_code(fields.kind);
+        let is_read = !is_skipped || (may_hold_code && self.locations.provenance() == Provenance::Project);
+        if is_read {
             fields.finish(cursor, &mut self.locations)?;
+        }
+        if !is_skipped {
             action = self.policy.refine(mode, action, &mut fields);
         }
         self.observe(mode, &fields);
 
+        // Reading the bodies of installed libraries too would take several times as long.
+        let is_in_project = is_read && self.locations.provenance() == Provenance::Project;
+        let pass = |finds_locals| {
+            if is_in_project && may_hold_code {
+                State::Children(Mode::Body { finds_locals })
+            } else {
+                State::Skipping(Skipper::new(finds_locals))
+            }
+        };
         let (is_kept, state) = match action {
             Action::Keep(mode) => (true, State::Children(mode)),
             Action::Through(mode) => (false, State::Children(mode)),
-            Action::Leaf { finds_locals } => (true, State::Skipping(Skipper::new(finds_locals))),
-            Action::Skip { finds_locals } => (false, State::Skipping(Skipper::new(finds_locals))),
+            Action::Leaf { finds_locals } => (true, pass(finds_locals)),
+            Action::Skip { finds_locals } => (false, pass(finds_locals)),
         };
+        let expression = if is_in_project { Expression::of(&fields) } else { Expression::default() };
         let owner = if is_kept { self.add(parent, &fields, span)? } else { parent };
-        self.stack.push(Frame { owner, is_kept, state });
+        self.stack.push(Frame { owner, is_kept, state, expression });
         if fields.is_closed {
             self.close(cursor);
         }
@@ -216,6 +236,14 @@ impl Walker {
             return Err(Stop::OverLimit("20 million nodes outside function bodies"));
         }
         let index = self.push_node(parent, fields, span);
+        let is_global = matches!(fields.kind, Kind::Variable | Kind::Function)
+            || (fields.kind == Kind::Method && fields.flags.contains(Flags::STATIC));
+        if is_global && self.locations.provenance() != Provenance::System {
+            self.unit.nodes[index].value = self.unit.intern(&fields.mangled_name.text());
+        }
+        if fields.kind == Kind::Block && fields.is_closed {
+            self.unit.nodes[index].flags |= Flags::EMPTY;
+        }
         for base in &fields.bases {
             let base = self.push_node(index, base, span);
             self.unit.nodes[base].flags |= fields.flags & Flags::PATTERN;
@@ -255,7 +283,12 @@ impl Walker {
     }
 
     fn close(&mut self, cursor: &Cursor) {
-        let Some(Frame { owner, is_kept: true, .. }) = self.stack.pop() else { return };
+        let Some(Frame { owner, is_kept, expression, .. }) = self.stack.pop() else { return };
+        let meaning = expression.close(&mut self.unit.usages);
+        self.stack.last_mut().into_iter().for_each(|parent| parent.expression.add_operand(meaning));
+        if !is_kept {
+            return;
+        }
         let end = NodeIndex::new(self.unit.nodes.len());
         let kind = self.unit[owner].kind;
         if kind == Kind::Comment {
@@ -264,8 +297,9 @@ impl Walker {
         let node = &mut self.unit.nodes[owner];
         node.end = end;
         node.span.end = self.base + cursor.position as u64;
-        // These matter only as the scope of local types.
-        if matches!(kind, Kind::Function | Kind::FunctionTemplate) && owner.index() + 1 == end.index() {
+        // Without a symbol, these matter only as the scope of local types.
+        let is_childless = owner.index() + 1 == end.index();
+        if matches!(kind, Kind::Function | Kind::FunctionTemplate) && is_childless && node.value.is_empty() {
             self.unit.nodes.pop();
         }
         if owner == NodeIndex::ROOT {
@@ -281,6 +315,10 @@ impl Walker {
         self.policy = Policy::default();
         self.finished.push(unit);
     }
+}
+
+fn may_hold_code(kind: Kind) -> bool {
+    kind.is_code() || kind.is_function() || matches!(kind, Kind::MemberInitializer | Kind::Variable)
 }
 
 fn is_decorated(mangled: &[u8], name: &[u8]) -> bool {

@@ -3,8 +3,8 @@
 use std::hash::Hash;
 
 use cxxray_model::{
-    AliasId, Arena, Decl, Definition, EnumId, FileId, Header, Id, Model, NamespaceId, NodeId, RecordId,
-    Reference, References, Scope, TemplateId, Type, TypeId,
+    AliasId, Arena, Decl, Definition, EnumId, FileId, Global, Header, Id, Model, NamespaceId, NodeId,
+    RecordId, Reference, References, Scope, TemplateId, Type, TypeId, Usage,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -68,6 +68,21 @@ pub(super) fn transfer(model: &mut Model, other: &Model, matches: &FxHashMap<Dec
     add_scopes(model, other, &mut numbering);
     add_types(model, other, &mut numbering);
     add_declarations(model, other, &numbering, first_input);
+    add_globals(model, other, &numbering);
+}
+
+fn add_globals(model: &mut Model, other: &Model, numbering: &Numbering) {
+    // Only functions share a name.
+    let key = |model: &Model, it: &Global| {
+        let signature = matches!(model.shape(it.ty), Type::Function(_)).then(|| model.canonical(it.ty));
+        (it.scope, it.name.clone(), signature)
+    };
+    let mut known: FxHashSet<_> = model.globals.iter().map(|it| key(model, it)).collect();
+    for global in other.globals.iter().map(|it| numbering.apply(it)) {
+        if known.insert(key(model, &global)) {
+            model.globals.push(global);
+        }
+    }
 }
 
 /// Gives each entity its known id, or else the next new one.
@@ -171,6 +186,7 @@ fn enrich(ours: &mut Definition, theirs: &Definition) {
     for (ours, theirs) in ours.fields.iter_mut().zip(&theirs.fields) {
         fill(&mut ours.initializer, &theirs.initializer);
         fill(&mut ours.comment, &theirs.comment);
+        ours.usage = ours.usage.into_iter().chain(theirs.usage).reduce(Usage::joined);
     }
     for (ours, theirs) in ours.statics.iter_mut().zip(&theirs.statics).filter(|(a, b)| a.name == b.name) {
         ours.is_defined |= theirs.is_defined;

@@ -1,13 +1,13 @@
 //! Fills in the definition of each record: bases, fields, static members and methods.
 
 use cxxray_model::{
-    Access, Base, Constant, Definition, Field, Method, MethodKind, NodeId, RecordId, StaticMember, Traits,
-    TypeId,
+    Access, Base, Constant, Definition, Field, Location, Method, MethodKind, NodeId, RecordId, StaticMember,
+    Traits, Type, TypeId, Usage,
 };
 use rustc_hash::FxHashMap;
 
 use super::{Resolver, constants, details};
-use crate::dump::{Flags, Kind, Node, NodeIndex};
+use crate::dump::{Flags, Kind, Node, NodeIndex, Provenance};
 
 /// The definition outside its class of each member that has one, by the id of its declaration inside.
 type OutOfLine = FxHashMap<NodeId, NodeIndex>;
@@ -64,10 +64,11 @@ impl Resolver<'_> {
         let mut definition = Definition::default();
         definition.bases = base_nodes.zip(self.bases(id)).map(base).collect();
         definition.traits = traits(&unit[record]);
+        let may_release = self.may_release(record, out_of_line);
         for (index, member, access) in details::members(unit, record) {
             let outside = out_of_line.get(&member.id).copied();
             match member.kind {
-                Kind::Field => definition.fields.push(self.field(index, access)),
+                Kind::Field => definition.fields.push(self.field(index, access, may_release)),
                 Kind::Variable => {
                     let mut member = self.static_member(index, access, outside);
                     // A template's definition serves each instantiation. A constant's may not compile for them all.
@@ -90,7 +91,27 @@ impl Resolver<'_> {
         definition
     }
 
-    fn field(&mut self, index: NodeIndex, access: Access) -> Field {
+    /// Whether a class has a destructor that is not known to do nothing.
+    fn may_release(&self, record: NodeIndex, out_of_line: &OutOfLine) -> bool {
+        let unit = self.unit;
+        unit.child(record, Kind::Destructor).is_some_and(|(index, declared)| {
+            let defined = out_of_line.get(&declared.id).copied().unwrap_or(index);
+            !unit[defined].has(Flags::DEFAULTED)
+                && unit.child(defined, Kind::Block).is_none_or(|(_, body)| !body.has(Flags::EMPTY))
+        })
+    }
+
+    fn usage(&self, field: NodeIndex, may_be_released: bool) -> Usage {
+        let unit = self.unit;
+        // A template's own bodies show what is done in those that were never instantiated.
+        let declarations = [Some(field), self.patterns.of(unit, field)].into_iter().flatten();
+        let seen = declarations.filter_map(|it| unit.usages.get(&unit[it].id).copied());
+        let mut usage = seen.fold(Usage::default(), Usage::joined);
+        usage.may_be_released = may_be_released;
+        usage
+    }
+
+    fn field(&mut self, index: NodeIndex, access: Access, may_release: bool) -> Field {
         let unit = self.unit;
         let node = &unit[index];
         let mut expressions = unit.children_of_kind(index, Kind::is_code);
@@ -106,6 +127,11 @@ impl Resolver<'_> {
         });
         field.location = node.location;
         field.comment = details::comment(unit, index);
+        let is_read =
+            |location: Location| Provenance::of(&self.model[location.file].path) == Provenance::Project;
+        if matches!(self.model.shape(field.ty), Type::Pointer(_)) && node.location.is_some_and(is_read) {
+            field.usage = Some(self.usage(index, may_release));
+        }
         field
     }
 

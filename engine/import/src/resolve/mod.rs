@@ -9,6 +9,7 @@ mod constants;
 mod constructors;
 mod details;
 mod entities;
+mod globals;
 mod headers;
 mod lookup;
 mod members;
@@ -47,6 +48,7 @@ pub(crate) fn resolve(mut unit: Unit, read_header: Option<ReadHeader>) -> Model 
     resolver.evaluate_constants();
     resolver.resolve_specializations();
     resolver.define_records();
+    resolver.declare_globals();
     if let Some(read) = read_header {
         resolver.read_headers(read);
     }

@@ -13,6 +13,7 @@ pub(super) fn complete(model: &mut Model, mut types: Vec<Type>) -> Option<()> {
         && limits.hold_for_all(&mut model.records)
         && limits.hold_for_all(&mut model.enums)
         && limits.hold_for_all(&mut model.aliases)
+        && limits.hold_for(&mut model.globals)
         && types.iter_mut().enumerate().all(|(index, ty)| Limits { types: index, ..limits }.hold_for(ty));
     is_in_range.then_some(())?;
 

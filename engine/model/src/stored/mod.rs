@@ -28,6 +28,7 @@ pub struct Model {
     types: Vec<Type>,
     origin: Origin,
     compiler_layouts: BTreeMap<u32, CompilerLayout>,
+    globals: Vec<Global>,
 }
 
 impl Model {
@@ -42,6 +43,7 @@ impl Model {
             types: model.types.ids().map(|id| Type::store(&model[id])).collect(),
             origin: Mirror::store(&model.origin),
             compiler_layouts: Mirror::store(&model.compiler_layouts),
+            globals: Mirror::store(&model.globals),
         }
     }
 
@@ -57,6 +59,7 @@ impl Model {
             types: crate::TypeTable::default(),
             origin: self.origin.load(),
             compiler_layouts: self.compiler_layouts.load(),
+            globals: self.globals.load(),
         };
         check::complete(&mut model, self.types.load())?;
         Some(model)

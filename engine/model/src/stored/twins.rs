@@ -102,6 +102,28 @@ stored_structs! {
         initializer: Option<Constant>,
         location: Option<Location>,
         comment: Option<Comment>,
+        usage: Option<Usage>,
+    }
+
+    struct Usage {
+        is_indexed: bool,
+        has_new: bool,
+        has_array_new: bool,
+        has_malloc: bool,
+        has_strdup: bool,
+        has_free: bool,
+        may_be_released: bool,
+    }
+
+    struct Global {
+        name: String,
+        scope: Scope,
+        ty: u32,
+        symbol: String,
+        is_internal: bool,
+        is_thread_local: bool,
+        location: Option<Location>,
+        comment: Option<Comment>,
     }
 
     struct StaticMember {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cxxray_model::Builtin;
 
 use super::shape::Shape;
-use super::{Dictionary, List, Node, Objects, Place, Problem, Slot, Value};
+use super::{Dictionary, List, Node, Objects, Place, Problem, Slot, Value, floats};
 use crate::schema::{Kind, Ownership, TypeRef};
 
 /// A larger union is not held as bytes.
@@ -38,7 +38,7 @@ impl Dictionary {
 
     /// How far into a record or an array a step leads. The parts of a library type have no fixed place.
     pub fn step_bits(&self, ty: TypeRef, step: u64) -> Option<u64> {
-        match *self.kind(ty) {
+        match self.schema[ty] {
             Kind::Record(record) => self.shape(record).slot(step)?.bit_offset,
             Kind::Array(element, _) | Kind::StdArray(element, _) => {
                 self.size_of(element)?.checked_mul(step)?.checked_mul(8)
@@ -60,7 +60,7 @@ impl Dictionary {
     pub fn encode(&self, ty: TypeRef, bit_width: Option<u64>, value: &Value, bytes: &mut [u8], at: u64) {
         let bits = match (self.kind(ty), value) {
             (_, Value::Integer(value)) => value.cast_unsigned(),
-            (Kind::Float(Builtin::Float), Value::Float(value)) => (*value as f32).to_bits().into(),
+            (Kind::Float(Builtin::Float), Value::Float(value)) => floats::single_to_bits(*value),
             (_, Value::Float(value)) => value.to_bits().into(),
             (_, Value::LongDouble(quad)) => self.precision(Builtin::LongDouble).narrow(*quad),
             (Kind::Record(record), Value::Parts(parts)) => {
@@ -108,7 +108,7 @@ impl Dictionary {
             (_, Value::Integer(value)) => {
                 *value = self.integer_range(ty, bit_width).map_or(0, |range| range.wrap(bits.cast_signed()));
             }
-            (Kind::Float(Builtin::Float), Value::Float(value)) => *value = f32::from_bits(bits as u32).into(),
+            (Kind::Float(Builtin::Float), Value::Float(value)) => *value = floats::single_from_bits(bits),
             (_, Value::Float(value)) => *value = f64::from_bits(bits as u64),
             (_, Value::LongDouble(quad)) => *quad = self.precision(Builtin::LongDouble).widen(bits),
             (Kind::Record(record), Value::Parts(parts)) => {

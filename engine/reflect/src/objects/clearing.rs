@@ -25,6 +25,7 @@ impl Node<'_> {
         let mut value = self.value.clone();
         match (self.kind(), self.value) {
             _ if !self.rules.is_restored || self.ownership() == Some(Ownership::Reference) => {}
+            _ if self.dictionary.schema.adaptation(self.ty).is_some() => {}
             _ if clearing == Clearing::AsTrick && !is_saved_by_trick(&self.dictionary.schema, self.ty) => {}
             (&Kind::Array(element, length) | &Kind::StdArray(element, length), Value::List(list)) => {
                 value = List::filled(
@@ -60,10 +61,12 @@ fn is_saved_by_trick(schema: &Schema, ty: TypeRef) -> bool {
         &Kind::Array(element, _) => {
             !schema[element].is_resizable() && !matches!(schema[element], Kind::StdArray(..) | Kind::Pair(_))
         }
-        Kind::Sequence(container, _) => container.template != Sequence::ForwardList,
+        Kind::Sequence(container, _) => {
+            !matches!(container.template, Sequence::ForwardList | Sequence::BasicString)
+        }
         Kind::Set(container, _) | Kind::Map(container, _) => !container.template.is_unordered,
         Kind::Void | Kind::WideString(_) | Kind::Iterator(_) | Kind::Atomic(_) => false,
-        Kind::Tuple(_) | Kind::Optional(_) | Kind::Variant(_) => false,
+        Kind::Tuple(_) | Kind::Optional(_) | Kind::Variant(_) | Kind::Adapted(_) => false,
     };
     is_known && schema.parts(ty).into_iter().all(|part| is_saved_by_trick(schema, part))
 }

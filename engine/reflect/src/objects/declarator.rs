@@ -97,6 +97,9 @@ impl Dictionary {
         };
         let mut arguments = split_outside_brackets(arguments, |character| character == ',');
         let is_custom = arguments.pop_if(|last| *last == "...").is_some();
+        while arguments.len() > 1 && arguments.last().is_some_and(|last| is_default(name, &arguments, last)) {
+            arguments.pop();
+        }
         if let (Some(ownership), &[target]) = (named(&Ownership::TEMPLATES, name), &arguments[..]) {
             let element = target.strip_suffix("[]").filter(|_| ownership == Ownership::Unique);
             let (target, is_const) = self.qualified_type(element.unwrap_or(target))?;
@@ -114,6 +117,10 @@ impl Dictionary {
             ("variant", [_, ..]) => Some(Kind::Variant(types)),
             ("pair", &[first, second]) => Some(Kind::Pair([first, second])),
             ("optional", &[value]) => Some(Kind::Optional(value)),
+            ("basic_string", &[character]) if !is_custom => match self.schema[character] {
+                Kind::Integer(builtin) => self.schema.string_of(builtin),
+                _ => None,
+            },
             ("atomic", &[value]) => Some(Kind::Atomic(value)),
             (_, &[element]) => named(&Sequence::TEMPLATES, name)
                 .map(|template| Kind::Sequence(Container { template, is_custom }, element))
@@ -125,6 +132,20 @@ impl Dictionary {
             _ => None,
         })
     }
+}
+
+/// Whether the last argument of a standard template is what it would be if it were left out.
+fn is_default(template: &str, arguments: &[&str], last: &str) -> bool {
+    let inner = match template {
+        "stack" | "queue" => "deque",
+        "priority_queue" => "vector",
+        "pair" | "tuple" | "variant" => return false,
+        _ if template.ends_with("map") && arguments.len() == 2 => return false,
+        _ => "less",
+    };
+    let defaults = [inner, "less", "hash", "equal_to", "char_traits", "default_delete"];
+    last.starts_with("std::allocator<")
+        || defaults.iter().any(|it| last == format!("std::{it}<{}>", arguments[0]))
 }
 
 fn check_parts(declarator: &str) -> Result<(), Problem> {

@@ -22,6 +22,7 @@ pub struct Dictionary {
     /// Records, enums and aliases, by [`schema::name_key`].
     pub(super) names: FxHashMap<String, TypeRef>,
     classes: Vec<Class>,
+    variables: OnceCell<Vec<Option<Object>>>,
     contents: RefCell<FxHashMap<TypeRef, Rc<Contents>>>,
 }
 
@@ -56,8 +57,15 @@ impl Dictionary {
     /// The dictionary that starts with these types.
     pub fn of(model: Arc<Model>, layouts: Arc<Layouts>, schema: Schema) -> Self {
         let names = schema.aliases().iter().map(|alias| (schema::name_key(&alias.name), alias.ty)).collect();
-        let mut dictionary =
-            Self { model, layouts, schema, names, classes: Vec::new(), contents: RefCell::default() };
+        let mut dictionary = Self {
+            model,
+            layouts,
+            schema,
+            names,
+            classes: Vec::new(),
+            variables: OnceCell::new(),
+            contents: RefCell::default(),
+        };
         dictionary.catch_up();
         dictionary
     }
@@ -74,16 +82,18 @@ impl Dictionary {
             self.names.insert(schema::name_key(&record.name), record.ty);
             self.classes.push(Class::default());
         }
+        self.names.extend(self.schema.adaptations().map(|it| (schema::name_key(&it.name), it.ty)));
         for (_, info) in self.schema.enums() {
             self.names
                 .extend(self.schema.find(Decl::Enum(info.id)).map(|ty| (schema::name_key(&info.name), ty)));
         }
     }
 
-    /// A type's kind. An atomic has that of its value.
+    /// A type's kind. An atomic has that of its value, and an adapted type that of its plain form.
     pub fn kind(&self, ty: TypeRef) -> &Kind {
         match self.schema[ty] {
             Kind::Atomic(value) => self.kind(value),
+            Kind::Adapted(id) => self.kind(self.schema[id].plain),
             ref kind => kind,
         }
     }
@@ -179,22 +189,35 @@ impl Dictionary {
         }
     }
 
-    /// A static member as the program starts with it. A constant is not an object.
+    /// A static member or a variable as the program starts with it. A constant member is not an object.
     pub(super) fn initial_static(&self, id: ObjectId) -> Option<&Object> {
-        let ObjectId::Static(record, index) = id else { return None };
-        let statics = self.classes.get(record.index())?.statics.get_or_init(|| {
-            let info = &self.schema[record];
-            let members =
-                info.members.iter().enumerate().filter(|(_, it)| it.storage == schema::Storage::Static);
-            let object = |member: &schema::Member| Object {
-                name: Some(format!("{}::{}", info.name, member.name).into()),
-                ty: member.ty,
-                storage: Storage::Static,
-                value: self.initial_member(member),
-            };
-            members.map(|(index, member)| (index, object(member))).collect()
-        });
-        statics.get(&index)
+        let object = |name: String, member: &schema::Member| Object {
+            name: Some(name.into()),
+            ty: member.ty,
+            storage: Storage::Static,
+            value: self.initial_member(member),
+        };
+        match id {
+            ObjectId::Allocation(_) => None,
+            ObjectId::Static(record, index) => {
+                let statics = self.classes.get(record.index())?.statics.get_or_init(|| {
+                    let info = &self.schema[record];
+                    let members =
+                        info.members.iter().enumerate().filter(|it| it.1.storage == schema::Storage::Static);
+                    members
+                        .map(|(index, it)| (index, object(format!("{}::{}", info.name, it.name), it)))
+                        .collect()
+                });
+                statics.get(&index)
+            }
+            ObjectId::Variable(index) => {
+                let variables = self.variables.get_or_init(|| {
+                    let members = self.schema.variables().iter().map(|it| it.member.as_ref().ok());
+                    members.map(|member| member.map(|it| object(it.name.clone(), it))).collect()
+                });
+                variables.get(index)?.as_ref()
+            }
+        }
     }
 
     pub(crate) fn contents(&self, ty: TypeRef) -> Rc<Contents> {
@@ -206,6 +229,7 @@ impl Dictionary {
         let mut seen = FxHashSet::default();
         let mut pending = vec![(root, true)];
         while let Some((ty, is_saved)) = pending.pop() {
+            let ty = self.schema.plain(ty);
             if !seen.insert((ty, is_saved)) {
                 continue;
             }

@@ -10,6 +10,9 @@ use crate::facts::MAX_LONG_DOUBLE_LENGTH;
 /// The decimal exponents that are written in full.
 const PLAIN_EXPONENTS: std::ops::RangeInclusive<i32> = -4..=16;
 
+/// The bits of a quadruple that follow its point.
+const FRACTION_MASK: u128 = (1 << 112) - 1;
+
 /// The binary formats that floating-point types have.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Precision {
@@ -38,12 +41,12 @@ macro_rules! with_format {
 impl Precision {
     /// The quadruple equal to these bits of this format.
     pub(super) fn widen(self, bits: u128) -> u128 {
-        with_format!(self, Format => convert::<Format, Quad>(Format::from_bits(bits)).to_bits())
+        with_format!(self, Format => convert::<Format, Quad>(bits))
     }
 
     /// The bits of this format that are nearest to a quadruple.
     pub(super) fn narrow(self, quad: u128) -> u128 {
-        with_format!(self, Format => convert::<Quad, Format>(Quad::from_bits(quad)).to_bits())
+        with_format!(self, Format => convert::<Quad, Format>(quad))
     }
 
     pub(super) fn bits(self) -> u64 {
@@ -53,8 +56,7 @@ impl Precision {
     /// Rounds decimal, hexadecimal or Trick's `0g` text to this format, and gives the equal quadruple.
     pub(super) fn parse(self, text: &str) -> Option<u128> {
         if let Some(digits) = text.strip_prefix("0g") {
-            let bits = u64::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 16)?;
-            return Some(self.widen(self.narrow(Self::Double.widen(bits.into()))));
+            return Some(self.widen(self.narrow(parse_bits(digits)?)));
         }
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
@@ -74,8 +76,39 @@ impl Precision {
     }
 }
 
-fn convert<From: FloatConvert<To>, To: Float>(value: From) -> To {
-    value.convert(&mut false).value
+/// The bits of a `double`. The payload of a `long double`'s NaN may run on past them.
+fn parse_bits(digits: &str) -> Option<u128> {
+    let (first, more) = digits.split_at_checked(16)?;
+    let quad = Precision::Double.widen(u64::from_str_radix(first, 16).ok()?.into());
+    if more.is_empty() {
+        return Some(quad);
+    }
+    let low_bits = u128::from_str_radix(&format!("{more:0<15}"), 16).ok()?;
+    (more.len() <= 15 && !Quad::from_bits(quad).is_finite()).then_some(quad | low_bits)
+}
+
+/// A NaN keeps its payload, where a processor would quieten one that signals.
+fn convert<From: FloatConvert<To>, To: Float>(bits: u128) -> u128 {
+    let value = From::from_bits(bits);
+    let payload = bits << (129 - From::PRECISION) >> (129 - To::PRECISION);
+    if value.is_nan() && payload != 0 {
+        let infinity = if value.is_negative() { -To::INFINITY } else { To::INFINITY };
+        return infinity.to_bits() | payload;
+    }
+    value.convert(&mut false).value.to_bits()
+}
+
+pub(super) fn single_to_bits(value: f64) -> u128 {
+    if value.is_nan() {
+        convert::<Double, Single>(value.to_bits().into())
+    } else {
+        (value as f32).to_bits().into()
+    }
+}
+
+pub(super) fn single_from_bits(bits: u128) -> f64 {
+    let value = f32::from_bits(bits as u32);
+    if value.is_nan() { f64::from_bits(convert::<Single, Double>(bits) as u64) } else { value.into() }
 }
 
 pub(super) fn quad_to_double(quad: u128) -> f64 {
@@ -108,7 +141,7 @@ pub(super) fn compare_quads(left: u128, right: u128) -> std::cmp::Ordering {
 /// Appends the fewest digits that read back as the same `float` or `double`.
 pub(super) fn write_shortest(value: f64, is_single: bool, out: &mut String) {
     if value.is_nan() {
-        return out.push_str("nan");
+        return write_nan(double_to_quad(value), out);
     }
     out.push_str(if value.is_sign_negative() { "-" } else { "" });
     let magnitude = value.abs();
@@ -129,6 +162,21 @@ pub(super) fn write_shortest(value: f64, is_single: bool, out: &mut String) {
     write_digits(digits, exponent.parse().unwrap_or(0) + whole.len() as i32 - 1 - leading_zeros, out);
 }
 
+/// Processors differ in the sign of the NaN that arithmetic gives, so that one has a single spelling.
+fn write_nan(quad: u128, out: &mut String) {
+    let payload = format!("{:028x}", quad & FRACTION_MASK);
+    match payload.trim_end_matches('0') {
+        "8" => out.push_str("nan"),
+        digits => {
+            _ = write!(
+                out,
+                "0g{}{digits:0<13}",
+                if Quad::from_bits(quad).is_negative() { "fff" } else { "7ff" }
+            )
+        }
+    }
+}
+
 /// Appends *d.ddd* times ten to the `exponent`, for a number that is whole or else needs an exponent.
 fn write_digits(digits: &str, exponent: i32, out: &mut String) {
     if PLAIN_EXPONENTS.contains(&exponent) {
@@ -141,9 +189,11 @@ fn write_digits(digits: &str, exponent: i32, out: &mut String) {
 
 /// Appends a `long double` as a hexadecimal float with a leading 1.
 pub(super) fn write_hexadecimal(quad: u128, out: &mut String) {
-    const FRACTION_BITS: u32 = 112;
     let value = Quad::from_bits(quad);
-    if !value.is_finite() {
+    if value.is_nan() {
+        return write_nan(quad, out);
+    }
+    if value.is_infinite() {
         return write_shortest(quad_to_double(quad), false, out);
     }
     out.push_str(if value.is_negative() { "-" } else { "" });
@@ -151,7 +201,7 @@ pub(super) fn write_hexadecimal(quad: u128, out: &mut String) {
         return out.push_str("0x0p+0");
     }
     let exponent = value.ilogb();
-    let fraction = format!("{:028x}", value.scalbn(-exponent).to_bits() & ((1 << FRACTION_BITS) - 1));
+    let fraction = format!("{:028x}", value.scalbn(-exponent).to_bits() & FRACTION_MASK);
     let fraction = fraction.trim_end_matches('0');
     _ = write!(out, "0x1{}{fraction}p{exponent:+}", if fraction.is_empty() { "" } else { "." });
 }
@@ -159,8 +209,12 @@ pub(super) fn write_hexadecimal(quad: u128, out: &mut String) {
 /// A `long double` in decimal, with enough digits to read back.
 pub(super) fn decimal(quad: u128, precision: Precision) -> String {
     let mut text = String::new();
+    if Quad::from_bits(quad).is_nan() {
+        write_nan(quad, &mut text);
+        return text;
+    }
     write_shortest(quad_to_double(quad), false, &mut text);
-    if precision.parse(&text) == Some(quad) || text == "nan" {
+    if precision.parse(&text) == Some(quad) {
         return text;
     }
     with_format!(precision, Format => Format::from_bits(precision.narrow(quad)).to_string().to_lowercase())

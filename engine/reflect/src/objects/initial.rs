@@ -8,7 +8,7 @@ use cxxray_model::{Assignment, Constant, MethodKind, RecordId, RecordKind, Step}
 use super::shape::Shape;
 use super::{Dictionary, List, Target, Value};
 use crate::facts::MAX_NESTING;
-use crate::schema::{Kind, Member, RecordRef, TypeRef};
+use crate::schema::{Adapter, Kind, Member, RecordRef, TypeRef};
 
 /// A record as its default constructor leaves it.
 pub(super) struct Initial {
@@ -48,6 +48,11 @@ impl<'a> Initializer<'a> {
 
     /// The value of `T()`.
     fn blank(&mut self, ty: TypeRef) -> Value {
+        if let Some(adaptation) = self.dictionary.schema.adaptation(ty)
+            && matches!(adaptation.adapter, Adapter::Streamed | Adapter::User(_))
+        {
+            self.not_run.insert(format!("the constructor of {}", adaptation.name));
+        }
         match *self.dictionary.kind(ty) {
             Kind::Bool | Kind::Integer(_) | Kind::Enum(_) => Value::Integer(0),
             Kind::Float(builtin) => Dictionary::float(builtin, 0.0),
@@ -171,6 +176,17 @@ impl<'a> Initializer<'a> {
         Some(match (dictionary.kind(ty), constant) {
             (_, Default) => self.blank(ty),
             (_, Constant::List(none) | Construct(none)) if none.is_empty() => self.blank(ty),
+            _ if let Some(adaptation) = dictionary.schema.adaptation(ty) => {
+                match (&adaptation.adapter, constant) {
+                    (Adapter::Functions(_), Null | Integer(0)) => self.blank(ty),
+                    (Adapter::Standard(_), Constant::List(items) | Construct(items))
+                        if is_count(dictionary, ty, items) =>
+                    {
+                        self.evaluate(adaptation.plain, None, &items[0])?
+                    }
+                    _ => return None,
+                }
+            }
             (Kind::Bool, Integer(value)) => Value::Integer((*value != 0).into()),
             (Kind::Integer(_) | Kind::Enum(_), Integer(value)) => Value::Integer(range?.wrap(*value)),
             (Kind::Integer(_), Float(value)) => Value::Integer(range?.wrap(*value as i128)),
@@ -285,4 +301,10 @@ impl<'a> Initializer<'a> {
         }
         Some(())
     }
+}
+
+/// Whether these are the arguments of a duration that is given in its own ticks.
+fn is_count(dictionary: &Dictionary, ty: TypeRef, arguments: &[Constant]) -> bool {
+    matches!(dictionary.kind(ty), Kind::Integer(_) | Kind::Float(_))
+        && matches!(arguments, [Constant::Integer(_) | Constant::Float(_)])
 }

@@ -80,7 +80,7 @@ pub enum Storage {
     Local,
     /// The program, so a checkpoint does not declare it.
     Extern,
-    /// Its class.
+    /// Its class or namespace.
     Static,
     /// Smart pointers.
     Owned,
@@ -94,6 +94,8 @@ pub enum ObjectId {
     Allocation(usize),
     /// The index is into the record's members.
     Static(RecordRef, usize),
+    /// The index is into the schema's variables.
+    Variable(usize),
 }
 
 /// Where a value is. [`Objects::path`] spells it.
@@ -148,7 +150,7 @@ impl Objects {
     pub fn object(&self, id: ObjectId) -> Option<&Object> {
         match id {
             ObjectId::Allocation(index) => self.store.allocations.get(index)?.as_ref(),
-            ObjectId::Static(..) => {
+            ObjectId::Static(..) | ObjectId::Variable(_) => {
                 self.store.statics.get(&id).or_else(|| self.dictionary.initial_static(id))
             }
         }
@@ -157,7 +159,7 @@ impl Objects {
     pub(crate) fn object_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
         match id {
             ObjectId::Allocation(index) => self.store.allocations.get_mut(index)?.as_mut(),
-            ObjectId::Static(..) => {
+            ObjectId::Static(..) | ObjectId::Variable(_) => {
                 let initial = self.dictionary.initial_static(id)?;
                 Some(self.store.statics.entry(id).or_insert_with(|| initial.clone()))
             }

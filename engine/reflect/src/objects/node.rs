@@ -49,6 +49,7 @@ impl<'a> Node<'a> {
     pub fn of(dictionary: &'a Dictionary, id: ObjectId, object: &'a Object) -> Self {
         let member = match id {
             ObjectId::Static(record, index) => dictionary.schema[record].members.get(index),
+            ObjectId::Variable(index) => dictionary.schema.variables()[index].member.as_ref().ok(),
             ObjectId::Allocation(_) => None,
         };
         let rules = member.map_or(Rules::ALL, |member| Rules::ALL.and(&member.annotations));
@@ -87,7 +88,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub(super) fn part(self, ty: TypeRef, value: &'a Value) -> Self {
+    pub(crate) fn part(self, ty: TypeRef, value: &'a Value) -> Self {
         Self { ty, value, tag: None, ..self }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Address, Dictionary, Node, ObjectId, Objects, Place, Problem};
 use crate::facts::MAX_NESTING;
-use crate::schema::{Kind, RecordRef, Storage, TypeRef, name_key};
+use crate::schema::{Kind, RecordRef, Storage, TypeRef, Variable, name_key};
 
 const PAIR_LABELS: [&str; 2] = ["first", "second"];
 
@@ -60,8 +60,13 @@ impl Dictionary {
         })
     }
 
-    /// The static member that a name such as `ns::Class::member` means.
+    /// The static member or variable that a name such as `ns::Class::member` or `::ns::variable` means.
     pub(crate) fn static_named(&self, name: &str) -> Option<Found> {
+        let is_it =
+            |it: &Variable| it.member.is_ok() && it.address.path[2..] == *name.trim_start_matches("::");
+        if let Some(index) = self.schema.variables().iter().position(is_it).filter(|_| name.contains("::")) {
+            return Some(Found::Address(Address::of(Place::of(ObjectId::Variable(index)))));
+        }
         let (class, member) = name.rsplit_once("::")?;
         self.static_in(self.shape_of(*self.names.get(&name_key(class))?)?.record, member)
     }

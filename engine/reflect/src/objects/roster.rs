@@ -33,10 +33,15 @@ impl Roster {
     pub(super) fn new(objects: &Objects) -> Self {
         let mut entries = by_name(objects, Storage::Local, LOCAL_PREFIX);
         entries.extend(by_name(objects, Storage::Extern, EXTERN_PREFIX));
-        let found = Search::run(objects, entries.iter().map(|entry| entry.0));
-        let name =
-            |id: ObjectId| objects.object(id)?.name.clone().filter(|_| matches!(id, ObjectId::Static(..)));
-        let mut statics: Vec<_> = found.iter().filter_map(|&id| Some((id, name(id)?))).collect();
+        let name = |id| objects.object(id)?.name.clone().filter(|_| !matches!(id, ObjectId::Allocation(_)));
+        // Only a file or an edit tells what a variable holds, so the others are left out.
+        let mut variables: Vec<_> =
+            objects.iter().map(|it| it.0).filter(|id| matches!(id, ObjectId::Variable(_))).collect();
+        variables.sort_by_key(|&id| name(id));
+        let found =
+            Search::run(objects, entries.iter().map(|entry| entry.0).chain(variables.iter().copied()));
+        let mut statics: Vec<_> =
+            variables.iter().chain(&found).filter_map(|&id| Some((id, name(id)?))).collect();
         statics.sort_by(|left, right| left.1.cmp(&right.1));
         entries.extend(statics);
         let heap = found.into_iter().filter(|id| matches!(id, ObjectId::Allocation(_)));

@@ -22,7 +22,9 @@ impl Objects {
         let Some(node) = self.node(place).filter(|node| node.rules.is_editable && *counter < limit) else {
             return;
         };
-        if node.member.is_some_and(|member| member.annotations.is_hidden) {
+        // An adapter may refuse any value that it did not give.
+        let is_adapted = node.dictionary.schema.mentions_adapted(node.ty);
+        if is_adapted || node.member.is_some_and(|member| member.annotations.is_hidden) {
             return;
         }
         *counter += 1;

@@ -7,7 +7,7 @@ use cxxray_model::Builtin;
 
 use super::floats::{self, Precision};
 use super::{Dictionary, List, Node, Problem, Target, Value, strings};
-use crate::schema::{Kind, TypeRef};
+use crate::schema::{Adapter, Kind, TypeRef};
 
 /// The values of an integer type or a bit-field.
 #[derive(Clone, Copy)]
@@ -206,10 +206,23 @@ impl Node<'_> {
         }
     }
 
+    /// A string may hold any text, unless it stands for a pointer to a function.
+    fn admits(self, text: &[u8]) -> bool {
+        match self.dictionary.schema.adaptation(self.ty).map(|it| &it.adapter) {
+            Some(Adapter::Functions(functions)) if !text.is_empty() => {
+                functions.iter().any(|it| it.path.trim_start_matches("::").as_bytes() == text)
+            }
+            _ => true,
+        }
+    }
+
     /// The value for a string that is assigned to a string, a C string or an array of characters.
     pub(crate) fn parse_text(self, bytes: &[u8]) -> Result<Value, Problem> {
         let dictionary = self.dictionary;
         match *self.kind() {
+            Kind::String if !self.admits(bytes) => Err(Problem::Expected(
+                "the name of a function of this type that the headers declare, or nothing",
+            )),
             Kind::String => Ok(Value::Bytes(bytes.into())),
             Kind::Pointer(pointer) if dictionary.schema.is_c_string(pointer) => match bytes.contains(&0) {
                 true => Err(Problem::Expected("a C string, which has no NUL in it")),

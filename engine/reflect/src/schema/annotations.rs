@@ -3,6 +3,7 @@
 use cxxray_model::Comment;
 
 use super::units::Units;
+use super::{Allocator, named};
 
 /// Units that are also English, and so start prose more often than they start a Trick comment.
 const PROSE_WORDS: [&str; 17] = [
@@ -41,6 +42,8 @@ pub struct Annotations {
     pub length: Option<String>,
     /// `[Tag(...)]`: the sibling member that picks a union's alternative.
     pub tag: Option<String>,
+    /// `[Allocator(...)]`: `new`, `new[]` or `malloc`, for the memory that a pointer leads to.
+    pub allocator: Option<String>,
 }
 
 /// Trick's four permissions.
@@ -112,6 +115,11 @@ impl Annotations {
         annotations
     }
 
+    /// The allocator that it names, if that is a known one.
+    pub(super) fn allocator(&self) -> Option<Allocator> {
+        named(&Allocator::ANNOTATIONS, self.allocator.as_deref()?)
+    }
+
     /// The text that, read after `old`, gives these annotations.
     pub fn changes_from(&self, old: &Self) -> String {
         let mut words = Vec::new();
@@ -134,7 +142,11 @@ impl Annotations {
         for (name, is_on, _) in flags.into_iter().filter(|(_, new, old)| new != old) {
             words.push(format!("[{name}{}]", if is_on { "" } else { "(false)" }));
         }
-        let values = [("Length", &self.length, &old.length), ("Tag", &self.tag, &old.tag)];
+        let values = [
+            ("Length", &self.length, &old.length),
+            ("Tag", &self.tag, &old.tag),
+            ("Allocator", &self.allocator, &old.allocator),
+        ];
         for (name, value, _) in values.into_iter().filter(|(_, new, old)| new != old) {
             words.push(format!("[{name}({})]", value.as_deref().unwrap_or_default()));
         }
@@ -186,7 +198,9 @@ impl Annotations {
                 *flag = argument != "false";
             }
         }
-        for (name, value) in [("Length", &mut self.length), ("Tag", &mut self.tag)] {
+        for (name, value) in
+            [("Length", &mut self.length), ("Tag", &mut self.tag), ("Allocator", &mut self.allocator)]
+        {
             if let Some(argument) = take_tag(text, name) {
                 *value = Some(argument).filter(|argument| !argument.is_empty());
             }

@@ -8,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::classify::is_library_record;
 use super::construction::{Constructibility, is_handle_to_incomplete, is_templated};
 use super::members::holds_empty_c_struct;
-use super::naming::dictionary_name;
+use super::naming::{dictionary_name, outermost_namespace};
+use super::omission::is_stateless;
 use super::{
-    AliasInfo, Annotations, BaseInfo, CppName, EnumInfo, EnumRef, Kind, Member, Omission, Ownership, Reason,
-    RecordInfo, RecordRef, Schema, Storage, TypeRef,
+    AliasInfo, Annotations, BaseInfo, CppName, EnumInfo, EnumRef, Kind, Member, Omission, Ownership,
+    PointerFacts, Reason, RecordInfo, RecordRef, Schema, Storage, TypeRef,
 };
 
 pub(super) struct Builder<'a> {
@@ -37,7 +38,7 @@ impl<'a> Builder<'a> {
                 refused.push((id, reason));
             }
         }
-        self.add_derived_classes();
+        self.add_variables(roots);
         // A record with no name of its own may since have been named through a member that holds it.
         for (id, reason) in refused {
             if self.schema.find(Decl::Record(id)).is_none() {
@@ -58,7 +59,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A pointer to a polymorphic class may lead to any class that is derived from it.
-    fn add_derived_classes(&mut self) {
+    pub(super) fn add_derived_classes(&mut self) {
         let model = self.model;
         let mut derived: FxHashMap<RecordId, Vec<RecordId>> = FxHashMap::default();
         for (id, _) in model.records().filter(|&(id, _)| model.traits(id).is_polymorphic) {
@@ -86,11 +87,15 @@ impl<'a> Builder<'a> {
 
     pub(super) fn add_type(&mut self, ty: TypeId) -> Result<TypeRef, Reason> {
         let outcome = self.classify(ty, None);
+        self.finish_pending();
+        outcome
+    }
+
+    pub(super) fn finish_pending(&mut self) {
         while let Some(record) = self.pending.pop_front() {
             self.add_bases(record);
             self.add_members(record);
         }
-        outcome
     }
 
     fn add_alias(&mut self, id: AliasId) {
@@ -176,11 +181,14 @@ impl<'a> Builder<'a> {
                     Err(Reason::AmbiguousBase)
                 }
                 Some(record)
-                    if model.is_std(model[record].header.scope)
-                        && !base.is_virtual
-                        && !has_no_state(model, record) =>
+                    if (model.is_std(model[record].header.scope) && !has_no_state(model, record))
+                        || self.adapted(base.ty, None) != Ok(None) =>
                 {
-                    self.add_library_base(derived, base, record)
+                    if base.is_virtual {
+                        Err(Reason::LibraryType)
+                    } else {
+                        self.add_library_base(derived, base, record)
+                    }
                 }
                 Some(record) => self.record(record, None),
             };
@@ -199,6 +207,11 @@ impl<'a> Builder<'a> {
                     type_name: model.type_name(base.ty),
                     location: model[id].header.location,
                     reason,
+                    has_state: !is_stateless(model, base.ty)
+                        && record.is_none_or(|it| {
+                            self.schema.side_file.annotate(model, id, &model[it].header.name, None).io.save
+                        }),
+                    field: None,
                 }),
             }
         }
@@ -220,6 +233,7 @@ impl<'a> Builder<'a> {
             alternative: None,
             is_const: false,
             initializer: None,
+            pointer: PointerFacts::default(),
             annotations: Annotations::default(),
             location: None,
         });
@@ -232,6 +246,7 @@ fn is_root(model: &Model, decl: Decl) -> bool {
     let header = model.header(decl);
     let is_in = |test: &dyn Fn(Scope) -> bool| model.enclosing(header.scope).any(test);
     !is_in(&|scope| scope == Scope::Function)
+        && outermost_namespace(model, header.scope) != "cxxray"
         && match decl {
             Decl::Record(id) => {
                 (!header.name.is_empty() || model[id].typedef_name.is_some()) && !is_type_trait(model, id)

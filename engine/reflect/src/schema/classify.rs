@@ -12,6 +12,9 @@ impl Builder<'_> {
     /// `held` is a way to name `ty` through a member, which unnamed types inside it will need.
     pub(super) fn classify(&mut self, ty: TypeId, held: Option<&CppName>) -> Result<TypeRef, Reason> {
         let model = self.model;
+        if let Some(adapted) = self.adapted(ty, held)? {
+            return Ok(adapted);
+        }
         let kind = match *model.shape(ty) {
             Type::Builtin(builtin) => Kind::of_builtin(builtin)?,
             Type::Enum(id) => return self.enumeration(id, held),
@@ -80,7 +83,8 @@ impl Builder<'_> {
             self.argument(arguments.get(index), held, |outer| format!("{outer}::{nested}"))
         };
         let significant = model[id].specialization.as_ref().map_or(0, |it| it.significant);
-        if let Some(template) = named(&Sequence::TEMPLATES, name) {
+        let is_usual = |template| template == Sequence::BasicString && !has_own_policies(model, arguments);
+        if let Some(template) = named(&Sequence::TEMPLATES, name).filter(|&it| !is_usual(it)) {
             return Ok(Kind::Sequence(
                 Container { template, is_custom: significant > 1 },
                 argument(0, "value_type")?,
@@ -144,6 +148,12 @@ impl Builder<'_> {
 /// The type inside another that the standard trait `unwrap` yields.
 fn unwrapped(held: Option<&CppName>, unwrap: &str) -> Option<CppName> {
     held.map(|held| held.derive(|outer| format!("::std::{unwrap}<{outer}>")))
+}
+
+/// Whether a string's traits or allocator are not the standard ones.
+fn has_own_policies(model: &Model, arguments: &[Argument]) -> bool {
+    let policies = arguments.iter().skip(1).filter_map(|it| model.as_record(it.as_type()?));
+    policies.zip(["char_traits", "allocator"]).any(|(id, usual)| model.std_arguments(id, usual).is_none())
 }
 
 /// Only the program knows how to make what such a deleter can delete.

@@ -2,7 +2,7 @@
 
 use cxxray_model::Builtin;
 
-use super::{EnumRef, Reason, RecordRef, Schema, TypeRef};
+use super::{AdaptedRef, EnumRef, Reason, RecordRef, Schema, TypeRef};
 
 /// What a reflected type is. Aliases and its own qualifiers make no difference.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,8 @@ pub enum Kind {
     Monostate,
     /// `std::atomic`.
     Atomic(TypeRef),
+    /// A type that is saved as another.
+    Adapted(AdaptedRef),
 }
 
 impl Kind {
@@ -147,10 +149,12 @@ pub enum Sequence {
     Stack,
     Queue,
     PriorityQueue,
+    /// One with an allocator or traits of its own.
+    BasicString,
 }
 
 impl Sequence {
-    pub(crate) const TEMPLATES: [(Self, &str); 7] = [
+    pub(crate) const TEMPLATES: [(Self, &str); 8] = [
         (Self::Vector, "vector"),
         (Self::Deque, "deque"),
         (Self::List, "list"),
@@ -158,6 +162,7 @@ impl Sequence {
         (Self::Stack, "stack"),
         (Self::Queue, "queue"),
         (Self::PriorityQueue, "priority_queue"),
+        (Self::BasicString, "basic_string"),
     ];
 }
 
@@ -229,6 +234,7 @@ impl Schema {
             Kind::Integer(builtin) | Kind::Float(builtin) => builtin.spelling(),
             Kind::Enum(id) => self[id].name.clone(),
             Kind::Record(id) => self[id].name.clone(),
+            Kind::Adapted(id) => self[id].name.clone(),
             Kind::String => "std::string".to_owned(),
             Kind::WideString(character) => {
                 let entry = STRINGS.iter().find(|entry| self[character] == Kind::Integer(entry.0));
@@ -277,7 +283,7 @@ impl Schema {
     }
 
     /// The standard string of a character type.
-    pub(super) fn string_of(&mut self, character: Builtin) -> Option<Kind> {
+    pub(crate) fn string_of(&mut self, character: Builtin) -> Option<Kind> {
         match character {
             Builtin::Char => Some(Kind::String),
             _ if STRINGS.iter().all(|entry| entry.0 != character) => None,
@@ -295,7 +301,8 @@ impl Schema {
         pointer.ownership == Ownership::Raw && self[pointer.target] == Kind::Integer(Builtin::Char)
     }
 
-    /// The types of the values that a value of this type holds directly, unless it is a record.
+    /// The types of the values that a value of this type holds directly, unless it is a record. An adapted type has
+    /// those of its plain form.
     pub fn parts(&self, ty: TypeRef) -> Vec<TypeRef> {
         match self[ty] {
             Kind::Array(part, _)
@@ -305,6 +312,7 @@ impl Schema {
             | Kind::Map(_, part)
             | Kind::Optional(part)
             | Kind::Atomic(part) => vec![part],
+            Kind::Adapted(id) => self.parts(self[id].plain),
             Kind::Pair(parts) => parts.to_vec(),
             Kind::Tuple(ref parts) | Kind::Variant(ref parts) => parts.clone(),
             _ => Vec::new(),

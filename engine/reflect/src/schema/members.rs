@@ -7,9 +7,10 @@ use cxxray_model::{
 
 use super::builder::Builder;
 use super::naming::{cxx_member_name, dictionary_name};
+use super::omission::is_stateless;
 use super::{
-    Alternative, Annotations, BitAnchor, CppName, Kind, Member, Omission, Ownership, Reason, RecordRef,
-    Storage, TypeRef, UnionInfo,
+    Alternative, Annotations, BitAnchor, CppName, Kind, Member, Omission, Ownership, PointerFacts, Reason,
+    RecordRef, Storage, TypeRef, UnionInfo,
 };
 
 /// A named field, which may lie inside anonymous structs and unions.
@@ -112,39 +113,73 @@ impl Builder<'_> {
         }
         self.schema.records[record].unions = unions;
         for (placed, annotations) in fields.iter().zip(annotations) {
-            let Field { name, ty, location, .. } = placed.field;
+            let is_saved = annotations.io.save && annotations.io.restore;
             match self.field(record, placed, annotations) {
                 Ok(member) => self.schema.records[record].members.push(member),
-                Err(reason) => self.omit(id, name, *ty, *location, reason),
+                Err(reason) => {
+                    // A plain union is saved whole, as its bytes.
+                    let is_in_bytes = model[id].kind == RecordKind::Union && is_plain(model, id);
+                    self.omit_field(id, placed, reason, is_saved && !is_in_bytes);
+                }
             }
         }
         for member in statics(model, id) {
             match self.static_member(record, member) {
                 Ok(member) => self.schema.records[record].members.push(member),
-                Err(reason) => self.omit(id, &member.name, member.ty, member.location, reason),
+                Err(reason) => self.omit_static(id, member, reason),
             }
         }
     }
 
     /// Lists every member of a record that cannot be reflected at all.
     pub(super) fn omit_members(&mut self, id: RecordId, reason: Reason) {
-        for Placed { field, .. } in Flattened::of(self.model, id).fields {
-            self.omit(id, &field.name, field.ty, field.location, reason);
-        }
-        for member in statics(self.model, id) {
-            self.omit(id, &member.name, member.ty, member.location, reason);
-        }
+        Flattened::of(self.model, id)
+            .fields
+            .iter()
+            .for_each(|placed| self.omit_field(id, placed, reason, true));
+        statics(self.model, id).iter().for_each(|member| self.omit_static(id, member, reason));
     }
 
-    fn omit(&mut self, record: RecordId, name: &str, ty: TypeId, location: Option<Location>, reason: Reason) {
+    fn omit_field(&mut self, record: RecordId, placed: &Placed, reason: Reason, is_wanted: bool) {
+        let Field { name, ty, location, bit_width, .. } = placed.field;
+        let has_place =
+            bit_width.is_none() && !matches!(self.model.shape(*ty), Type::Array(_, None | Some(0)));
+        let omission = self.omission(record, name, *ty, *location, reason);
         self.schema.omissions.push(Omission {
+            has_state: omission.has_state && is_wanted,
+            field: has_place.then_some((placed.access, *ty)),
+            ..omission
+        });
+    }
+
+    fn omit_static(&mut self, record: RecordId, member: &StaticMember, reason: Reason) {
+        let model = self.model;
+        let mut omission = self.omission(record, &member.name, member.ty, member.location, reason);
+        omission.has_state &= !model.qualifiers(member.ty).is_const
+            && self.schema.side_file.annotate(model, record, &member.name, member.comment.as_ref()).io.save;
+        self.schema.omissions.push(omission);
+    }
+
+    fn omission(
+        &self,
+        record: RecordId,
+        name: &str,
+        ty: TypeId,
+        location: Option<Location>,
+        reason: Reason,
+    ) -> Omission {
+        let model = self.model;
+        let is_empty = model.held_record(ty).is_some_and(|id| model.traits(id).is_empty);
+        Omission {
             record,
-            record_name: dictionary_name(self.model, Decl::Record(record)),
+            record_name: dictionary_name(model, Decl::Record(record)),
             name: name.to_owned(),
-            type_name: self.model.type_name(ty),
+            type_name: model.type_name(ty),
             location,
             reason,
-        });
+            has_state: reason != Reason::Excluded && !is_empty && !is_stateless(model, ty),
+            field: None,
+        }
     }
 
     fn field(
@@ -154,11 +189,15 @@ impl Builder<'_> {
         annotations: Annotations,
     ) -> Result<Member, Reason> {
         let (model, field, info) = (self.model, placed.field, &self.schema[record]);
+        let pointer = PointerFacts::of(model, info.id, field, &annotations);
         if annotations.io.is_none() || field.attributes.is_unavailable {
             return Err(Reason::Excluded);
         }
-        let union = placed.alternative.map(|alternative| &info.unions[alternative.union]);
-        if union.is_some_and(|union| !union.field_path.is_empty() && !union.is_plain && union.tag.is_none()) {
+        let union = placed.alternative.map(|alternative| info.unions[alternative.union].clone());
+        if union
+            .as_ref()
+            .is_some_and(|union| !union.field_path.is_empty() && !union.is_plain && union.tag.is_none())
+        {
             return Err(Reason::UntaggedUnion);
         }
         let storage = match field.bit_width {
@@ -171,6 +210,9 @@ impl Builder<'_> {
         let held = info.cpp.member(&cxx_member_name(model, info.id, &field.name), placed.access);
         let ty = self.classify(field.ty, Some(&held))?;
         self.check_extent(ty, &annotations)?;
+        if union.is_some_and(|union| union.is_plain) && self.schema.mentions_adapted(ty) {
+            return Err(Reason::LibraryType);
+        }
         Ok(Member {
             name: field.name.clone(),
             ty,
@@ -181,6 +223,7 @@ impl Builder<'_> {
             alternative: placed.alternative,
             is_const: model.qualifiers(field.ty).is_const,
             initializer: field.initializer.clone(),
+            pointer,
             annotations,
             location: field.location,
         })
@@ -218,6 +261,7 @@ impl Builder<'_> {
             alternative: None,
             is_const,
             initializer: member.initializer.clone(),
+            pointer: PointerFacts::annotated(&annotations),
             annotations,
             location: member.location,
         })

@@ -3,15 +3,19 @@
 //! A [`Schema`] reduces the model's types to a few [`Kind`]s of value. Generated code and live
 //! objects both work from it, so they cannot disagree on which members exist.
 
+mod adapters;
 mod annotations;
 mod builder;
 mod classify;
 mod construction;
+mod globals;
 mod iterators;
 mod kinds;
 mod members;
 mod naming;
+mod needs;
 mod omission;
+mod pointers;
 mod selection;
 mod siblings;
 mod side_file;
@@ -19,14 +23,18 @@ mod suggestion;
 mod types;
 pub mod units;
 
+pub use adapters::{Adaptation, Adapter};
 pub use annotations::{Annotations, Io, take_generator_tags};
 pub use construction::{is_handle_to_incomplete, is_templated};
 use cxxray_model::{Arena, Decl, Model, TypeId, typed_id};
+pub use globals::{Address, Variable};
 pub(crate) use kinds::named;
 pub use kinds::{Associative, Container, Kind, Ownership, Pointer, Sequence};
 pub use members::{Annotatable, has_unusual_place};
 pub use naming::{CppName, cxx_member_name, is_cxx_keyword, is_source_file};
+pub use needs::{Dependent, Need};
 pub use omission::{Omission, Reason};
+pub use pointers::{Allocator, PointerFacts};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use selection::{Selection, SelectionError, default_files};
 pub use siblings::{SiblingError, evaluate_length};
@@ -44,6 +52,8 @@ typed_id! {
     pub RecordRef;
     /// An [`EnumInfo`] in a schema.
     pub EnumRef;
+    /// An [`Adaptation`] in a schema.
+    pub AdaptedRef;
 }
 
 /// The reflected types of a scope, with all that they reach. Index it with a ref: `schema[type_ref]`.
@@ -52,6 +62,11 @@ pub struct Schema {
     kinds: Arena<TypeRef, Kind>,
     records: Arena<RecordRef, RecordInfo>,
     enums: Arena<EnumRef, EnumInfo>,
+    adaptations: Arena<AdaptedRef, Adaptation>,
+    user_adapters: adapters::UserAdapters,
+    /// A type has no ref while its plain type is being worked out.
+    by_adapted: FxHashMap<TypeId, Option<TypeRef>>,
+    variables: Vec<Variable>,
     aliases: Vec<AliasInfo>,
     omissions: Vec<Omission>,
     omitted_bases: Vec<Omission>,
@@ -73,7 +88,8 @@ impl Schema {
     pub fn of(model: &Model, roots: &[Decl], side_file: &SideFile) -> Self {
         let conflicting =
             cxxray_import::conflicts(model).into_iter().map(|conflict| conflict.second).collect();
-        let mut schema = Self { side_file: side_file.clone(), conflicting, ..Self::default() };
+        let user_adapters = adapters::user_adapters(model);
+        let mut schema = Self { side_file: side_file.clone(), conflicting, user_adapters, ..Self::default() };
         builder::Builder::new(model, &mut schema).add_roots(roots);
         schema
     }
@@ -96,6 +112,11 @@ impl Schema {
     /// The typedefs and `using` aliases of reflected types.
     pub fn aliases(&self) -> &[AliasInfo] {
         &self.aliases
+    }
+
+    /// The variables at namespace scope that are saved, or that a pointer may lead to.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
     }
 
     /// The members in scope that are not registered.
@@ -147,4 +168,4 @@ macro_rules! index_schema {
     )*};
 }
 
-index_schema!(TypeRef => kinds: Kind, RecordRef => records: RecordInfo, EnumRef => enums: EnumInfo);
+index_schema!(TypeRef => kinds: Kind, RecordRef => records: RecordInfo, EnumRef => enums: EnumInfo, AdaptedRef => adaptations: Adaptation);

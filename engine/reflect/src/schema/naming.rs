@@ -1,7 +1,8 @@
 //! Naming a type from generated code, at global scope.
 
 use cxxray_model::{
-    Access, Argument, Builtin, Decl, FunctionType, Language, Model, RecordId, RefKind, Scope, Type, TypeId,
+    Access, Argument, Builtin, Decl, FunctionType, Global, Language, Model, RecordId, RefKind, Scope, Type,
+    TypeId,
 };
 
 use super::Reason;
@@ -51,6 +52,11 @@ impl CppName {
         Speller { model, is_accessible: true, steps: 0 }.name(decl)
     }
 
+    pub(super) fn of_type(model: &Model, ty: TypeId) -> Result<Self, Reason> {
+        let mut speller = Speller { model, is_accessible: true, steps: 0 };
+        Ok(Self { path: speller.declaration(ty, "")?, keyword: None, is_accessible: speller.is_accessible })
+    }
+
     /// The declared type of a member of this record.
     pub(super) fn member(&self, name: &str, access: Access) -> Self {
         let member = self.derive(|record| format!("decltype({record}::{name})"));
@@ -67,6 +73,21 @@ impl CppName {
 pub(super) fn dictionary_name(model: &Model, decl: Decl) -> String {
     let name = &model.header(decl).qualified_name;
     name.replace("(anonymous namespace)::", "").replace("std::basic_string<char>", "std::string")
+}
+
+/// The qualified name of a variable or function, if any code may use it.
+pub(super) fn global_path(model: &Model, global: &Global) -> Option<String> {
+    let mut speller = Speller { model, is_accessible: true, steps: 0 };
+    let scope = speller.scope(global.scope).ok()?;
+    let is_identifier = global.name.chars().all(|it| it.is_alphanumeric() || it == '_');
+    (speller.is_accessible && is_identifier && !is_cxx_keyword(&global.name))
+        .then(|| format!("{scope}::{}", global.name))
+}
+
+/// The name of the namespace that a scope lies in at the top, or nothing.
+pub(super) fn outermost_namespace(model: &Model, scope: Scope) -> &str {
+    let name = |scope| if let Scope::Namespace(id) = scope { Some(model[id].name.as_str()) } else { None };
+    model.enclosing(scope).filter_map(name).last().unwrap_or_default()
 }
 
 /// Whether only the implementation may use this identifier.

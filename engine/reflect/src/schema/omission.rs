@@ -2,7 +2,13 @@
 
 use std::fmt;
 
-use cxxray_model::{Location, RecordId};
+use cxxray_model::{Access, Decl, Location, Model, RecordId, Type, TypeId};
+
+/// Types whose state means nothing to a later run.
+const STATELESS: &str = "\
+    mutex recursive_mutex timed_mutex recursive_timed_mutex shared_mutex shared_timed_mutex condition_variable \
+    condition_variable_any once_flag atomic_flag random_device polymorphic_allocator pthread_mutex_t pthread_cond_t \
+    pthread_rwlock_t pthread_spinlock_t pthread_once_t mtx_t cnd_t CRITICAL_SECTION SRWLOCK";
 
 /// A member or base that is not reflected.
 #[derive(Clone, Debug)]
@@ -19,6 +25,33 @@ pub struct Omission {
     pub location: Option<Location>,
     /// Why it is left out.
     pub reason: Reason,
+    /// Whether a checkpoint without it could be incomplete.
+    pub has_state: bool,
+    /// Its access and type, if it is a field that a program can look at to see whether it is null or empty.
+    pub field: Option<(Access, TypeId)>,
+}
+
+impl Omission {
+    /// Its name in a side file. A base goes by its bare identifier.
+    pub fn side_file_name(&self) -> String {
+        let own = self.name.split('<').next().and_then(|name| name.rsplit("::").next());
+        format!("{}::{}", self.record_name, own.unwrap_or_default())
+    }
+}
+
+/// Whether a type is a mutex or the like, an array of those or a smart pointer to one.
+pub(super) fn is_stateless(model: &Model, ty: TypeId) -> bool {
+    let is_listed = |name: &str| STATELESS.split(' ').any(|known| known == name);
+    model.layers(ty).any(|layer| match model[layer] {
+        Type::Alias(id) => !model.is_mine(Decl::Alias(id)) && is_listed(&model[id].header.name),
+        Type::Record(id) if model.is_std(model[id].header.scope) => {
+            let holder =
+                ["unique_ptr", "shared_ptr", "array"].iter().find_map(|it| model.std_arguments(id, it));
+            let held = holder.and_then(|arguments| arguments.first()?.as_type());
+            is_listed(&model[id].header.name) || held.is_some_and(|held| is_stateless(model, held))
+        }
+        _ => false,
+    })
 }
 
 /// Every reason to leave something out.
@@ -50,10 +83,17 @@ impl Reason {
         self.texts().0
     }
 
+    /// The annotation that lets a checkpoint be written in spite of it.
+    pub fn annotation(self) -> &'static str {
+        if self == Self::UndefinedStatic { "[Defined]" } else { "**" }
+    }
+
     fn texts(self) -> (&'static str, &'static str) {
         match self {
-            Self::CodePointer => ("code-pointer", "a pointer to a function or to a member is not data"),
-            Self::LibraryType => ("library-type", "the state of this system library type cannot be saved"),
+            Self::CodePointer => {
+                ("code-pointer", "a function object or a pointer to a member takes an adapter to save")
+            }
+            Self::LibraryType => ("library-type", "this system library type takes an adapter to save"),
             Self::ExtensionType => ("extension-type", "the type is not standard C++"),
             Self::IncompleteType => {
                 ("incomplete-type", "the dump only declares the type; include its definition and dump again")

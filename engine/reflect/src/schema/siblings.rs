@@ -17,21 +17,25 @@ pub struct SiblingError {
 }
 
 impl Schema {
-    /// Refuses the first length or tag that names no reflected member.
+    /// Refuses the first length or tag that names no reflected member, or allocator that is unknown.
     pub fn check_siblings(&self, model: &Model) -> Result<(), SiblingError> {
         let mut members = self.records().flat_map(|(_, info)| info.members.iter().map(move |it| (info, it)));
         members.try_for_each(|(info, member)| self.check_member(model, info, member))
     }
 
     fn check_member(&self, model: &Model, info: &RecordInfo, member: &Member) -> Result<(), SiblingError> {
+        let error_in = |name: &str, text: &str, cause: String| SiblingError {
+            place: member.location.map(|it| format!("{}: ", model.place(it))).unwrap_or_default(),
+            member: format!("{}::{}", info.name, member.name),
+            annotation: format!("{name}({text})"),
+            cause,
+        };
+        if let (Some(text), None) = (&member.annotations.allocator, member.annotations.allocator()) {
+            return Err(error_in("Allocator", text, "is not `new`, `new[]` or `malloc`.".to_owned()));
+        }
         let annotations = [("Length", &member.annotations.length), ("Tag", &member.annotations.tag)];
         for (name, text) in annotations.into_iter().filter_map(|(name, text)| Some((name, text.as_ref()?))) {
-            let error = |cause| SiblingError {
-                place: member.location.map(|it| format!("{}: ", model.place(it))).unwrap_or_default(),
-                member: format!("{}::{}", info.name, member.name),
-                annotation: format!("{name}({text})"),
-                cause,
-            };
+            let error = |cause| error_in(name, text, cause);
             let (siblings, mut unknown) = (self.member_names(info), None);
             let mut note = |path: &str| {
                 let first =

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use cxxray_model::{Comment, Decl, Model, RecordId};
+use cxxray_model::{Comment, Decl, Model, RecordId, Type};
 
 use super::annotations::Position;
-use super::naming::dictionary_name;
+use super::naming::{dictionary_name, global_path};
 use super::suggestion::suggest;
 use super::{Annotatable, Annotations};
 
@@ -72,9 +72,14 @@ impl SideFile {
         let members_where = |is_wanted: &dyn Fn(RecordId, &String) -> bool| -> BTreeSet<String> {
             let names = model.records().flat_map(|(id, _)| owner_keys(model, id).map(move |key| (id, key)));
             let members = |(id, owner): (RecordId, String)| {
-                Annotatable::all(model, id).into_iter().map(move |member| format!("{owner}::{}", member.name))
+                let bases = model.bases(id).map(|(base, _)| model[base].header.name.as_str());
+                let own = Annotatable::all(model, id).into_iter().map(|member| member.name);
+                own.chain(bases).map(move |name| format!("{owner}::{name}"))
             };
-            names.filter(|(id, key)| is_wanted(*id, key)).flat_map(members).collect()
+            let variables =
+                model.globals().iter().filter(|it| !matches!(model.shape(it.ty), Type::Function(_)));
+            let variables = variables.filter_map(|it| Some(name_key(&global_path(model, it)?)));
+            names.filter(|(id, key)| is_wanted(*id, key)).flat_map(members).chain(variables).collect()
         };
         if owners.is_empty() {
             return Ok(());
@@ -134,6 +139,13 @@ impl SideFile {
         }
         annotations
     }
+
+    pub(super) fn annotate_variable(&self, path: &str, comment: Option<&Comment>) -> Annotations {
+        let mut annotations = Annotations::of(comment);
+        let texts = self.entries.get(&name_key(path)).into_iter().flat_map(|entry| &entry.texts);
+        texts.for_each(|text| annotations.read(text, Position::SideFile));
+        annotations
+    }
 }
 
 impl fmt::Display for SideFile {
@@ -142,7 +154,9 @@ impl fmt::Display for SideFile {
             .entries
             .iter()
             .flat_map(|(member, entry)| entry.texts.iter().map(move |text| (member, text)));
-        lines.try_for_each(|(member, text)| writeln!(f, "{member} // {text}"))
+        lines.try_for_each(|(member, text)| {
+            writeln!(f, "{}{member} // {text}", if member.contains("::") { "" } else { "::" })
+        })
     }
 }
 

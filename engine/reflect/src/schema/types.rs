@@ -2,7 +2,7 @@
 
 use cxxray_model::{Access, AliasId, Constant, EnumId, Location, RecordId, TypeId};
 
-use super::{Annotations, CppName, RecordRef, TypeRef};
+use super::{Annotations, CppName, PointerFacts, RecordRef, TypeRef};
 
 /// A reflected struct, class or union.
 #[derive(Clone, Debug)]
@@ -72,6 +72,8 @@ pub struct Member {
     pub is_const: bool,
     /// Its default member initializer, or a static member's initializer.
     pub initializer: Option<Constant>,
+    /// What is known of the memory that its raw pointers lead to.
+    pub pointer: PointerFacts,
     /// Its units, description and rules.
     pub annotations: Annotations,
     /// Where it is declared.

@@ -136,6 +136,25 @@ void resize_without_moving(void* address, std::size_t size) {
     });
 }
 
+template <class Vector>
+std::function<void()> reserve_aside(void* address, std::size_t size) {
+    using Element = typename Vector::value_type;
+    auto& vector = object_at<Vector>(address);
+    const auto other = std::make_shared<Vector>(vector.get_allocator());
+    other->reserve(size);
+    for (Element& element : vector) {
+        other->push_back(std::move(element));
+    }
+    vector.swap(*other);
+    return [&vector, other] {
+        for (std::size_t index = 0; index < other->size(); ++index) {
+            (*other)[index].~Element();
+            ::new (address_of((*other)[index])) Element(std::move(vector[index]));
+        }
+        vector.swap(*other);
+    };
+}
+
 template <class List>
 void resize_forward_list(void* address, std::size_t size) {
     auto& list = object_at<List>(address);
@@ -192,6 +211,9 @@ struct Describe<std::vector<T, Allocator>> {
         }
         if constexpr (has_default_constructor<T> && std::is_nothrow_move_constructible_v<T>) {
             operations.resize = plain_resize<Vector>;
+            if constexpr (std::is_class_v<T>) {
+                operations.reserve_aside = reserve_aside<Vector>;
+            }
         } else {
             operations.resize = resize_without_moving<Vector>;
         }
@@ -298,6 +320,7 @@ const Type& make_adapter(std::string_view stem) {
     using In = Inside<Adapter>;
     Type& type = start_container<Adapter, Usual, Parts...>(Kind::sequence, stem);
     ContainerOperations& operations = type.internals.container;
+    operations.has_order_with_state = !(std::is_empty_v<Parts> && ...);
     operations.size = [](const void* adapter) { return In::operations().size(In::of(adapter)); };
     operations.resize = [](void* adapter, std::size_t size) { In::operations().resize(In::of(adapter), size); };
     operations.swap = [](void* left, void* right) { In::operations().swap(In::of(left), In::of(right)); };
@@ -419,10 +442,14 @@ const Type& make_keyed(std::string_view stem) {
     if constexpr (compiles<KeyCompare, Container>) {
         using Compare = KeyCompare<Container>;
         operations.is_sorted = true;
+        operations.has_order_with_state = !std::is_empty_v<Compare>;
         operations.has_standard_comparator =
             std::is_same_v<Compare, std::less<Key>> || std::is_same_v<Compare, std::less<>> ||
             std::is_same_v<Compare, std::greater<Key>> || std::is_same_v<Compare, std::greater<>>;
         allow_iterators<Container>(operations, IteratorFamily::tree);
+    } else {
+        operations.has_order_with_state =
+            !std::is_empty_v<typename Container::hasher> || !std::is_empty_v<typename Container::key_equal>;
     }
     return finish(type);
 }

@@ -120,12 +120,18 @@ struct Describe<std::variant<Alternatives...>> {
         return finish(type);
     }
 
-    /// `variant::emplace` may go through assignment, which need not compile.
     template <std::size_t Index>
-    static void select(void* variant) noexcept {
-        with_arguments_for<std::variant_alternative_t<Index, Variant>>([&](auto... from) {
-            object_at<Variant>(variant).~Variant();
-            ::new (variant) Variant(std::in_place_index<Index>, from...);
+    static void select(void* variant) {
+        using Alternative = std::variant_alternative_t<Index, Variant>;
+        with_arguments_for<Alternative>([&](auto... from) {
+            // `variant::emplace` may go through assignment, which need not compile.
+            if constexpr (std::is_nothrow_constructible_v<Alternative, decltype(from)...> ||
+                          std::is_trivially_copyable_v<Alternative>) {
+                object_at<Variant>(variant).~Variant();
+                ::new (variant) Variant(std::in_place_index<Index>, from...);
+            } else {
+                object_at<Variant>(variant).template emplace<Index>(from...);
+            }
         });
     }
 };
@@ -138,6 +144,7 @@ Type& start_smart_pointer(PointerKind kind, std::string_view stem) {
     type.element = &descriptor<Pointee>();
     type.internals.spelling.arguments = {argument<Pointee>()};
     type.internals.spelling.tail = std::is_array_v<T> ? "[]" : "";
+    type.internals.points_to_const = std::is_const_v<Pointee>;
     type.internals.smart_pointer.is_array = std::is_array_v<T>;
     type.internals.smart_pointer.swap = swap_containers<Pointer>;
     return type;

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -30,6 +31,8 @@ struct Lifecycle {
     void (*factory)() = nullptr;
     /// Whether a standard container can make one in place.
     bool can_emplace = false;
+    /// Whether making one runs code of the program's that may throw.
+    bool may_throw = false;
 };
 
 /// Reaches a value that has no address. `position` is an index or a bit offset.
@@ -49,6 +52,8 @@ struct ContainerOperations {
     BitAccess bits;
     /// Sets and maps are resized only to 0.
     void (*resize)(void* container, std::size_t size) = nullptr;
+    /// Moves a vector's elements to a buffer of this size. What it returns puts them back at their old addresses.
+    std::function<void()> (*reserve_aside)(void* container, std::size_t size) = nullptr;
     void (*swap)(void* left, void* right) = nullptr;
     /// Moves a key into a set or map, unless it is there, and returns its element.
     void* (*insert)(void* container, void* key) = nullptr;
@@ -65,6 +70,8 @@ struct ContainerOperations {
     bool allows_equal_keys = false;
     bool is_sorted = false;
     bool has_standard_comparator = false;
+    /// Whether its comparator or hash holds anything.
+    bool has_order_with_state = false;
 };
 
 struct IteratorOperations {
@@ -105,7 +112,40 @@ struct ClassOperations {
     bool is_final = false;
 };
 
-/// How to reach a member where its offset is not enough.
+/// How a type is saved as a plain one. Each plain value comes from `new`.
+struct Adaptation {
+    const Type* plain = nullptr;
+    void* (*make_blank)() = nullptr;
+    void* (*save)(const Type& type, const void* object) = nullptr;
+    void (*restore)(const Type& type, void* object, const void* plain) = nullptr;
+    void (*dispose)(void* plain) = nullptr;
+    /// For a pointer to a function, those that it may lead to.
+    std::optional<std::vector<std::pair<std::string_view, void (*)()>>> functions;
+};
+
+/// A member, base or variable that has state and is not reflected.
+struct Unsaved {
+    /// Its name in a side file.
+    std::string_view name;
+    std::string_view cause;
+    /// What lets a checkpoint be written in spite of it.
+    std::string_view annotation;
+    /// Whether it is null or empty, if that can be told.
+    bool (*is_vacant)(const void* value) = nullptr;
+    /// In its class, or the address of a variable.
+    std::uintptr_t offset = 0;
+};
+
+/// How the class that holds a raw pointer gets the memory for it.
+enum class Allocator : std::uint8_t {
+    unowned, ///< Nothing suggests that the class frees it.
+    unknown, ///< It may, in a way that the export could not see.
+    single_new,
+    array_new,
+    c_library,
+};
+
+/// How to reach a member where its offset is not enough, and what its raw pointers lead to.
 struct Placement {
     void* (*locate)(void* owner) = nullptr;
     BitAccess bits;
@@ -116,6 +156,12 @@ struct Placement {
     std::size_t alternative = 0;
     /// The tag of the anonymous union around it.
     std::string_view selector;
+    Allocator allocator = Allocator::unowned;
+    /// Why a pointer with no `[Length]` seems to lead to an array, and the likely length.
+    std::string_view array_sign;
+    std::string_view count;
+    /// Whether it is a variable that every whole checkpoint holds.
+    bool is_state = false;
 };
 
 /// A member that is alive only while a tag selects it. The indices are into the record's fields.
@@ -149,6 +195,8 @@ struct Internals {
     SmartPointerOperations smart_pointer;
     VariantOperations variant;
     ClassOperations class_operations;
+    Adaptation adaptation;
+    std::vector<Unsaved> unsaved;
     std::vector<TaggedMember> tagged_members;
     /// For an adapted class, the one member that a class derived from it has in place of its own.
     std::vector<Member> whole;
@@ -162,9 +210,14 @@ struct Internals {
     bool lists_every_member = false;
     /// A class, this one or one that it holds, which has gained a member since its export.
     const Type* outdated_part = nullptr;
-    /// These two look through saved members and elements, so that walks can pass over plain data.
+    /// These look through saved members and elements, so that walks can pass over plain data.
     bool holds_pointers = false;
     bool holds_containers = false;
+    bool holds_strings = false;
+    /// Something that a write has to look at, and may refuse.
+    bool holds_doubts = false;
+    /// A constructor or an adapter that may throw during a restore.
+    bool holds_risks = false;
 };
 
 } // namespace detail

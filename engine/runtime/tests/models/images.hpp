@@ -41,9 +41,9 @@ struct Graveyard {
 
 struct Cached {
     int value = 0;
-    int scratch = 4;              // trick_chkpnt_io(**)
-    std::vector<int> cache{1, 2}; // trick_chkpnt_io(**)
-    std::function<int()> callback = [] { return 7; };
+    int scratch = 4;                                  // trick_chkpnt_io(**)
+    std::vector<int> cache{1, 2};                     // trick_chkpnt_io(**)
+    std::function<int()> callback = [] { return 7; }; // **
     std::string name = "too long for the buffer inside a string";
     Cached* peer = nullptr;
 };

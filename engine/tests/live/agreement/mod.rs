@@ -2,6 +2,7 @@
 
 mod limits;
 mod mutations;
+mod plain_forms;
 mod spellings;
 mod trick;
 
@@ -41,6 +42,30 @@ struct Cargo {
     std::optional<int> berth = 3;
 };
 struct Buffer { int count = 0; std::unique_ptr<int[]> items; ///< [Length(count)]
+};
+#include <bitset>
+#include <chrono>
+#include <complex>
+#include <filesystem>
+#include <valarray>
+inline double halve(double value) { return value / 2; }
+struct Code { int value_ = 0; };
+struct Digits { int digits = 0; };
+namespace cxxray { template <class T> struct Adapter; }
+template <> struct cxxray::Adapter<Code> {
+    using Plain = Digits;
+    static Plain save(const Code& code) { return {code.value_}; }
+    static void restore(Code& code, const Plain& plain) { code.value_ = plain.digits; }
+};
+struct Adapted {
+    std::chrono::milliseconds period{};
+    std::chrono::steady_clock::time_point started;
+    std::complex<double> impedance;
+    std::bitset<3> flags;
+    std::valarray<float> weights;
+    std::filesystem::path folder;
+    double (*scale)(double) = nullptr;
+    Code code;
 };
 ";
 

@@ -47,6 +47,21 @@ fn a_name_may_be_used_before_its_declaration() {
 }
 
 #[test]
+fn a_nan_keeps_its_payload() {
+    check_statements(&[
+        ("n.real = -nan ;", Some("n.real = nan")),
+        ("n.real = 0g7ff00000000007a2 ;", Some("n.real = 0g7ff00000000007a2")),
+        ("n.real = 0gFFF8000000000001 ;", Some("n.real = 0gfff8000000000001")),
+        ("n.single = 0g7ff4000020000000 ;", Some("n.single = 0g7ff4000020000000")),
+        ("n.single = 0g7ff0000000000001 ;", Some("n.single = nan")),
+        ("n.wide = 0gfff800000000000000a ;", Some("n.wide = 0gfff800000000000000a")),
+        ("n.wide = 0g7ff0000000000000002 ;", Some("n.wide = 0g7ff0000000000000002")),
+        ("n.wide = 0g3ff800000000000000a ;", None),
+        ("n.whole = 0g7ff8000000000001 ;", None),
+    ]);
+}
+
+#[test]
 fn numbers() {
     check_statements(&[
         ("n.whole = 010 ;", Some("n.whole = 10")),

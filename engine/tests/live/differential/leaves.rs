@@ -60,7 +60,7 @@ pub(super) fn float(random: &mut Rng, name: &str) -> Leaf {
     let value = if name == "float" { f64::from(value as f32) } else { value };
     Leaf {
         cpp: format!("static_cast<{name}>(from_bits({:#x}))", value.to_bits()),
-        text: format!("{value:.20e}"),
+        text: if value.is_nan() { format!("0g{:x}", value.to_bits()) } else { format!("{value:.20e}") },
     }
 }
 

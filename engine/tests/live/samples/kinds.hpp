@@ -117,7 +117,7 @@ public:
     int serial = 2;  ///< [ReadOnly] Set at the factory.
     double time = 3; ///< *o (s) Output only.
     int scratch = 4; ///< trick_chkpnt_io(**)
-    void (*callback)() = nullptr;
+    int Rules::*callback = nullptr;
 
 private:
     int inner = 5;

@@ -9,6 +9,8 @@ namespace {
 
 std::string checkpoint_of(const cxxray::Ref& object) {
     cxxray::Manager manager;
+    manager.set_adopts_from_stack(true);
+    manager.set_saves_variables(false);
     manager.adopt_reachable(manager.declare(object.type(), "root", object.address()));
     std::ostringstream text;
     assert(manager.write(text));

@@ -94,8 +94,11 @@ impl DataMember {
             let registered: FxHashMap<_, _> = info.members.iter().map(|it| (it.name.as_str(), it)).collect();
             for member in &mut members {
                 let registered = registered.get(member.name.as_str());
-                member.reflected = registered.map(|it| it.ty);
+                // Only the runtime has adapters, so a generator has no way to save such a member.
+                let is_adapted = registered.is_some_and(|it| schema.mentions_adapted(it.ty));
+                member.reflected = registered.map(|it| it.ty).filter(|_| !is_adapted);
                 member.omission = omissions.get(&(info.id, member.name.as_str())).copied();
+                member.omission = member.omission.or(is_adapted.then_some(Reason::LibraryType));
                 member.annotations = registered
                     .map_or_else(|| Annotations::of(member.comment.as_ref()), |it| it.annotations.clone());
                 member.annotations.io.save &= member.omission != Some(Reason::Excluded);

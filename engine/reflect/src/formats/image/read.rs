@@ -22,6 +22,7 @@ pub(crate) fn read(objects: &mut Objects, bytes: &[u8]) -> Result<(), Box<ReadEr
             bytes,
             at: 0,
             texts: 0,
+            skips_adapted: false,
             place: Place::of(ObjectId::Allocation(0)),
             named: FxHashMap::default(),
             items: Vec::new(),
@@ -51,6 +52,8 @@ struct Reader<'a> {
     at: usize,
     /// Where the texts start.
     texts: usize,
+    /// Whether it is an image of the first release, which left out adapted members.
+    skips_adapted: bool,
     place: Place,
     /// The objects of the name table that are yet to be met, by offset.
     named: FxHashMap<usize, ObjectId>,
@@ -163,9 +166,14 @@ impl<'a> Reader<'a> {
 
     fn check_layouts(&mut self, counts: Counts, runs: &[Run]) -> Read {
         let mut ours = LayoutTable::default();
-        runs.iter().try_for_each(|run| ours.add(&self.objects.dictionary, run.ty))?;
-        if self.number(0, Field::HASH)? == ours.hash() {
-            return Ok(());
+        for skips_adapted in [true, false] {
+            ours = LayoutTable::new(skips_adapted);
+            runs.iter().try_for_each(|run| ours.add(&self.objects.dictionary, run.ty))?;
+            let has_adapted = runs.iter().any(|run| self.objects.dictionary.schema.mentions_adapted(run.ty));
+            if self.number(0, Field::HASH)? == ours.hash() && !(skips_adapted && has_adapted) {
+                self.skips_adapted = skips_adapted;
+                return Ok(());
+            }
         }
         for entry in (0..counts.layouts).map(|index| counts.layout(index)) {
             let (size, hash) =
@@ -279,8 +287,16 @@ impl<'a> Reader<'a> {
         Ok(little_endian(self.take(4)?))
     }
 
+    /// The value that is being read, as its plain form if it has one.
     fn node(&self) -> Read<Node<'_>> {
-        self.objects.existing(&self.place)
+        let node = self.objects.existing(&self.place)?;
+        let plain = node.dictionary.schema.plain(node.ty);
+        Ok(if plain == node.ty { node } else { node.part(plain, node.value) })
+    }
+
+    fn is_stored(&self, member: Node) -> bool {
+        member.rules.round_trips()
+            && !(self.skips_adapted && member.dictionary.schema.mentions_adapted(member.ty))
     }
 
     fn inside(&mut self, step: u64, read: impl FnOnce(&mut Self) -> Read) -> Read {
@@ -327,7 +343,7 @@ impl<'a> Reader<'a> {
     fn members(&mut self, start: usize, wants_tags: bool) -> Read {
         let node = self.node()?;
         let mut members = Vec::new();
-        for (step, slot, member) in node.members().filter(|(.., member)| member.rules.round_trips()) {
+        for (step, slot, member) in node.members().filter(|(.., member)| self.is_stored(*member)) {
             if wants_tags == (member.is_scalar() && slot.member.alternative.is_none()) {
                 let bytes = node.is_raw_member(slot).then(|| node.raw_bytes(Some(slot))).transpose()?;
                 if bytes.is_some() || is_raw(node.dictionary, member.ty) {
@@ -351,12 +367,30 @@ impl<'a> Reader<'a> {
     }
 
     fn contents(&mut self) -> Read {
+        self.contents_of(self.objects.existing(&self.place)?.ty)
+    }
+
+    fn item(&mut self, ty: TypeRef) -> Read {
+        if is_raw(&self.objects.dictionary, ty) {
+            self.raw_item(ty)?;
+        }
+        self.contents_of(ty)
+    }
+
+    fn contents_of(&mut self, ty: TypeRef) -> Read {
+        if let Some(plain) = self.objects.dictionary.schema.adaptation(ty).map(|it| it.plain) {
+            self.items.push((self.at, self.place.clone()));
+            return if self.word()? == 1 {
+                self.item(plain)
+            } else {
+                Err(damaged("a value has the wrong number of parts"))
+            };
+        }
         let node = self.node()?;
         if !is_raw(node.dictionary, node.ty) {
             return self.rebuilt_item();
         }
-        let members =
-            node.members().filter(|(_, slot, it)| it.rules.round_trips() && !node.is_raw_member(slot));
+        let members = node.members().filter(|(_, slot, it)| self.is_stored(*it) && !node.is_raw_member(slot));
         let members: Vec<u64> = members.map(|(step, ..)| step).collect();
         let length = node.len().filter(|_| node.dictionary.contents(node.ty).has_record).unwrap_or(0);
         members.into_iter().chain(0..length).try_for_each(|step| self.inside(step, Self::contents))
@@ -395,13 +429,7 @@ impl<'a> Reader<'a> {
             _ => return Err(damaged("a value has the wrong number of parts")),
         };
         for step in steps {
-            self.inside(step, |reader| {
-                let ty = reader.node()?.ty;
-                if is_raw(&reader.objects.dictionary, ty) {
-                    reader.raw_item(ty)?;
-                }
-                reader.contents()
-            })?;
+            self.inside(step, |reader| reader.item(reader.objects.existing(&reader.place)?.ty))?;
         }
         if end.is_some_and(|end| end != self.at as u64) {
             return Err(damaged("the elements of a set or map have the wrong size"));

@@ -10,7 +10,7 @@ use crate::schema::{EnumRef, Kind, Ownership, RecordRef, TypeRef};
 
 /// Whether a value is stored as its bytes in memory. Any other is rebuilt from its contents.
 pub(super) fn is_raw(dictionary: &Dictionary, ty: TypeRef) -> bool {
-    match *dictionary.kind(ty) {
+    match dictionary.schema[plain(dictionary, ty)] {
         Kind::Bool | Kind::Integer(_) | Kind::Float(_) | Kind::Enum(_) | Kind::Record(_) => true,
         Kind::Pointer(pointer) => matches!(pointer.ownership, Ownership::Raw | Ownership::Reference),
         Kind::Array(element, _) | Kind::StdArray(element, 1..) => is_raw(dictionary, element),
@@ -53,19 +53,28 @@ pub(super) struct Layout {
 pub(super) struct LayoutTable {
     pub(super) entries: BTreeMap<String, Layout>,
     seen: FxHashSet<TypeRef>,
+    skips_adapted: bool,
 }
 
 impl LayoutTable {
+    /// The first release saved no member whose type mentions an adapted one.
+    pub(super) fn new(skips_adapted: bool) -> Self {
+        Self { skips_adapted, ..Self::default() }
+    }
+
     /// Adds all that a type holds, unless a layout is in doubt.
     pub(super) fn add(&mut self, dictionary: &Dictionary, ty: TypeRef) -> Result<(), Problem> {
         let mut pending = vec![ty];
         while let Some(ty) = pending.pop() {
+            let ty = dictionary.schema.plain(ty);
             if !self.seen.insert(ty) {
                 continue;
             }
             pending.extend(dictionary.schema.parts(ty));
             let details = match dictionary.schema[ty] {
-                Kind::Record(record) => describe_record(dictionary, record, &mut pending)?,
+                Kind::Record(record) => {
+                    describe_record(dictionary, record, self.skips_adapted, &mut pending)?
+                }
                 Kind::Enum(id) => describe_enum(dictionary, id),
                 _ => continue,
             };
@@ -93,6 +102,7 @@ fn describe_enum(dictionary: &Dictionary, id: EnumRef) -> String {
 fn describe_record(
     dictionary: &Dictionary,
     record: RecordRef,
+    skips_adapted: bool,
     held: &mut Vec<TypeRef>,
 ) -> Result<String, Problem> {
     let (info, shape) = (&dictionary.schema[record], dictionary.shape(record));
@@ -106,7 +116,7 @@ fn describe_record(
     }
     for slot in &shape.slots {
         let (ty, io) = (slot.member.ty, slot.member.annotations.io);
-        if io.save && io.restore {
+        if io.save && io.restore && !(skips_adapted && dictionary.schema.mentions_adapted(ty)) {
             let (offset, width) = (known(slot.bit_offset)?, slot.bit_width().unwrap_or(0));
             // A container that is a base has no name.
             let name = if slot.member.field_path.is_empty() { "" } else { &slot.member.name };
@@ -122,7 +132,8 @@ fn signature(dictionary: &Dictionary, ty: TypeRef) -> String {
     let of = |ty| signature(dictionary, ty);
     let list = |parts: &[TypeRef]| parts.iter().map(|&part| of(part)).collect::<Vec<_>>().join(",");
     let (target, ty) = (dictionary.layouts.target(), plain(dictionary, ty));
-    match *dictionary.kind(ty) {
+    match dictionary.schema[ty] {
+        Kind::Adapted(id) => format!("as({})", of(dictionary.schema[id].plain)),
         Kind::Integer(builtin) => {
             format!("{}{}", if target.is_signed(builtin) { 'i' } else { 'u' }, target.builtin(builtin).size)
         }

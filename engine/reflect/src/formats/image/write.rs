@@ -247,6 +247,12 @@ impl<'a> Writer<'a, '_> {
 
     /// Appends the items that are needed to rebuild a value or its members.
     fn contents(&mut self, node: Node<'a>) -> Written {
+        if let Some(adaptation) = node.dictionary.schema.adaptation(node.ty) {
+            let start = self.word(1, "number of parts")?;
+            self.item(node.part(adaptation.plain, node.value))?;
+            self.items.get_mut(&self.place).into_iter().for_each(|offset| *offset = Some(start as u64));
+            return Ok(());
+        }
         if !is_raw(node.dictionary, node.ty) {
             return self.rebuilt_item(node);
         }
@@ -261,6 +267,13 @@ impl<'a> Writer<'a, '_> {
             }
         }
         Ok(())
+    }
+
+    fn item(&mut self, node: Node<'a>) -> Written {
+        if is_raw(node.dictionary, node.ty) {
+            self.raw_item(node)?;
+        }
+        self.contents(node)
     }
 
     fn rebuilt_item(&mut self, node: Node<'a>) -> Written {
@@ -285,12 +298,7 @@ impl<'a> Writer<'a, '_> {
             self.word(index.copied().unwrap_or(0), "index")?;
         }
         for (step, part) in node.fixed_parts().chain(node.elements(0..u64::MAX)) {
-            self.inside(step, |writer| {
-                if is_raw(part.dictionary, part.ty) {
-                    writer.raw_item(part)?;
-                }
-                writer.contents(part)
-            })?;
+            self.inside(step, |writer| writer.item(part))?;
         }
         self.relocations.sizes.extend(byte_count);
         byte_count.into_iter().for_each(|at| self.patch(at, self.end() - at as u64 - 4));

@@ -40,6 +40,7 @@ Node DataType::node() const {
     case Kind::boolean:
     case Kind::integer:
     case Kind::floating:
+    case Kind::adapted:
     case Kind::atomic: break;
     }
     return Node::primitive;

@@ -74,6 +74,7 @@ bool is_saved_by_trick(const Type& type) {
     case Kind::iterator:
     case Kind::optional:
     case Kind::variant:
+    case Kind::adapted:
     case Kind::atomic: break;
     }
     return false;

@@ -1,4 +1,5 @@
 // The checks of an image's header and tables, and the end of its objects.
+#include "../memory/hooks.hpp"
 #include "../text/scanner.hpp"
 #include "fixups.hpp"
 
@@ -81,6 +82,18 @@ void Block::load(Checks checks) {
     }
 }
 
+void Block::run_hooks() const {
+    for (const Moment moment : {Moment::after_restore, Moment::post_load}) {
+        HookRunner hooks(moment);
+        // What an object points to mostly comes after it, so going backwards has that ready first.
+        for (auto run = runs.rbegin(); run != runs.rend() && hooks.has_any(); ++run) {
+            for (std::size_t left = hooks.matters(*run->type) ? run->count : 0; left > 0; --left) {
+                hooks.run(Ref(*run->type, run->object(left - 1)));
+            }
+        }
+    }
+}
+
 void Block::read_runs() {
     for (std::size_t index = 0; index < header.run_count; ++index) {
         const auto entry = read_at<RunEntry>(bytes() + sizeof header + (index * sizeof(RunEntry)));
@@ -99,12 +112,29 @@ void Block::read_runs() {
     }
 }
 
+/// The first release saved no member whose type mentions an adapted one.
+bool Block::matches_without_adapted() {
+    Forms earlier(Forms::Adapted::skipped);
+    LayoutTable table;
+    for (const Run& run : runs) {
+        table.add(earlier, *run.type);
+    }
+    if (table.hash() != header.hash) {
+        return false;
+    }
+    forms = std::move(earlier);
+    for (Run& run : runs) {
+        run.form = &forms.usable(*run.type);
+    }
+    return true;
+}
+
 void Block::check_layouts() {
     LayoutTable ours;
     for (const Run& run : runs) {
         ours.add(forms, *run.type);
     }
-    if (ours.hash() == header.hash) {
+    if (ours.hash() == header.hash || matches_without_adapted()) {
         return;
     }
     // Of the types that differ, the smallest is the likeliest cause of the rest.

@@ -59,6 +59,7 @@ public:
 
 private:
     void read_runs();
+    bool matches_without_adapted();
     void check_layouts();
     void place_runs();
     void release_children(const Ref& value, bool are_doomed) const;

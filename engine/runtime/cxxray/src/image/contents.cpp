@@ -193,6 +193,7 @@ private:
         case Kind::optional: fill_sequence(type, value, head); break;
         case Kind::array:
         case Kind::record: fill_parts(type, value, head); break;
+        case Kind::adapted: fill_adapted(Ref(type, value), head); break;
         case Kind::opaque:
         case Kind::boolean:
         case Kind::integer:
@@ -200,6 +201,18 @@ private:
         case Kind::enumeration:
         case Kind::atomic: break;
         }
+    }
+
+    void fill_adapted(const Ref& value, std::uint32_t count) {
+        const Type& type = *value.type().internals.adaptation.plain;
+        if (count != 1 || type.internals.holds_pointers) {
+            throw damaged("a " + value.type().name() + " has the wrong number of parts");
+        }
+        const Fixups::Mark mark = fixups_->mark();
+        change_plain(value, [&](const Ref& plain) {
+            item(block_->forms.usable(type), static_cast<char*>(plain.address()), nullptr);
+        });
+        fixups_->forget_items(mark);
     }
 
     void fill_variant(const Type& type, char* value, std::uint32_t index) {

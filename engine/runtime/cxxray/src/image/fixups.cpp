@@ -63,6 +63,7 @@ void Fixups::fix_column(const Form& form, Column column) {
     case Kind::map:
     case Kind::optional:
     case Kind::variant:
+    case Kind::adapted:
     case Kind::atomic: break;
     }
 }

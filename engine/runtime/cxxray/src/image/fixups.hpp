@@ -50,6 +50,8 @@ public:
     void finish_key(const Mark& mark);
     /// Notes that a key has moved into its container. Pointers cannot lead to what it holds elsewhere.
     void move_key(const Mark& mark, const Ref& from, char* to);
+    /// Nothing can point into a plain form, which does not last.
+    void forget_items(const Mark& mark) { items_.resize(mark.items); }
     void move_item(std::size_t index, char* to) { items_[index].live = to; }
 
     /// Follows the pointers that lead into the items so far.

@@ -22,6 +22,7 @@ bool is_raw(const Type& type) {
     case Kind::map:
     case Kind::optional:
     case Kind::variant:
+    case Kind::adapted:
     case Kind::atomic: break;
     }
     return false;
@@ -161,6 +162,15 @@ void check_constructor(Form& form) {
     }
 }
 
+bool mentions_adapted(const Type& type) {
+    const auto mentions = [](const Type* part) { return part != nullptr && mentions_adapted(*part); };
+    const auto holds = [&](const Member& part) { return mentions(part.type); };
+    return type.kind == Kind::adapted || mentions(type.element) ||
+           std::any_of(type.alternatives.begin(), type.alternatives.end(), mentions) ||
+           (type.kind == Kind::record && !is_class(type) &&
+            std::any_of(type.members.begin(), type.members.end(), holds));
+}
+
 void require_emplaceable(const Type& type) {
     if (!type.can_create() || !type.internals.lifecycle.can_emplace) {
         throw Error(why_not_creatable(type));
@@ -178,6 +188,8 @@ void require_elements(const Type& container, std::size_t alternative) {
     const ContainerOperations& operations = container.internals.container;
     if (container.kind == Kind::variant) {
         require_emplaceable(*container.alternatives[alternative]);
+    } else if (is_keyed(container) && operations.has_order_with_state) {
+        throw Error("a " + container.name() + " has a comparator or hash with state, which an image does not hold");
     } else if (is_keyed(container) && operations.insert == nullptr) {
         throw Error("its keys cannot be moved or compared, so none can be inserted");
     } else if (is_keyed(container) && !key_type(container).can_create()) {
@@ -209,6 +221,10 @@ bool Part::is_selected_in(const char* record) const {
         bits |= static_cast<Wide>((record[tag.offset + (source / 8)] >> (source % 8)) & 1) << bit;
     }
     return is_selected(*member, *tag_type, from_wide(*tag_type, bits));
+}
+
+bool Forms::stores(const Member& member) const {
+    return is_restored(&member) && (adapted_ == Adapted::stored || !mentions_adapted(*member.type));
 }
 
 const Form& Forms::of(const Type& type) {
@@ -266,7 +282,7 @@ void Forms::fill_class(Form& form) {
         const Member& member = *type.fields[index].member;
         const std::string path = "." + type.fields[index].name;
         const Part whole{form.fields[index], nullptr, &member, index, member.placement.overlaps, false, nullptr, {}};
-        if (!is_restored(&member)) {
+        if (!stores(member)) {
             form.is_constructed = true;
             continue;
         }
@@ -285,7 +301,7 @@ void Forms::fill_class(Form& form) {
             if (tagged.inner_field) {
                 static_cast<Position&>(part) = of(*member.type).fields[*tagged.inner_field];
                 part.offset += whole.offset;
-                form.is_constructed = form.is_constructed || !is_restored(tagged.member);
+                form.is_constructed = form.is_constructed || !stores(*tagged.member);
             }
             part.member = tagged.member;
             part.tag_type = &unwrap(*tag.type);
@@ -302,7 +318,7 @@ void Forms::fill_class(Form& form) {
 
 void Forms::add_part(Form& form, Part part, const std::string& path) {
     const Member& member = *part.member;
-    if (!is_restored(&member)) {
+    if (!stores(member)) {
         return;
     }
     part.form = &of(*member.type);

@@ -75,6 +75,11 @@ struct Form {
 
 class Forms {
 public:
+    enum class Adapted : std::uint8_t { stored, skipped };
+
+    explicit Forms(Adapted adapted = Adapted::stored) : adapted_(adapted) {}
+
+    bool stores(const Member& member) const;
     const Form& of(const Type& type);
     /// The same, but it throws the form's problem.
     const Form& usable(const Type& type);
@@ -84,6 +89,7 @@ private:
     void fill_class(Form& form);
     void add_part(Form& form, Part part, const std::string& path);
 
+    Adapted adapted_;
     std::unordered_map<const Type*, Form> forms_;
 };
 

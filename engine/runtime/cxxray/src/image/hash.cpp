@@ -18,6 +18,9 @@ std::vector<const Type*> library_parts(const Type& type) {
     if (type.element != nullptr) {
         return {type.element};
     }
+    if (type.kind == Kind::adapted) {
+        return {type.internals.adaptation.plain};
+    }
     std::vector<const Type*> parts = type.alternatives;
     for (const Member& member : type.members) {
         parts.push_back(member.type);
@@ -44,6 +47,7 @@ std::string signature(const Type& wrapped) {
     case Kind::floating: return "f" + std::to_string(type.size);
     case Kind::array: return "[" + std::to_string(type.length) + "]" + signature(*type.element);
     case Kind::pointer: return mark_of(type.pointer_kind) + signature(*type.element);
+    case Kind::adapted: return "as(" + signature(*type.internals.adaptation.plain) + ")";
     case Kind::opaque:
     case Kind::boolean:
     case Kind::enumeration:
@@ -62,15 +66,15 @@ std::string signature(const Type& wrapped) {
     }
     std::string_view stem = type.internals.spelling.stem;
     stem = stem.substr(0, stem.find('<'));
-    const bool is_alias = stem == "std::wstring" || stem == "std::u16string" || stem == "std::u32string";
-    std::string text = std::string(is_alias ? "std::basic_string" : stem) + "(";
+    std::string text = std::string(is_wide_string(type) ? "std::basic_string" : stem) + "(";
     for (const Type* part : library_parts(type)) {
         text += (text.back() == '(' ? "" : ",") + signature(*part);
     }
     return text + ")";
 }
 
-std::string describe_class(const Form& form, std::vector<const Type*>& held) {
+std::string describe_class(Forms& forms, const Type& type, std::vector<const Type*>& held) {
+    const Form& form = forms.of(type);
     std::string text;
     for (std::size_t index = 1; index < form.subobjects.size(); ++index) {
         if (is_class(*form.type->subobjects[index].type)) {
@@ -79,7 +83,7 @@ std::string describe_class(const Form& form, std::vector<const Type*>& held) {
     }
     for (std::size_t index = 0; index < form.fields.size(); ++index) {
         const Member& member = *form.type->fields[index].member;
-        if (is_restored(&member)) {
+        if (forms.stores(member)) {
             const std::uint64_t bit_offset =
                 (std::uint64_t{form.fields[index].offset} * 8) + form.fields[index].first_bit;
             text += ";" + member.name + " " + signature(*member.type) + " " + std::to_string(bit_offset) + " " +
@@ -108,7 +112,7 @@ void LayoutTable::add(Forms& forms, const Type& type) {
             continue;
         }
         if (is_class(held) || held.kind == Kind::enumeration) {
-            const std::string details = is_class(held) ? describe_class(forms.of(held), pending) : describe_enum(held);
+            const std::string details = is_class(held) ? describe_class(forms, held, pending) : describe_enum(held);
             const std::uint64_t hash = fnv(held.name() + " " + std::to_string(held.size) + details);
             entries[held.name()] = {0, static_cast<std::uint32_t>(held.size), hash};
         } else {

@@ -104,7 +104,9 @@ std::string checkpoint_of(const Block& block) {
     std::vector<const Allocation*> roots;
     for (Allocation& object : objects_of(block)) {
         object.storage = object.storage == Storage::static_member ? Storage::external : object.storage;
-        if (const Entry& entry = allocations.insert(std::move(object)); entry.storage != Storage::heap) {
+        constexpr bool is_from_file = true;
+        if (const Entry& entry = allocations.insert(std::move(object), false, is_from_file);
+            entry.storage != Storage::heap) {
             roots.push_back(&entry);
         }
     }

@@ -224,6 +224,7 @@ private:
         case Kind::optional:
         case Kind::variant:
         case Kind::record: composite_item(type, value); break;
+        case Kind::adapted: adapted_item(Ref(type, value)); break;
         case Kind::opaque:
         case Kind::boolean:
         case Kind::integer:
@@ -231,6 +232,13 @@ private:
         case Kind::enumeration:
         case Kind::atomic: break;
         }
+    }
+
+    void adapted_item(const Ref& value) {
+        const std::size_t lasting = items_.size();
+        word(1);
+        item(PlainValue(value).ref());
+        items_.erase(items_.begin() + static_cast<std::ptrdiff_t>(lasting), items_.end());
     }
 
     void composite_item(const Type& type, char* value) {
@@ -307,6 +315,9 @@ private:
             return;
         }
         auto location = survey_->locate_target(value);
+        if (!location && survey_->locate_in_string(value, nullptr)) {
+            throw Error("an image cannot hold a pointer into a std::string; keep an index in its place");
+        }
         if (!location) {
             // The survey has refused any other pointer that leads outside the objects.
             const auto* text = static_cast<const char*>(pointer_value(value));
@@ -402,6 +413,8 @@ Result save(const Ref& root, const std::string& path) {
     Manager manager;
     ImageAgent agent;
     manager.set_agent(&agent);
+    manager.set_saves_variables(false);
+    manager.set_adopts_from_stack(true);
     try {
         const Ref object = complete_object(root);
         if (!object) {

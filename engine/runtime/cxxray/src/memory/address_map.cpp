@@ -40,7 +40,11 @@ AddressMap::AddressMap(const Allocations& allocations, PointerOrder* pointers)
     }
     std::map<std::string, const Member*> statics;
     for (const Member* member : exported_statics()) {
-        statics.emplace(static_name(*member), member);
+        // The program may have given a variable a name of its own.
+        const Entry* named = member->owner == nullptr ? allocations.containing(member->static_address) : nullptr;
+        if (named == nullptr || named->type->size < member->type->size) {
+            statics.emplace(static_name(*member), member);
+        }
     }
     for (const auto& [name, member] : statics) {
         fixed_.push_back(
@@ -73,6 +77,11 @@ Object& AddressMap::object_of(const Allocation& allocation) {
     };
     Object* object = fixed_object_at(allocation.address);
     return object != nullptr && is_it(*object) ? *object : *std::find_if(fixed_.begin(), fixed_.end(), is_it);
+}
+
+bool AddressMap::is_saved_variable(const Object& object) const {
+    const Member* member = object.allocation.member;
+    return allocations_->saves_variables && member != nullptr && member->placement.is_state;
 }
 
 std::vector<const Object*> AddressMap::heap_objects() {
@@ -219,17 +228,28 @@ void AddressMap::add_target(const Ref& pointer) {
     if (!is_known && !is_owned && !has_length(pointer) && locate_past_end(address, pointee, nullptr)) {
         return;
     }
+    const Area area = area_of(address);
+    const bool may_adopt = may_be_heap(area) || (area == Area::stack && allocations_->adopts_from_stack);
+    if (!may_adopt || number_of(address) % pointee.alignment != 0) {
+        return;
+    }
     const Ref target = heap_object_at(pointer, *allocations_);
+    const Entry* entry = allocations_->containing(address);
+    const bool is_single = allocator_of(pointer.member()) == Allocator::single_new ||
+                           pointer.type().pointer_kind == PointerKind::reference ||
+                           (entry != nullptr && entry->is_from_file);
     if (is_known) {
         Object& known = *region->second.object;
         known.is_owned = known.is_owned || is_owned;
+        known.is_single = known.is_single || is_single;
         if (!target || !encloses(target, known.allocation)) {
             return;
         }
     }
     if (target) {
         const Type& type = target.type() == pointee ? *pointer.type().element : target.type();
-        heap_.push_back({{{}, &type, target.address(), Storage::heap}, unranked, pointer, false, is_owned});
+        heap_.push_back(
+            {{{}, &type, target.address(), Storage::heap}, unranked, pointer, false, is_owned, false, is_single});
         add_region(target.address(), {type.size, &heap_.back(), {}});
         waiting_.push_back(&heap_.back());
     }
@@ -245,6 +265,11 @@ void AddressMap::adopt_from(Object& root) {
             queue.push_back(&object);
         }
     };
+    for (Object& object : fixed_) {
+        if (is_saved_variable(object)) {
+            reach(object);
+        }
+    }
     for (; !queue.empty(); queue.pop_front()) {
         const Object& object = *queue.front();
         std::vector<Ref> pointers;

@@ -3,6 +3,7 @@
 #define CXXRAY_SRC_MEMORY_ADDRESS_MAP_HPP
 
 #include "allocations.hpp"
+#include "areas.hpp"
 #include "values.hpp"
 
 namespace cxxray::detail {
@@ -21,6 +22,8 @@ struct Object {
     bool is_owned = false;
     /// Whether it turned out to be part of something larger.
     bool is_absorbed = false;
+    /// Whether it is known to be one value, and not the start of an array.
+    bool is_single = false;
 };
 
 enum class Match : std::uint8_t {
@@ -68,7 +71,12 @@ public:
     std::optional<Location> locate(const Query& query, std::string* path);
     /// Where a pointer or iterator leads. That may be one past the end of an array.
     std::optional<Location> locate_target(const Ref& link, std::string* path);
-    /// Takes in, as heap objects, all that raw pointers lead to from `root`.
+    /// The same for a `char *` that leads into a `std::string`.
+    std::optional<Location> locate_in_string(const void* address, std::string* path);
+    Area area_of(const void* address) { return areas_.of(address); }
+    /// Whether every whole checkpoint holds it.
+    bool is_saved_variable(const Object& object) const;
+    /// Takes in, as heap objects, all that raw pointers lead to from `root` and from the variables.
     void adopt_from(Object& root);
 
 private:
@@ -90,6 +98,7 @@ private:
     void index_value(const Ref& value, Object& object, bool passes_pointer_keys);
     void index_elements(const Ref& container, Object& object, bool passes_pointer_keys);
     void add_target(const Ref& pointer);
+    void index_strings(const Ref& value);
 
     std::optional<Location> locate_element(Regions::iterator region, const Query& query, std::string* path);
     std::optional<Location> locate_past_end(const void* address, const Type& type, std::string* path);
@@ -109,6 +118,9 @@ private:
     std::vector<Object*> waiting_;
     std::deque<Ref> raw_pointers_;
     std::vector<Ref> containers_;
+    Areas areas_;
+    /// By the address of their text, once a `char *` has been looked for.
+    std::optional<std::map<std::uintptr_t, std::string*>> strings_;
     /// For each iterator type, the container and stored index that an iterator's bytes stand for.
     std::map<const Type*, std::unordered_map<std::string, std::pair<std::size_t, std::size_t>>> iterators_;
     /// For each set or map, the written position of each stored element.

@@ -48,15 +48,37 @@ void Allocations::destroy_locals() {
             destroy_local(*newest.type, newest.address);
         }
     }
+    destroy_stale(stale_.size());
     for (auto local = retired_.rbegin(); local != retired_.rend(); ++local) {
         destroy_local(*local->type, local->address);
     }
 }
 
-const Entry& Allocations::insert(Allocation allocation, bool is_owned) {
+void Allocations::destroy_stale(std::size_t count) {
+    for (; count > 0; --count) {
+        const auto newest = stale_.begin() + static_cast<std::ptrdiff_t>(count - 1);
+        destroy_local(*newest->type, newest->address);
+        newest->address = nullptr;
+    }
+    while (!stale_.empty() && stale_.front().address == nullptr) {
+        stale_.pop_front();
+    }
+}
+
+const char* Allocations::keep(const std::string& text, const std::string& user) {
+    const std::string*& copy = strings_by_use_[{user, text}];
+    if (copy == nullptr || *copy != text) {
+        copy = &strings_.emplace_back(text);
+        kept_.insert(copy->c_str());
+    }
+    return copy->c_str();
+}
+
+const Entry& Allocations::insert(Allocation allocation, bool is_owned, bool is_from_file) {
     allocation.serial = next_serial_++;
     const std::uint64_t serial = allocation.serial;
-    const Entry& entry = by_age_.emplace_hint(by_age_.end(), serial, Entry{std::move(allocation), is_owned})->second;
+    const Entry& entry =
+        by_age_.emplace_hint(by_age_.end(), serial, Entry{std::move(allocation), is_owned, is_from_file})->second;
     if (!entry.name.empty()) {
         by_name_.emplace_hint(by_name_.end(), entry.name, &entry);
     }

@@ -24,6 +24,8 @@ inline bool lies_in(std::uintptr_t address, std::uintptr_t start, std::size_t si
 struct Entry : Allocation {
     /// For a heap object, whether a smart pointer owns it.
     bool is_owned = false;
+    /// Whether a restore made it, so that its extent is certain.
+    bool is_from_file = false;
 };
 
 class Allocations {
@@ -31,13 +33,19 @@ public:
     /// Forgets everything, and destroys the locals, newest first.
     void destroy_locals();
 
-    const Entry& insert(Allocation allocation, bool is_owned = false);
+    const Entry& insert(Allocation allocation, bool is_owned = false, bool is_from_file = false);
     /// Forgets an allocation without destroying it.
     Allocation remove(const Allocation& allocation);
     /// Gives an allocation another type and address.
     void move(const Allocation& allocation, const Type& type, void* address);
-    /// Forgets a local, which lives on until the manager goes.
-    void retire(const Allocation& local) { retired_.push_back(remove(local)); }
+    /// Forgets a local, which lives on: until the manager goes if the program made it, and otherwise as a stale one.
+    void retire(const Entry& local) {
+        std::deque<Allocation>& list = local.is_from_file ? stale_ : retired_;
+        list.push_back(remove(local));
+    }
+    std::size_t stale_count() const { return stale_.size(); }
+    /// Destroys the oldest stale locals.
+    void destroy_stale(std::size_t count);
     /// Takes a made-up name away, so that a new allocation can have it.
     void drop_name(const Allocation& allocation);
 
@@ -51,10 +59,15 @@ public:
     std::vector<const Entry*> unnamed(Storage storage) const;
     std::vector<const Entry*> heap_objects() const;
 
-    /// A copy of a C string that lives as long as the manager.
-    const char* keep(std::string text) { return strings_.emplace_back(std::move(text)).c_str(); }
+    /// A copy of a C string that lives as long as the manager. Each `user` gets the same one again, while it is
+    /// unchanged.
+    const char* keep(const std::string& text, const std::string& user);
+    bool is_kept(const void* text) const { return kept_.count(text) != 0; }
     /// Keeps alive an object that only weak pointers lead to.
     void keep(std::shared_ptr<void> owner) { owners_.push_back(std::move(owner)); }
+
+    bool saves_variables = true;
+    bool adopts_from_stack = false;
 
 private:
     void index_address(const Entry& entry);
@@ -65,8 +78,11 @@ private:
     std::map<std::uintptr_t, const Entry*> by_address_;
     std::multimap<std::uintptr_t, const Entry*> nested_;
     std::uint64_t next_serial_ = 0;
-    std::vector<Allocation> retired_;
+    std::deque<Allocation> retired_;
+    std::deque<Allocation> stale_;
     std::deque<std::string> strings_;
+    std::map<std::pair<std::string, std::string>, const std::string*> strings_by_use_;
+    std::unordered_set<const void*> kept_;
     std::vector<std::shared_ptr<void>> owners_;
 };
 

@@ -98,6 +98,7 @@ int compare_values(const Ref& left, const Ref& right, PointerOrder* pointers) {
     case Kind::optional:
     case Kind::variant:
     case Kind::record: return compare_children(left, right, pointers);
+    case Kind::adapted: return compare_values(PlainValue(left).ref(), PlainValue(right).ref(), pointers);
     case Kind::opaque:
     case Kind::iterator:
     case Kind::atomic: break;
@@ -182,6 +183,7 @@ Children::Children(const Ref& parent, AsStored /*tag*/) : parent_(parent) {
     case Kind::string:
     case Kind::pointer:
     case Kind::iterator:
+    case Kind::adapted:
     case Kind::atomic: break;
     }
 }

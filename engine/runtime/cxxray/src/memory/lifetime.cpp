@@ -94,6 +94,7 @@ void transfer_value(const Ref& from, const Ref& to) {
             transfer_children(from, to);
         }
         break;
+    case Kind::adapted: PlainValue(from).store(to); break;
     case Kind::opaque:
     case Kind::atomic: break;
     }
@@ -214,6 +215,7 @@ void clear(const Ref& value, Clearing clearing) {
     case Kind::array:
     case Kind::variant:
     case Kind::record: clear_children(value, clearing); break;
+    case Kind::adapted:
     case Kind::opaque:
     case Kind::atomic: break;
     }

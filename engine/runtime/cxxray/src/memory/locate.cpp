@@ -209,6 +209,43 @@ std::optional<Location> AddressMap::locate_iterator(const Ref& iterator, std::st
     return location;
 }
 
+void AddressMap::index_strings(const Ref& value) {
+    if (value.type().kind == Kind::string) {
+        auto& string = object_at<std::string>(value.address());
+        strings_->emplace(number_of(string.data()), &string);
+    } else if (value.type().internals.holds_strings && is_restored(value.member())) {
+        const Children children = RefAccess::stored(value);
+        for (std::size_t index = 0; index < children.size(); ++index) {
+            if (const Ref child = children[index]; child && is_restored(child.member())) {
+                index_strings(child);
+            }
+        }
+    }
+}
+
+std::optional<Location> AddressMap::locate_in_string(const void* address, std::string* path) {
+    if (!strings_) {
+        strings_.emplace();
+        for (const Object& object : fixed_) {
+            index_strings(object.allocation.ref());
+        }
+        for (const Object* object : heap_objects()) {
+            index_strings(object->allocation.ref());
+        }
+    }
+    const auto after = strings_->upper_bound(number_of(address));
+    if (after == strings_->begin()) {
+        return std::nullopt;
+    }
+    const auto [start, string] = *std::prev(after);
+    const std::size_t index = number_of(address) - start;
+    const auto location = index <= string->size() ? locate({string, &descriptor<std::string>()}, path) : std::nullopt;
+    if (location && path != nullptr) {
+        append_index(*path, index);
+    }
+    return location;
+}
+
 std::optional<Location> AddressMap::locate_target(const Ref& link, std::string* path) {
     if (link.type().kind == Kind::iterator) {
         return locate_iterator(link, path);

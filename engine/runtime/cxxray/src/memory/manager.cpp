@@ -10,7 +10,7 @@ const Member* find_static(const Dictionary& dictionary, std::string_view name) {
     const std::size_t separator = name.rfind("::");
     const Type* owner =
         separator == std::string_view::npos ? nullptr : dictionary.find_named(name.substr(0, separator));
-    return owner == nullptr ? nullptr : owner->find_static(name.substr(separator + 2));
+    return owner == nullptr ? exported_variable(name) : owner->find_static(name.substr(separator + 2));
 }
 
 namespace {
@@ -37,7 +37,7 @@ Ref find_path_root(const Manager& manager, std::string_view name) {
 } // namespace detail
 
 Ref Allocation::ref() const {
-    return member == nullptr ? Ref(*type, address) : detail::RefAccess::static_member(*member);
+    return member == nullptr ? Ref(*type, address) : detail::RefAccess::static_member(*member, address);
 }
 
 Manager::Manager(const Dictionary& dictionary)
@@ -83,11 +83,17 @@ std::size_t Manager::adopt_reachable(const Allocation& root) {
     detail::AddressMap map(*allocations_, nullptr);
     map.adopt_from(map.object_of(root));
     const std::vector<const detail::Object*> objects = map.heap_objects();
+    std::set<std::pair<const void*, const Type*>> from_files;
     for (const detail::Entry* old : allocations_->heap_objects()) {
+        if (old->is_from_file) {
+            from_files.emplace(old->address, old->type);
+        }
         allocations_->remove(*old);
     }
     for (const detail::Object* object : objects) {
-        allocations_->insert(object->allocation, object->is_owned);
+        const Allocation& allocation = object->allocation;
+        allocations_->insert(allocation, object->is_owned,
+                             from_files.count({allocation.address, allocation.type}) != 0);
     }
     return objects.size();
 }
@@ -183,10 +189,14 @@ Ref Manager::most_derived(const Ref& object) const {
     return location ? location->found.value : object;
 }
 
+void Manager::set_adopts_from_stack(bool adopts) { allocations_->adopts_from_stack = adopts; }
+
+void Manager::set_saves_variables(bool saves) { allocations_->saves_variables = saves; }
+
 Audit Manager::audit() const {
     detail::Survey survey(*allocations_);
     survey.search_all();
-    return {survey.problems(SIZE_MAX), survey.assumed_single()};
+    return {survey.problems(), survey.assumed_single()};
 }
 
 } // namespace cxxray

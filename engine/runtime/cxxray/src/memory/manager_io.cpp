@@ -5,6 +5,7 @@
 #include "../text/floats.hpp"
 #include "../text/scanner.hpp"
 #include "../text/unicode.hpp"
+#include "hooks.hpp"
 #include "replacement.hpp"
 #include "survey.hpp"
 
@@ -70,6 +71,17 @@ void search_from(Survey& survey, const Allocations& allocations, const std::vect
     survey.search(roots);
 }
 
+void run_before_save(const Allocations& allocations, const std::vector<std::string>& roots) {
+    if (HookRunner hooks(Moment::before_save); hooks.has_any()) {
+        Survey survey(allocations);
+        search_from(survey, allocations, roots);
+        const std::vector<const Allocation*> objects = survey.objects();
+        for (auto object = objects.rbegin(); object != objects.rend(); ++object) {
+            hooks.run((*object)->ref());
+        }
+    }
+}
+
 void require_current_exports(Survey& survey) {
     for (const Allocation* object : survey.objects()) {
         if (const Type* outdated = object->type->internals.outdated_part) {
@@ -112,12 +124,13 @@ void read_any_format(std::string_view text, Changes& changes) {
 
 Result Manager::write(std::ostream& stream, const std::vector<std::string>& roots) const {
     try {
+        detail::run_before_save(*allocations_, roots);
         const detail::ExactArithmetic exact;
         detail::Survey survey(*allocations_);
         detail::search_from(survey, *allocations_, roots);
         detail::require_current_exports(survey);
-        if (const std::vector<Error> problems = survey.problems(1); !problems.empty()) {
-            return {problems.front(), {}};
+        if (std::optional<Error> refusal = survey.refusal()) {
+            return {std::move(refusal), {}};
         }
         TextAgent text;
         (agent_ != nullptr ? *agent_ : text).write(Snapshot(survey), stream);
@@ -181,11 +194,12 @@ Result Manager::restore_text(std::string_view text, const RestoreOptions& option
             detail::read_any_format(text, changes);
         }
         plan.check();
+        plan.prepare();
     } catch (const Error& error) {
         return {error.line() == 0 ? plan.error(error.cause(), error.path()) : error, plan.take_warnings()};
     }
     plan.apply();
-    return {std::nullopt, plan.take_warnings()};
+    return {std::nullopt, plan.take_warnings(), plan.not_given()};
 }
 
 } // namespace cxxray

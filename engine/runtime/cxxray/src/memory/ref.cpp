@@ -100,8 +100,8 @@ Ref follow_steps(Ref value, Scanner& scanner, const Manager* manager) {
     }
 }
 
-Ref RefAccess::static_member(const Member& member) {
-    Ref value(*member.type, member.static_address);
+Ref RefAccess::static_member(const Member& member, void* address) {
+    Ref value(*member.type, address);
     value.member_ = &member;
     value.is_read_only_ = member.is_const || member.annotations.is_read_only || !member.annotations.io.set;
     return value;
@@ -188,7 +188,7 @@ Ref Ref::target() const {
         return {};
     }
     Ref value = Ref(*type_->element, address).most_derived();
-    value.is_read_only_ = type_->internals.points_to_const;
+    value.is_read_only_ = type_->internals.points_to_const && !detail::is_smart_pointer(*type_);
     return value;
 }
 
@@ -216,12 +216,20 @@ void* Ref::require(const Type& type) const {
     return value;
 }
 
+bool Ref::is_floating() const { return detail::plain_of(*type_).kind == Kind::floating; }
+
 std::int64_t Ref::integer() const {
+    if (type_->kind == Kind::adapted) {
+        return PlainValue(*this).ref().integer();
+    }
     detail::require_kind(detail::is_number(*type_), *this, "a number");
     return static_cast<std::int64_t>(detail::to_wide(*type_, detail::RefAccess::load(*this)));
 }
 
 long double Ref::number() const {
+    if (type_->kind == Kind::adapted) {
+        return PlainValue(*this).ref().number();
+    }
     detail::require_kind(detail::is_number(*type_), *this, "a number");
     return detail::to_long_double(*type_, detail::RefAccess::load(*this));
 }
@@ -230,6 +238,10 @@ void Ref::set_number(long double value) const { set_text(Ref(type_of<long double
 
 void Ref::set(std::string_view value) const {
     detail::require_writable(*this);
+    if (type_->kind == Kind::adapted) {
+        detail::change_plain(*this, [&](const Ref& plain) { plain.set(value); });
+        return;
+    }
     if (type_->kind == Kind::string) {
         detail::object_at<std::string>(address_) = value;
         return;
@@ -243,7 +255,9 @@ void Ref::set(std::string_view value) const {
 
 std::string Ref::text() const {
     std::string text;
-    if (type_->kind == Kind::string) {
+    if (type_->kind == Kind::adapted) {
+        text = PlainValue(*this).ref().text();
+    } else if (type_->kind == Kind::string) {
         detail::append_quoted(text, detail::object_at<std::string>(address_));
     } else if (type_->kind == Kind::pointer) {
         std::array<char, 16> digits{};
@@ -260,6 +274,10 @@ std::string Ref::text() const {
 
 void Ref::set_text(std::string_view text, std::string_view units) const {
     detail::require_writable(*this);
+    if (type_->kind == Kind::adapted) {
+        detail::change_plain(*this, [&](const Ref& plain) { plain.set_text(text, units); });
+        return;
+    }
     detail::Scanner scanner(text);
     const bool is_string = !detail::is_number(*type_);
     const std::string token = is_string ? scanner.string() : std::string(scanner.scalar());

@@ -23,7 +23,10 @@ void Survey::search(const std::vector<const Allocation*>& roots, Reach reach) {
 
 void Survey::search_all() {
     for (Object& object : map_.fixed_objects()) {
-        object.is_reached = object.allocation.storage != Storage::static_member;
+        object.is_reached = object.allocation.storage != Storage::static_member || map_.is_saved_variable(object);
+    }
+    if (allocations_->saves_variables) {
+        examine_variables(faults_);
     }
     run();
 }
@@ -70,11 +73,15 @@ void Survey::reach(Object& object) {
 
 void Survey::scan(const Ref& value, bool is_in_key) {
     const Type& type = value.type();
+    const bool has_doubts = type.internals.holds_doubts && !is_bytes(value);
+    if (has_doubts) {
+        examine(value, faults_);
+    }
     if (is_link(type)) {
         follow(value, is_in_key);
     } else if (has_pointer_keys(type)) {
         postponed_.emplace_back(value, is_in_key);
-    } else if (type.internals.holds_pointers) {
+    } else if (type.internals.holds_pointers || (has_doubts && is_composite(type))) {
         scan_children(value, is_in_key);
     }
 }
@@ -97,15 +104,21 @@ void Survey::follow(const Ref& link, bool is_in_key) {
     if (is_null(link)) {
         return;
     }
-    const auto location = map_.locate_target(link, nullptr);
+    auto location = map_.locate_target(link, nullptr);
+    location = location ? location : locate_in_string(link, nullptr);
+    if (!location && may_be_c_string(link.type(), link.member())) {
+        follow_text(link);
+        return;
+    }
     if (!location) {
-        if (!may_be_c_string(link.type(), link.member())) {
-            problems_.push_back({link, false});
-        }
+        faults_.push_back({Flaw::stray, link});
         return;
     }
     if (is_in_key && location->passes_pointer_keys) {
-        problems_.push_back({link, true});
+        faults_.push_back({Flaw::key_into_keys, link});
+    } else if (const auto flaw = flaw_of_link(link, *location)) {
+        faults_.push_back({*flaw, link});
+        return;
     }
     Object& target = *location->object;
     const bool is_single =
@@ -115,6 +128,25 @@ void Survey::follow(const Ref& link, bool is_in_key) {
         assumed_.push_back(link);
     }
     reach(target);
+}
+
+void Survey::follow_text(const Ref& pointer) {
+    const char* text = c_string_at(pointer);
+    auto flaw = flaw_of_text(pointer, map_.area_of(text), allocations_->is_kept(text));
+    if (!flaw && pointer.member() != nullptr && !pointer.member()->placement.array_sign.empty()) {
+        // A cursor and the start of its text would come back as two texts.
+        const std::pair key(RefAccess::owner(pointer).address(), text + std::strlen(text));
+        flaw = texts_.try_emplace(key, text).first->second == text ? flaw : Flaw::unknown_length;
+    }
+    if (flaw) {
+        faults_.push_back({*flaw, pointer});
+    }
+}
+
+std::optional<Location> Survey::locate_in_string(const Ref& link, std::string* path) {
+    const bool may_lead_there =
+        may_be_c_string(link.type(), link.member()) && map_.area_of(pointer_value(link)) != Area::read_only;
+    return may_lead_there ? map_.locate_in_string(pointer_value(link), path) : std::nullopt;
 }
 
 void Survey::name_unnamed() {
@@ -163,53 +195,72 @@ std::string Survey::pointer_text(const Ref& link) {
         return "NULL";
     }
     std::string text = "&";
-    if (const auto location = map_.locate_target(link, &text)) {
+    auto location = map_.locate_target(link, &text);
+    location = location ? location : locate_in_string(link, &text);
+    if (location) {
         return text.insert(1, location->object->allocation.name);
     }
-    if (!may_be_c_string(link.type(), link.member())) {
-        throw Error(cause_of({link, false}));
+    if (!may_be_c_string(link.type(), link.member()) || map_.area_of(c_string_at(link)) == Area::unreadable) {
+        throw Error(cause_of({Flaw::stray, link}));
     }
     text.clear();
     append_quoted(text, c_string_at(link));
     return text;
 }
 
-std::string Survey::cause_of(const Problem& problem) {
-    const Type& type = problem.pointer.type();
-    if (problem.is_key_into_keys) {
-        return "a key may not point into a set or map whose own keys hold pointers";
+std::string Survey::path_of(const Fault& fault) {
+    if (fault.unsaved == nullptr) {
+        return path_of(fault.value);
     }
-    if (type.kind == Kind::iterator) {
-        return "the iterator belongs to no managed container";
-    }
-    const std::string pointee = type.element->name();
-    if (map_.locate({pointer_value(problem.pointer), type.element, Match::innermost}, nullptr)) {
-        return "the pointer leads into managed memory, but no " + pointee + " is there";
-    }
-    if (type.internals.smart_pointer.is_array) {
-        return "the length of this array is unknown; annotate the member with [Length(...)]";
-    }
-    if (is_smart_pointer(type)) {
-        return "the class of the " + pointee + " that it owns is unknown; export that class, and compile with RTTI";
-    }
-    return "the pointer leads outside managed memory; declare that " + pointee +
-           ", export its class and call adopt_reachable, or annotate the member with trick_io(**)";
+    const std::string_view name = fault.unsaved->name;
+    return fault.value ? path_of(fault.value) + '.' + std::string(name.substr(name.rfind(':') + 1)) : std::string(name);
 }
 
-std::vector<Error> Survey::problems(std::size_t most) {
+std::string Survey::cause_of(const Fault& fault) {
+    std::string cause = explain(fault, map_);
+    const auto holder = fault.value ? map_.locate({fault.value.address(), &fault.value.type()}, nullptr) : std::nullopt;
+    if (holder && holder->object->found_at) {
+        const Allocation& allocation = holder->object->allocation;
+        cause += " (" + allocation.name + " is the " + allocation.type->name() + " that " +
+                 path_of(holder->object->found_at) + " leads to)";
+    }
+    return cause;
+}
+
+std::vector<Error> Survey::problems() {
     std::vector<Error> errors;
-    for (std::size_t index = 0; index < std::min(most, problems_.size()); ++index) {
-        const Ref& pointer = problems_[index].pointer;
-        std::string cause = cause_of(problems_[index]);
-        const auto holder = map_.locate({pointer.address(), &pointer.type()}, nullptr);
-        if (holder && holder->object->found_at) {
-            const Allocation& allocation = holder->object->allocation;
-            cause += " (" + allocation.name + " is the " + allocation.type->name() + " that " +
-                     path_of(holder->object->found_at) + " leads to)";
-        }
-        errors.emplace_back(cause, path_of(pointer));
+    errors.reserve(faults_.size());
+    for (const Fault& fault : faults_) {
+        errors.emplace_back(cause_of(fault), path_of(fault));
     }
     return errors;
+}
+
+std::optional<Error> Survey::refusal() {
+    constexpr std::size_t most_paths = 4;
+    std::vector<std::vector<const Fault*>> groups;
+    std::unordered_map<const void*, std::size_t> by_member;
+    for (const Fault& fault : faults_) {
+        const void* member = fault.unsaved != nullptr ? static_cast<const void*>(fault.unsaved) : fault.value.member();
+        const auto [group, is_new] =
+            by_member.try_emplace(member != nullptr ? member : &fault.value.type(), groups.size());
+        (is_new ? groups.emplace_back() : groups[group->second]).push_back(&fault);
+    }
+    std::string lines;
+    for (const auto& group : groups) {
+        lines += (lines.empty() ? "" : '\n' + path_of(*group.front()) + ": ") + cause_of(*group.front());
+        for (std::size_t index = 1; index < std::min(group.size(), most_paths); ++index) {
+            lines += (index == 1 ? "; also at " : ", ") + path_of(*group[index]);
+        }
+        if (group.size() > most_paths) {
+            lines += " and " + std::to_string(group.size() - most_paths) + " more, which audit() lists";
+        }
+    }
+    return groups.empty() ? std::nullopt : std::optional(Error(lines, path_of(faults_.front())));
+}
+
+bool Survey::has_stray_pointer() const {
+    return std::any_of(faults_.begin(), faults_.end(), [](const Fault& fault) { return fault.flaw == Flaw::stray; });
 }
 
 std::vector<std::string> Survey::assumed_single() {

@@ -2,6 +2,7 @@
 #ifndef CXXRAY_SRC_MEMORY_VALUES_HPP
 #define CXXRAY_SRC_MEMORY_VALUES_HPP
 
+#include "../../adapter.hpp"
 #include "../../manager.hpp"
 #include "../text/scalar.hpp"
 
@@ -18,7 +19,8 @@ public:
 
 /// The private side of Ref and Children.
 struct RefAccess {
-    static Ref static_member(const Member& member);
+    static Ref static_member(const Member& member) { return static_member(member, member.static_address); }
+    static Ref static_member(const Member& member, void* address);
     /// A field, whether or not it is alive.
     static Ref field(const Ref& record, std::size_t index);
     /// The object whose class declares `value.member()`, or nothing for a static.
@@ -53,7 +55,7 @@ int compare_values(const Ref& left, const Ref& right, PointerOrder* pointers);
 /// Follows the rest of a path. A manager lets it index an array through a pointer that has no `[Length]`.
 Ref follow_steps(Ref value, Scanner& scanner, const Manager* manager);
 
-/// The static member with a name such as `sim::Counter::total`, or null.
+/// The static member or variable with a name such as `sim::Counter::total`, or null.
 const Member* find_static(const Dictionary& dictionary, std::string_view name);
 
 // Lifetimes.
@@ -79,6 +81,22 @@ bool is_clearable(const Member& member);
 bool is_cleared(const Member& member, Clearing clearing);
 void clear(const Ref& value, Clearing clearing = Clearing::whole);
 
+// Adapted values.
+
+inline constexpr std::string_view unknown_function =
+    "it leads to a lambda, or to a function that the exported headers do not declare";
+
+/// The name of the function that a pointer leads to, which is empty for null, or nothing if that is not known.
+std::optional<std::string_view> function_name(const Type& type, const void* pointer);
+
+/// Calls `change` with the plain form of a value, and then rebuilds the value from that.
+template <class Change>
+void change_plain(const Ref& adapted, Change change) {
+    const PlainValue plain = PlainValue::for_restore(adapted);
+    change(plain.ref());
+    plain.store(adapted);
+}
+
 // Unions.
 
 bool is_bytes(const Ref& value);
@@ -99,6 +117,9 @@ void* pointer_value(const Ref& pointer);
 void set_raw_pointer(const Ref& pointer, const void* value);
 /// The value of its `[Length]`, if it has one.
 std::optional<std::size_t> pointer_length(const Ref& pointer);
+inline Allocator allocator_of(const Member* member) {
+    return member == nullptr ? Allocator::unowned : member->placement.allocator;
+}
 /// Whether it is a `char *` with no `[Length]`.
 bool may_be_c_string(const Type& type, const Member* member);
 /// The complete object around a value, or nothing if that takes RTTI or a class that is not registered.

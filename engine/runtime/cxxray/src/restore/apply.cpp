@@ -1,4 +1,5 @@
 // Applies edits that have been checked: sizes and values first, and pointers once their targets are in place.
+#include "../memory/hooks.hpp"
 #include "../memory/survey.hpp"
 #include "plan.hpp"
 
@@ -42,6 +43,7 @@ public:
     explicit Applier(Plan& plan) : plan_(&plan), allocations_(plan.allocations_) {}
 
     void run() {
+        plan_->undo_.clear();
         take_ownership();
         for (Root& root : plan_->roots_) {
             if (root.is_reached) {
@@ -50,27 +52,32 @@ public:
         }
         finish_links();
         rewrite_statics();
+        for (const void* text : plan_->replaced_strings_) {
+            std::free(const_cast<void*>(text));
+        }
         update_manager();
+        HookRunner hooks(Moment::after_restore);
+        for (auto root = plan_->roots_.rbegin(); root != plan_->roots_.rend() && hooks.has_any(); ++root) {
+            if (root->is_reached && (root->is_declared || Plan::has_changes(root->edit))) {
+                hooks.run(root->allocation.ref());
+            }
+        }
     }
 
 private:
+    friend void write_alone(Plan& plan, Edit& edit, const Ref& value);
+    friend void assign_alone(Plan& plan, const Assignment& assignment, const Ref& value);
+    friend void* insert_alone(Plan& plan, const Ref& map, Edit* key);
+
     struct PendingLink {
         const Link* link = nullptr;
         Ref pointer;
     };
 
-    /// Holds each object that is restored in place, so that it survives its present owner.
     void take_ownership() {
-        const auto release = [](const Ref& owner) {
-            if (owner) {
-                owner.type().internals.smart_pointer.release(owner.address());
-            }
-        };
-        for (const Link* link : plan_->live_links_) {
-            release(link->present_owner);
-        }
         for (Root& root : plan_->roots_) {
-            release(root.present_owner);
+            const Entry* known = allocations_->containing(root.allocation.address);
+            root.is_from_file = root.is_created || (known != nullptr && known->is_from_file);
             const bool is_shared = root.ownership == PointerKind::shared || root.ownership == PointerKind::weak;
             if (std::exchange(root.is_created, false) && is_shared) {
                 root.owner = share_new_object(*root.allocation.type, root.allocation.address);
@@ -79,6 +86,12 @@ private:
     }
 
     void write(Edit& edit, const Ref& value) {
+        if (value.type().kind == Kind::adapted) {
+            if (Plan::has_changes(edit)) {
+                change_plain(value, [&](const Ref& plain) { write(edit, plain); });
+            }
+            return;
+        }
         if (edit.is_cleared()) {
             clear(value, edit.clearing);
         }
@@ -104,7 +117,7 @@ private:
             if (first != nullptr && assignment.index < children.size() && assignment.form == Assignment::Form::number) {
                 update_bytes(first + (assignment.index * stride), assignment.value.bytes.data(), stride);
             } else if (const Ref target = child_at(children, value, assignment.index)) {
-                assign(assignment, target);
+                assign(assignment, target, &edit);
             }
         }
         for (const auto& [index, child] : edit.children) {
@@ -140,25 +153,46 @@ private:
         }
     }
 
-    void assign(const Assignment& assignment, const Ref& target) {
+    void assign(const Assignment& assignment, const Ref& target, Edit* holder) {
+        if (target.type().kind == Kind::adapted) {
+            change_plain(target, [&](const Ref& plain) { assign(assignment, plain, holder); });
+            return;
+        }
         switch (assignment.form) {
         case Assignment::Form::number: RefAccess::store(target, assignment.value); break;
         case Assignment::Form::link: pending_.push_back({&plan_->link_of(assignment), target}); break;
         case Assignment::Form::bytes:
             plan_->string_of(assignment).copy(static_cast<char*>(target.address()), target.type().size);
             break;
-        case Assignment::Form::string: assign_string(assignment, target); break;
+        case Assignment::Form::string: assign_string(assignment, target, holder); break;
         }
     }
 
-    void assign_string(const Assignment& assignment, const Ref& target) {
+    void assign_string(const Assignment& assignment, const Ref& target, Edit* holder) {
         const std::string& text = plan_->string_of(assignment);
         if (target.type().kind == Kind::string) {
             object_at<std::string>(target.address()) = text;
         } else if (const auto unchanged = plan_->unchanged_strings_.find(assignment.value.as<std::size_t>());
                    unchanged == plan_->unchanged_strings_.end() || unchanged->second != pointer_value(target)) {
-            set_raw_pointer(target, allocations_->keep(text));
+            set_raw_pointer(target, copy_for(target, text, {holder, assignment.index}));
         }
+    }
+
+    /// A copy that the pointer's class can free, or else one that the manager owns.
+    const char* copy_for(const Ref& pointer, const std::string& text, Spot spot) {
+        char* copy = nullptr;
+        switch (allocator_of(pointer.member())) {
+        case Allocator::c_library: copy = static_cast<char*>(std::malloc(text.size() + 1)); break;
+        case Allocator::single_new:
+        case Allocator::array_new: copy = new char[text.size() + 1]; break;
+        case Allocator::unowned:
+        case Allocator::unknown:
+            return allocations_->keep(text, pointer.type().internals.points_to_const ? "" : Plan::path_of(spot));
+        }
+        if (copy == nullptr) {
+            throw std::bad_alloc();
+        }
+        return static_cast<const char*>(std::memcpy(copy, text.c_str(), text.size() + 1));
     }
 
     /// Refills a set or map. An entry of a map keeps its place in memory if its key stays.
@@ -202,9 +236,9 @@ private:
         return type.internals.container.insert(container.address(), key.address());
     }
 
-    void write_mapped(const Edit& entry, const Ref& mapped) {
+    void write_mapped(Edit& entry, const Ref& mapped) {
         for (const Assignment& assignment : entry.assignments) {
-            assign(assignment, mapped);
+            assign(assignment, mapped, &entry);
         }
         if (const auto edit = entry.children.find(1); edit != entry.children.end()) {
             write(*edit->second, mapped);
@@ -263,6 +297,10 @@ private:
         if (edit == nullptr || link.offset) {
             return link.address;
         }
+        if (link.character) {
+            const Ref string = value_at(link.target);
+            return string ? object_at<std::string>(string.address()).data() + *link.character : nullptr;
+        }
         const Type& type = *edit->type;
         if (type.kind != Kind::variant && link.target.index != itself && link.target.index == edit->final_shape) {
             const Ref container = value_at({edit});
@@ -308,7 +346,7 @@ private:
     /// Constructors and destructors that ran since may have counted in a static.
     void rewrite_statics() {
         for (const Root& root : plan_->roots_) {
-            if (root.allocation.storage == Storage::static_member && is_number(*root.edit.type) &&
+            if (root.allocation.storage == Storage::static_member && is_number(unwrap(*root.allocation.type)) &&
                 !root.edit.assignments.empty()) {
                 RefAccess::store(root.allocation.ref(), root.edit.assignments.back().value);
             }
@@ -316,6 +354,7 @@ private:
     }
 
     void update_manager() {
+        const std::size_t stale_count = plan_->declares_locals_ ? allocations_->stale_count() : 0;
         const std::vector<const Entry*> old_unnamed =
             plan_->declares_locals_ ? allocations_->unnamed(Storage::local) : std::vector<const Entry*>();
         const std::vector<const Entry*> old_heap = allocations_->heap_objects();
@@ -332,6 +371,29 @@ private:
         if (!old_unnamed.empty()) {
             retire_unreached(old_unnamed);
         }
+        if (stale_count > 0) {
+            destroy_stale(stale_count);
+        }
+    }
+
+    /// The locals that an earlier restore replaced go now, unless a pointer might still lead to one.
+    void destroy_stale(std::size_t count) {
+        Survey survey(*allocations_);
+        survey.search_all();
+        if (survey.has_stray_pointer()) {
+            return;
+        }
+        std::unordered_set<const void*> reached;
+        for (const Allocation* object : survey.objects()) {
+            reached.insert(object->address);
+        }
+        // Their destructors may delete these.
+        for (const Entry* entry : allocations_->heap_objects()) {
+            if (reached.count(entry->address) == 0) {
+                allocations_->remove(*entry);
+            }
+        }
+        allocations_->destroy_stale(count);
     }
 
     void add_to_manager(Root& root, bool has_adopted) {
@@ -339,7 +401,7 @@ private:
         if (allocation.storage == Storage::heap) {
             allocation.name.clear();
             if (root.ownership == PointerKind::raw || has_adopted) {
-                allocations_->insert(std::move(allocation), root.ownership != PointerKind::raw);
+                allocations_->insert(std::move(allocation), root.ownership != PointerKind::raw, root.is_from_file);
             }
             if (root.ownership == PointerKind::weak && root.owner.use_count() == 1) {
                 allocations_->keep(root.owner);
@@ -353,7 +415,7 @@ private:
                 allocations_->retire(*old);
             }
         }
-        allocations_->insert(std::move(allocation));
+        allocations_->insert(std::move(allocation), false, true);
     }
 
     /// No name says which of the old unnamed locals the checkpoint replaced: those that nothing leads to now.
@@ -389,5 +451,13 @@ private:
 };
 
 void Plan::apply() { Applier(*this).run(); }
+
+void write_alone(Plan& plan, Edit& edit, const Ref& value) { Applier(plan).write(edit, value); }
+
+void assign_alone(Plan& plan, const Assignment& assignment, const Ref& value) {
+    Applier(plan).assign(assignment, value, nullptr);
+}
+
+void* insert_alone(Plan& plan, const Ref& map, Edit* key) { return Applier(plan).insert(map.type(), map, key); }
 
 } // namespace cxxray::detail

@@ -51,6 +51,18 @@ std::optional<std::uint32_t> only_base(const Type& type, const Type& base) {
     return std::nullopt;
 }
 
+/// A plain form lasts only while its value is rebuilt, so nothing can lead into it.
+void require_lasting(Spot target, const Type& pointee) {
+    const Type& own = Plan::stored_type_at(target);
+    bool is_inside = own.kind == Kind::adapted && own != pointee && !may_alias(pointee);
+    for (Edit* edit = target.index == itself ? nullptr : target.edit; edit != nullptr; edit = edit->parent) {
+        is_inside = is_inside || Plan::stored_type_at({edit}).kind == Kind::adapted;
+    }
+    if (is_inside) {
+        throw Error("nothing can point into a value that is saved through an adapter");
+    }
+}
+
 void check_iterator_target(const Type& iterator, Spot target) {
     const Type& container = *target.edit->type;
     if (target.index == itself || container.internals.container.iterators == nullptr ||
@@ -83,17 +95,25 @@ void Plan::add_link(const Place& pointer, const Place* target, std::size_t offse
     Link link;
     link.pointer = pointer;
     link.position = position_;
-    if (target != nullptr) {
+    if (target != nullptr && target->character_ != 0) {
+        require_type(may_be_c_string(pointer.type(), pointer.member()), pointer, "a character of a string");
+        link.target = as_child(spot_of(*target));
+        link.target_place = *target;
+        link.character = target->character_ - 1;
+        require_lasting(link.target, descriptor<std::string>());
+    } else if (target != nullptr) {
         const Type& pointee = unwrap(*pointer.type().element);
         Place place = *target;
-        while (pointer.type().kind == Kind::pointer && place.type().kind == Kind::array && place.type() != pointee &&
-               pointee.kind != Kind::opaque && offset == 0) {
+        while (pointer.type().kind == Kind::pointer && stored_type_at(spot_of(place)).kind == Kind::array &&
+               place.type() != pointee && pointee.kind != Kind::opaque && offset == 0) {
             place = child_of(place, 0);
         }
         link.target = as_child(spot_of(place));
         link.subobject = std::exchange(place.subobject_, 0);
         link.target_place = place;
-        const Type& named = link.subobject == 0 ? place.type() : *place.type().subobjects[link.subobject].type;
+        require_lasting(link.target, pointer.type().kind == Kind::iterator ? stored_type_at(link.target) : pointee);
+        const Type& named =
+            link.subobject == 0 ? stored_type_at(link.target) : *place.type().subobjects[link.subobject].type;
         const auto base = link.subobject == 0 ? only_base(named, pointee) : std::nullopt;
         if (!has_address(link.target)) {
             throw Error("nothing can point to a bit-field or into a vector<bool>");
@@ -189,6 +209,13 @@ Place Changes::element(const Place& container, std::size_t index) {
     const Type& type = container.type();
     if (type.kind == Kind::pointer) {
         return plan_->through_pointer(container, index);
+    }
+    if (type.kind == Kind::string) {
+        Place character = container;
+        character.type_ = &detail::descriptor<char>();
+        character.character_ = detail::require_count(index) + 1;
+        character.is_restorable_ = false;
+        return character;
     }
     std::size_t count = detail::itself;
     if (type.kind == Kind::array) {

@@ -30,6 +30,34 @@ const Assignment* last_assignment(const Edit& edit, std::size_t index) {
     return found == edit.assignments.rend() ? nullptr : &*found;
 }
 
+bool has_values(const Type& wrapped);
+
+/// A tag may leave out a member of a union.
+bool is_always_written(const Member& member) {
+    return is_restored(&member) && member.placement.selector.empty() && !member.placement.overlaps &&
+           member.annotations.tag.empty() && has_values(*member.type);
+}
+
+bool has_values(const Type& wrapped) {
+    const Type& type = plain_of(wrapped);
+    const auto is_written = [](const Field& field) { return is_always_written(*field.member); };
+    if (type.kind == Kind::array) {
+        return type.length > 0 && has_values(*type.element);
+    }
+    return type.kind != Kind::record || std::any_of(type.fields.begin(), type.fields.end(), is_written);
+}
+
+/// Whether it is a member of a class, whose constructor may give it a comparator.
+bool is_made_by_a_class(const Edit& edit) {
+    const bool is_in_array = edit.parent != nullptr && edit.parent->type->kind == Kind::array;
+    if (is_in_array) {
+        return is_made_by_a_class(*edit.parent);
+    }
+    return edit.parent == nullptr ? !edit.root->is_created
+                                  : edit.parent->type->kind == Kind::record &&
+                                        edit.parent->type->fields[edit.index].member->placement.locate == nullptr;
+}
+
 /// Whether a spot is, or lies in, the key of a set or map.
 bool is_in_key(Spot spot) {
     for (spot = Plan::as_child(spot); spot.index != itself; spot = Plan::as_child({spot.edit})) {
@@ -82,6 +110,10 @@ public:
 
     /// `live` is nothing for a value that the restore will make.
     void verify(Edit& edit, const Ref& live, Clearing clearing) {
+        if (live && live.type().kind == Kind::adapted) {
+            verify(edit, PlainValue::for_restore(live).ref(), Clearing::none);
+            return;
+        }
         const Type& type = *edit.type;
         edit.will_exist = true;
         clearing = std::max(clearing, edit.clearing);
@@ -93,6 +125,9 @@ public:
             if (!will_have(edit, assignment.index)) {
                 fail_absent(assignment.position, {&edit, assignment.index});
             }
+        }
+        if (has_named_members(type) && !type.is_union && clearing == Clearing::none) {
+            note_not_given(edit);
         }
         if (edit.children.empty()) {
             return;
@@ -118,6 +153,9 @@ public:
         }
         if (is_in_key(Plan::spot_of(link.pointer)) && passes_pointer_keys(edit)) {
             fail(link, "a key may not point into a set or map whose own keys hold pointers");
+        }
+        if (link.character && *link.character > given_length(link.target).value_or(0)) {
+            fail(link, "the file gives no text for " + Plan::path_of(link.target) + " that is so long");
         }
         if (link.offset) {
             settle_address(link, *link.offset);
@@ -149,6 +187,35 @@ private:
         plan_->fail(position, spot, path + " will have " + std::to_string(parent.final_shape) + " elements" + advice);
     }
 
+    std::optional<std::size_t> given_length(Spot string) {
+        const Edit* own = child_edit(*string.edit, string.index);
+        const Assignment* text = last_assignment(*string.edit, string.index);
+        text = text == nullptr && own != nullptr ? last_assignment(*own, itself) : text;
+        return text == nullptr ? std::nullopt : std::optional(plan_->string_of(*text).size());
+    }
+
+    void note_not_given(const Edit& edit) {
+        const std::vector<Field>& fields = edit.type->fields;
+        is_given_.assign(fields.size(), false);
+        for (const Assignment& assignment : edit.assignments) {
+            if (assignment.index != itself) {
+                is_given_[assignment.index] = true;
+            }
+        }
+        for (const auto& [index, child] : edit.children) {
+            is_given_[index] = is_given_[index] || Plan::has_changes(*child);
+        }
+        // The file may only point to it.
+        if (edit.parent == nullptr && !edit.root->is_declared && !Plan::has_changes(edit)) {
+            return;
+        }
+        for (std::size_t index = 0; index < fields.size(); ++index) {
+            if (!is_given_[index] && is_always_written(*fields[index].member)) {
+                plan_->not_given_.insert(fields[index].member);
+            }
+        }
+    }
+
     /// Sets `final_shape`, and returns how many of the live children survive.
     std::size_t settle_shape(Edit& edit, const Ref& live, bool is_cleared) {
         const Type& type = *edit.type;
@@ -168,6 +235,7 @@ private:
         case Kind::string:
         case Kind::pointer:
         case Kind::iterator:
+        case Kind::adapted:
         case Kind::atomic: break;
         }
         return 0;
@@ -192,6 +260,11 @@ private:
         const std::size_t now = live && !is_cleared ? live.size() : 0;
         edit.final_shape = edit.shape ? *edit.shape : now;
         const std::size_t surviving = is_keyed(type) && edit.shape ? 0 : std::min<std::size_t>(now, edit.kept);
+        const bool is_new = !live || (edit.parent == nullptr && edit.root->is_created);
+        if (type.internals.container.has_order_with_state && is_new && edit.final_shape > 0 &&
+            !is_made_by_a_class(edit)) {
+            fail(edit, "its comparator or hash has state, which the file does not hold; give the container an adapter");
+        }
         if (edit.final_shape > surviving) {
             check_growth(edit, edit.final_shape - std::min(now, edit.final_shape));
         }
@@ -257,7 +330,7 @@ private:
                 const Link& link = plan_->link_of(assignment);
                 signature += link.target.edit == nullptr ? "NULL" : Plan::path_of(link.target);
                 append_index(signature, link.subobject);
-                append_index(signature, link.offset.value_or(0));
+                append_index(signature, link.offset.value_or(link.character.value_or(0)));
             } else {
                 append_quoted(signature, plan_->string_of(assignment));
             }
@@ -320,6 +393,7 @@ private:
     }
 
     Plan* plan_;
+    std::vector<bool> is_given_;
 };
 
 void Plan::check() {

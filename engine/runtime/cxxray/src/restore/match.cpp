@@ -99,6 +99,12 @@ private:
         if (root.allocation.storage == Storage::heap && !std::exchange(root.is_reached, true)) {
             heap_roots_.push_back(&root);
         }
+        const Allocator allocator = allocator_of(link.pointer.member());
+        const bool is_settled = root.allocator != Allocator::unowned && root.allocator != Allocator::unknown;
+        if (pointer.pointer_kind == PointerKind::raw && is_to_whole(link) && !is_settled &&
+            allocator != Allocator::unowned) {
+            root.allocator = allocator;
+        }
         if (!is_smart_pointer(pointer) || root.allocation.storage != Storage::heap) {
             return;
         }
@@ -107,7 +113,7 @@ private:
             (kind == PointerKind::unique && root.ownership != PointerKind::raw)) {
             fail(link, root.allocation.name + " already has an owner");
         }
-        const Type& type = *root.edit.type;
+        const Type& type = unwrap(*root.allocation.type);
         const Type& pointee = unwrap(*pointer.element);
         const bool can_delete =
             is_c_array(type) ? pointer.internals.smart_pointer.is_array && *type.element == *pointer.element
@@ -141,6 +147,23 @@ private:
         }
     }
 
+    void require_allocator(const Root& root) {
+        if (root.allocator != Allocator::unknown || root.ownership != PointerKind::raw ||
+            !is_c_array(*root.edit.type)) {
+            return;
+        }
+        for (const Link* link : plan_->live_links_) {
+            const Member* member = link->pointer.member();
+            if (link->target.edit->root == &root && allocator_of(member) == Allocator::unknown &&
+                !member->annotations.length.empty()) {
+                fail(*link,
+                     "its class may free this block in a way of its own, so a restore cannot make one; give it a "
+                     "block of this length and call adopt_reachable, or add the side-file line `" +
+                         static_name(*member) + " // [Allocator(new[])]`, or the same with malloc");
+            }
+        }
+    }
+
     void start_from(Root& root) {
         Allocation& allocation = root.allocation;
         if (allocation.address == nullptr) {
@@ -148,7 +171,10 @@ private:
             if (!(is_local ? allocation.type->can_create() : can_make_on_heap(*allocation.type))) {
                 plan_->fail(root.edit.position, {&root.edit}, why_not_creatable(*allocation.type));
             }
-            allocation.address = is_local ? make_local(*allocation.type) : make_on_heap(*allocation.type);
+            if (!is_local) {
+                require_allocator(root);
+            }
+            allocation.address = is_local ? make_local(*allocation.type) : make_for(root);
             root.is_created = true;
         }
         waiting_.emplace_back(&root.edit, allocation.ref());
@@ -188,9 +214,8 @@ private:
             }
             if (assignment.form == Assignment::Form::link) {
                 match_link(plan_->link_of(assignment), pointer);
-            } else if (edit.root->allocation.storage == Storage::heap ? !edit.root->is_created
-                                                                      : may_own_text(pointer)) {
-                match_c_string(assignment, pointer);
+            } else {
+                match_c_string(assignment, {&edit, assignment.index}, pointer);
             }
         }
         for (const auto& [index, child] : edit.children) {
@@ -200,18 +225,28 @@ private:
         }
     }
 
-    /// A plain struct frees nothing, and its pointer may not even be initialized.
-    static bool may_own_text(const Ref& pointer) {
-        const Member* member = pointer.member();
-        return !pointer.type().internals.points_to_const && member != nullptr &&
-               !member->owner->internals.is_trivially_copyable;
-    }
-
-    /// A `char *` that its class may free, or that may lie in read-only memory, is replaced only if its text changes.
-    void match_c_string(const Assignment& assignment, const Ref& pointer) {
+    /// A `char *` is replaced only if its text changes.
+    void match_c_string(const Assignment& assignment, Spot spot, const Ref& pointer) {
         const auto* text = static_cast<const char*>(pointer_value(pointer));
-        if (text != nullptr && plan_->string_of(assignment) == text) {
+        const Member* member = pointer.member();
+        const Allocator allocator = allocator_of(member);
+        // A plain struct frees nothing, and its pointer may not even be initialized.
+        const bool may_own = member != nullptr && member->owner != nullptr &&
+                             !member->owner->internals.is_trivially_copyable && allocator != Allocator::unowned;
+        if (text == nullptr || !may_own || areas_.of(text) == Area::unreadable) {
+            return;
+        }
+        const bool is_its_own = may_be_heap(areas_.of(text)) && !plan_->allocations_->is_kept(text) &&
+                                plan_->allocations_->containing(text) == nullptr;
+        if (plan_->string_of(assignment) == text) {
             plan_->unchanged_strings_[assignment.value.as<std::size_t>()] = text;
+        } else if (is_its_own && allocator == Allocator::c_library) {
+            plan_->replaced_strings_.insert(text);
+        } else if (is_its_own && allocator == Allocator::unknown && !pointer.type().internals.points_to_const) {
+            plan_->fail(
+                assignment.position, spot,
+                "its class may free this text in a way of its own; if that is by free, add the side-file line `" +
+                    static_name(*member) + " // [Allocator(malloc)]`");
         }
     }
 
@@ -238,7 +273,7 @@ private:
             return;
         }
         const Ref object = live_object(pointer);
-        if (object && object.type() == *root.edit.type && taken_.insert(object.address()).second) {
+        if (object && object.type() == unwrap(*root.allocation.type) && taken_.insert(object.address()).second) {
             root.allocation.address = object.address();
             root.present_owner = kind == PointerKind::unique ? pointer : Ref();
             root.owner = is_sharing(kind) ? share() : nullptr;
@@ -255,6 +290,11 @@ private:
         if (is_smart_pointer(type) ? known != nullptr && known->storage != Storage::heap : !is_adopted) {
             return {};
         }
+        // Others may count on it never to change.
+        if (type.internals.points_to_const && type.pointer_kind != PointerKind::unique &&
+            !(is_adopted && known->is_from_file)) {
+            return {};
+        }
         const Ref object = heap_object_at(pointer, *plan_->allocations_);
         return is_smart_pointer(type) ||
                        (object && object.address() == known->address && object.type() == unwrap(*known->type))
@@ -263,6 +303,7 @@ private:
     }
 
     Plan* plan_;
+    Areas areas_;
     std::vector<Root*> heap_roots_;
     std::unordered_set<const void*> taken_;
     std::deque<std::pair<Edit*, Ref>> waiting_;

@@ -17,7 +17,7 @@ Ref present_value(Spot spot) {
         return root.allocation.address == nullptr || spot.edit->is_cleared() ? Ref() : root.allocation.ref();
     }
     const Ref parent = spot.edit->is_cleared() || spot.index >= spot.edit->kept ? Ref() : present_value({spot.edit});
-    if (!parent) {
+    if (!parent || parent.type().kind == Kind::adapted) {
         return {};
     }
     const Children children(parent);
@@ -33,12 +33,15 @@ Plan::Plan(const Dictionary& dictionary, Allocations& allocations, std::string_v
       unreserved_bytes_(text.size()) {}
 
 Plan::~Plan() {
+    for (; !undo_.empty(); undo_.pop_back()) {
+        undo_.back()();
+    }
     for (auto root = roots_.rbegin(); root != roots_.rend(); ++root) {
         const Allocation& allocation = root->allocation;
         if (root->is_created && allocation.storage == Storage::local) {
             destroy_local(*allocation.type, allocation.address);
         } else if (root->is_created) {
-            delete_from_heap(*allocation.type, allocation.address);
+            dispose_of(*root);
         }
     }
 }
@@ -95,10 +98,11 @@ Spot Plan::as_child(Spot spot) {
     return spot.index == itself && spot.edit->parent != nullptr ? Spot{spot.edit->parent, spot.edit->index} : spot;
 }
 
-const Type& Plan::type_at(Spot spot) {
+const Type& Plan::stored_type_at(Spot spot) {
+    spot = as_child(spot);
     const Type& type = *spot.edit->type;
     if (spot.index == itself) {
-        return type;
+        return unwrap(*spot.edit->root->allocation.type);
     }
     if (type.kind == Kind::record) {
         return unwrap(*type.fields[spot.index].member->type);
@@ -128,7 +132,7 @@ bool Plan::has_changes(const Edit& edit) {
 
 Root& Plan::add_root(Allocation allocation) {
     Root& root = roots_.emplace_back();
-    root.edit.type = &unwrap(*allocation.type);
+    root.edit.type = &plain_of(*allocation.type);
     root.edit.root = &root;
     root.edit.position = position_;
     root.allocation = std::move(allocation);
@@ -283,7 +287,8 @@ Place Plan::through_pointer(const Place& pointer, std::size_t index) {
                                            link_of(*assigned).target.edit == nullptr)) {
         throw Error("the pointer does not lead to a " + pointer.type().element->name() + " here");
     }
-    const Place target = assigned == assignments.rend() ? present_target(pointer) : link_of(*assigned).target_place;
+    Place target = assigned == assignments.rend() ? present_target(pointer) : link_of(*assigned).target_place;
+    target.is_restorable_ = target.is_restorable_ && !pointer.type().internals.points_to_const;
     if (index == 0) {
         return target;
     }
@@ -322,6 +327,16 @@ void Plan::add_cleared_roots() {
             clear_statics(*root_of(entry).allocation.type);
         }
     }
+}
+
+std::vector<std::string> Plan::not_given() const {
+    std::vector<std::string> names;
+    names.reserve(not_given_.size());
+    for (const Member* member : not_given_) {
+        names.push_back(static_name(*member));
+    }
+    std::sort(names.begin(), names.end());
+    return names;
 }
 
 Place require_root(Changes& changes, std::string_view name) {

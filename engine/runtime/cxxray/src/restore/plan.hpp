@@ -69,6 +69,8 @@ struct Link {
     /// Set if the path names another type than the pointer's, as Trick's do. Only the address counts then.
     std::optional<std::size_t> offset;
     void* address = nullptr;
+    /// The index of the character, if it leads into the `std::string` that is its target.
+    std::optional<std::size_t> character;
     /// A unique pointer that already owns the managed object that it is to lead to.
     Ref present_owner;
 };
@@ -83,6 +85,8 @@ struct Root {
     std::uint32_t declared_at = 0;
     /// The plan made it, and destroys it if the restore fails.
     bool is_created = false;
+    /// This restore or an earlier one made it.
+    bool is_from_file = false;
     bool is_reached = false;
     /// It has been mentioned since the last `clear_all`.
     bool is_fresh_mention = false;
@@ -90,6 +94,8 @@ struct Root {
     bool is_consumed = false;
     /// The strongest kind of pointer that leads to it.
     PointerKind ownership = PointerKind::raw;
+    /// How the classes that point to it get such memory.
+    Allocator allocator = Allocator::unowned;
     std::shared_ptr<void> owner;
     /// The unique pointer that has the live object now.
     Ref present_owner;
@@ -118,7 +124,10 @@ public:
     void start_over();
     /// Matches, makes and checks. If it throws, nothing has changed.
     void check();
+    /// Does all that may throw, in a way that the destructor undoes unless `apply` follows.
+    void prepare();
     void apply();
+    std::vector<std::string> not_given() const;
     /// Turns the arrays in which Trick saves containers into edits of those containers.
     void take_trick_containers();
 
@@ -128,7 +137,9 @@ public:
     static Spot spot_of(const Place& place) { return {place.owner_, place.index_}; }
     /// The same value as a child of its parent, if it has one.
     static Spot as_child(Spot spot);
-    static const Type& type_at(Spot spot);
+    /// The type in memory, and the one that files show, which differ if it is adapted.
+    static const Type& stored_type_at(Spot spot);
+    static const Type& type_at(Spot spot) { return plain_of(stored_type_at(spot)); }
     static std::string path_of(Spot spot);
     static bool has_changes(const Edit& edit);
 
@@ -139,6 +150,7 @@ private:
     friend class cxxray::Changes;
     friend class Applier;
     friend class Matcher;
+    friend class Preparer;
     friend class TrickContainers;
     friend class Verifier;
 
@@ -188,9 +200,15 @@ private:
     std::deque<std::string> strings_;
     /// Each `char *` that has its new text already, by the index of that text.
     std::unordered_map<std::size_t, const void*> unchanged_strings_;
+    /// Texts from malloc that their classes own, and that get a successor.
+    std::unordered_set<const void*> replaced_strings_;
     /// The links that no later statement replaced, in objects that something reaches.
     std::vector<Link*> live_links_;
 
+    /// What takes back each step of `prepare`.
+    std::vector<std::function<void()>> undo_;
+
+    std::unordered_set<const Member*> not_given_;
     std::vector<Error> warnings_;
     /// The start of the last line that an error was placed on, and its number.
     mutable std::pair<std::size_t, std::size_t> last_line_{0, 1};
@@ -204,6 +222,16 @@ std::size_t depth_of(const Edit& edit);
 
 /// The edit of the key of a set's or map's element, or null if the checkpoint leaves that at its default.
 Edit* key_edit(const Edit& keyed, std::size_t index);
+
+/// Applies an edit or an assignment that has no links to a value of its own.
+void write_alone(Plan& plan, Edit& edit, const Ref& value);
+void assign_alone(Plan& plan, const Assignment& assignment, const Ref& value);
+/// Puts the key of this edit, which has no links, into a map. Returns its entry.
+void* insert_alone(Plan& plan, const Ref& map, Edit* key);
+
+/// Makes a heap object as the classes that point to it would, and frees such an object.
+void* make_for(const Root& root);
+void dispose_of(const Root& root);
 
 /// Sorts a priority queue that is no heap, if its order is the standard one. Leaves any other value as it is.
 void restore_heap_order(const Ref& container);

@@ -31,11 +31,15 @@ private:
     void write_value(const Ref& value, bool is_output_only) {
         const Type& type = value.type();
         const Io& io = value.annotations().io;
-        is_output_only = is_output_only || !io.restore;
+        is_output_only = is_output_only || !is_restored(value.member());
         if (!io.save || (is_output_only && is_link(type))) {
             return;
         }
         const bool as_bytes = is_bytes(value);
+        if (type.kind == Kind::adapted) {
+            write_value(PlainValue(value).ref(), is_output_only);
+            return;
+        }
         if (is_composite(type) && !as_bytes) {
             write_composite(value, is_output_only);
             return;

@@ -16,6 +16,9 @@ struct FloatFormat {
         return Scalar::of(std::uint16_t{1}).bytes[0] == 1 ? size - 1 - rank : rank;
     }
 
+    /// How far the first bit after the point is from the most significant.
+    std::size_t point() const { return 1 + std::bitset<16>(exponent_mask).count() + (stores_leading_bit ? 1 : 0); }
+
     unsigned top(const Scalar& scalar) const { return (unsigned{scalar.bytes[at(0)]} << 8U) | scalar.bytes[at(1)]; }
 };
 
@@ -59,6 +62,24 @@ Scalar special_float(const Type& type, FloatClass which) {
         scalar.bytes[format.at(rank)] = static_cast<unsigned char>(top >> (24 - (8 * rank)));
     }
     return scalar;
+}
+
+NanPayload payload_of(const Type& type, const Scalar& nan) {
+    const FloatFormat format = format_of(type);
+    NanPayload payload;
+    for (std::size_t rank = format.point(), bit = payload.size(); rank < format.size * 8; ++rank) {
+        payload[--bit] = (nan.bytes[format.at(rank / 8)] & (0x80U >> (rank % 8))) != 0;
+    }
+    return payload;
+}
+
+Scalar nan_with(const Type& type, const NanPayload& payload) {
+    const FloatFormat format = format_of(type);
+    Scalar scalar = special_float(type, FloatClass::infinite);
+    for (std::size_t rank = format.point(), bit = payload.size(); rank < format.size * 8; ++rank) {
+        scalar.bytes[format.at(rank / 8)] |= static_cast<unsigned char>(payload[--bit] ? 0x80U >> (rank % 8) : 0U);
+    }
+    return class_of(type, scalar) == FloatClass::nan ? scalar : special_float(type, FloatClass::nan);
 }
 
 } // namespace cxxray::detail

@@ -5,6 +5,7 @@
 
 #include "scalar.hpp"
 
+#include <bitset>
 #include <cfenv>
 
 namespace cxxray::detail {
@@ -16,6 +17,13 @@ bool has_sign(const Type& type, const Scalar& scalar);
 Scalar negated(const Type& type, Scalar scalar);
 /// Positive infinity, or a quiet NaN.
 Scalar special_float(const Type& type, FloatClass which);
+
+/// The bits after a NaN's point, the first at the top, as many as the widest type has. They can carry data.
+using NanPayload = std::bitset<112>;
+
+NanPayload payload_of(const Type& type, const Scalar& nan);
+/// A positive NaN with as much of the payload as the type holds.
+Scalar nan_with(const Type& type, const NanPayload& payload);
 
 /// While it lives, this thread rounds to nearest and keeps subnormals, which -ffast-math turns off at start-up.
 class ExactArithmetic {

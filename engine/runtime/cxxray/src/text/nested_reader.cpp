@@ -51,8 +51,9 @@ std::optional<Place> NestedReader::open(const Heading& heading) {
         return object;
     }
     const Type* type = dictionary.find(heading.type);
-    if (type != nullptr ? unwrap(*type) != object->type() : squeeze(heading.type) != squeeze(object->type().name())) {
-        throw Error("its type is " + object->type().name() + ", not " + excerpt(heading.type), heading.name);
+    const Type& own = Plan::stored_type_at(Plan::spot_of(*object));
+    if (type != nullptr ? unwrap(*type) != own : squeeze(heading.type) != squeeze(own.name())) {
+        throw Error("its type is " + own.name() + ", not " + excerpt(heading.type), heading.name);
     }
     return object;
 }

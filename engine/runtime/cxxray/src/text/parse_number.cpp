@@ -167,20 +167,38 @@ std::optional<Scalar> parse_hexfloat(std::string_view text) {
     return bits ? std::optional(Scalar::of(static_cast<std::uint64_t>(bits->magnitude))) : std::nullopt;
 }
 
-/// An infinity or a NaN, if the text is one.
-std::optional<Scalar> parse_special(std::string_view text, const Type& type) {
-    bool is_negative = take_sign(text);
-    FloatClass which = is_word(text, "inf") || is_word(text, "infinity") ? FloatClass::infinite : FloatClass::finite;
-    if (is_word(text, "nan")) {
-        which = FloatClass::nan;
-    } else if (const auto bits = parse_hexfloat(text)) {
-        which = class_of(descriptor<double>(), *bits);
-        is_negative = is_negative != has_sign(descriptor<double>(), *bits);
-    }
-    if (which == FloatClass::finite) {
+/// An infinity or a NaN that is spelt by its bits. The payload of a `long double` may run on past those of a `double`.
+std::optional<Scalar> parse_special_bits(std::string_view text, const Type& type) {
+    NanPayload payload;
+    if (!take_radix(text, 'g') || text.size() < 16 || text.size() > 3 + (payload.size() / 4)) {
         return std::nullopt;
     }
-    return is_negative ? negated(type, special_float(type, which)) : special_float(type, which);
+    const bool is_negative = is_word(text.substr(0, 3), "fff");
+    if (!is_negative && !is_word(text.substr(0, 3), "7ff")) {
+        return std::nullopt;
+    }
+    std::size_t shift = payload.size();
+    for (const char digit : text.substr(3)) {
+        if (digit_value(digit) >= 16) {
+            return std::nullopt;
+        }
+        shift -= 4;
+        payload |= NanPayload(digit_value(digit)) << shift;
+    }
+    const Scalar value = payload.any() ? nan_with(type, payload) : special_float(type, FloatClass::infinite);
+    return is_negative ? negated(type, value) : value;
+}
+
+/// An infinity or a NaN, if the text is one.
+std::optional<Scalar> parse_special(std::string_view text, const Type& type) {
+    const bool is_negative = take_sign(text);
+    std::optional<Scalar> value = parse_special_bits(text, type);
+    if (is_word(text, "inf") || is_word(text, "infinity")) {
+        value = special_float(type, FloatClass::infinite);
+    } else if (is_word(text, "nan")) {
+        value = special_float(type, FloatClass::nan);
+    }
+    return value && is_negative ? negated(type, *value) : value;
 }
 
 template <class Float>
@@ -338,6 +356,7 @@ ParsedNumber parse_number(std::string_view text, std::string_view units, const N
     case Kind::map:
     case Kind::optional:
     case Kind::variant:
+    case Kind::adapted:
     case Kind::atomic:
     case Kind::record: throw Error("a number does not suit a value of type " + type.name());
     }

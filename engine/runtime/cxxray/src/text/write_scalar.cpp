@@ -91,13 +91,31 @@ void append_hexadecimal(std::string& text, long double value) {
     text.append(exponent > 0 ? "p+" : "p").append(std::to_string(exponent - 1));
 }
 
+/// Processors differ in the sign of the NaN that arithmetic gives, so that one has a single spelling.
+void append_nan(std::string& text, const Type& type, const Scalar& scalar) {
+    NanPayload rest = payload_of(type, scalar);
+    if (rest == payload_of(type, special_float(type, FloatClass::nan))) {
+        text += "nan";
+        return;
+    }
+    constexpr int digits_of_double = 13;
+    text += has_sign(type, scalar) ? "0gfff" : "0g7ff";
+    for (int count = 0; count < digits_of_double || rest.any(); ++count, rest <<= 4) {
+        text += hex_digits[(rest >> (rest.size() - 4)).to_ulong()];
+    }
+}
+
 void append_float(std::string& text, const Type& type, const Scalar& scalar) {
     const FloatClass which = class_of(type, scalar);
-    if (which != FloatClass::nan && has_sign(type, scalar)) {
+    if (which == FloatClass::nan) {
+        append_nan(text, type, scalar);
+        return;
+    }
+    if (has_sign(type, scalar)) {
         text += '-';
     }
-    if (which != FloatClass::finite) {
-        text += which == FloatClass::nan ? "nan" : "inf";
+    if (which == FloatClass::infinite) {
+        text += "inf";
     } else if (type.size == sizeof(float)) {
         append_decimal(text, scalar.as<float>());
     } else if (is_long_double(type)) {

@@ -40,6 +40,7 @@ void Writer::append_leaf(const Ref& value) {
     case Kind::map:
     case Kind::optional:
     case Kind::variant:
+    case Kind::adapted:
     case Kind::atomic:
     case Kind::record:
         throw Error("its type is not registered; export that type, or annotate the member with trick_io(**)");
@@ -61,6 +62,8 @@ void NestedWriter::write_value(const Ref& value, std::size_t depth) {
     const Type& type = value.type();
     if (is_bytes(value)) {
         write_bytes({static_cast<const char*>(value.address()), type.size});
+    } else if (type.kind == Kind::adapted) {
+        write_value(PlainValue(value).ref(), depth);
     } else if (type.kind == Kind::variant) {
         const Children alternatives = children_of(value);
         const std::size_t index = type.internals.variant.index(value.address());
@@ -79,7 +82,7 @@ void NestedWriter::write_value(const Ref& value, std::size_t depth) {
 void NestedWriter::write_items(const Ref& value, std::size_t depth) {
     const Type& type = value.type();
     const bool has_labels = has_named_members(type);
-    const bool is_flat = type.kind != Kind::record && !is_composite(unwrap(*type.element));
+    const bool is_flat = type.kind != Kind::record && !is_composite(plain_of(*type.element));
     const Children children = children_of(value);
     const std::size_t length = path_.size();
     bool is_first = true;

@@ -22,37 +22,58 @@ TypeStore& type_store() {
     return *store;
 }
 
-/// Returns whether anything changed.
-bool update_contents(Type& type) {
-    Internals& internals = type.internals;
-    bool holds_pointers = is_link(type);
-    bool holds_containers = is_container(type);
-    const Type* outdated = internals.outdated_part;
-    const auto include = [&](const Type& part) {
-        outdated = outdated != nullptr ? outdated : part.internals.outdated_part;
-        holds_pointers = holds_pointers || part.internals.holds_pointers;
-        holds_containers = holds_containers || part.internals.holds_containers;
-    };
+/// The types of what a value saves directly.
+std::vector<const Type*> saved_parts(const Type& type) {
+    std::vector<const Type*> parts = type.alternatives;
     if (type.element != nullptr && !is_link(type)) {
-        include(*type.element);
-    }
-    for (const Type* alternative : type.alternatives) {
-        include(*alternative);
+        parts.push_back(type.element);
     }
     for (const Field& field : type.fields) {
         if (type.kind == Kind::record && is_restored(field.member)) {
-            include(*field.member->type);
+            parts.push_back(field.member->type);
         }
     }
-    for (const Base& base : type.bases) {
-        outdated = outdated != nullptr ? outdated : base.type->internals.outdated_part;
+    return parts;
+}
+
+bool is_doubtful(const Type& type) {
+    const Internals& internals = type.internals;
+    if (type.kind == Kind::adapted) {
+        const Internals& plain = internals.adaptation.plain->internals;
+        return internals.adaptation.functions || plain.holds_pointers || plain.holds_doubts;
     }
-    const bool changed = (holds_pointers && !internals.holds_pointers) ||
-                         (holds_containers && !internals.holds_containers) || outdated != internals.outdated_part;
-    if (changed) {
-        internals.outdated_part = outdated;
-        internals.holds_pointers = holds_pointers;
-        internals.holds_containers = holds_containers;
+    const auto has_unsaved = [](const Subobject& part) { return !part.type->internals.unsaved.empty(); };
+    return internals.container.has_order_with_state ||
+           (type.kind == Kind::record && std::any_of(type.subobjects.begin(), type.subobjects.end(), has_unsaved));
+}
+
+/// Returns whether anything changed.
+bool update_contents(Type& type) {
+    Internals& internals = type.internals;
+    const std::vector<const Type*> parts = saved_parts(type);
+    bool changed = false;
+    const auto update = [&](bool Internals::* holds, bool is_one) {
+        const auto has_one = [&](const Type* part) { return part->internals.*holds; };
+        if (!(internals.*holds) && (is_one || std::any_of(parts.begin(), parts.end(), has_one))) {
+            internals.*holds = changed = true;
+        }
+    };
+    update(&Internals::holds_pointers, is_link(type));
+    update(&Internals::holds_containers, is_container(type));
+    update(&Internals::holds_strings, type.kind == Kind::string);
+    update(&Internals::holds_doubts, is_doubtful(type));
+    update(&Internals::holds_risks, type.kind == Kind::adapted || internals.lifecycle.may_throw);
+
+    const auto inherit_outdated = [&](const Type* part) {
+        if (internals.outdated_part == nullptr && part != nullptr && part->internals.outdated_part != nullptr) {
+            internals.outdated_part = part->internals.outdated_part;
+            changed = true;
+        }
+    };
+    std::for_each(parts.begin(), parts.end(), inherit_outdated);
+    inherit_outdated(internals.adaptation.plain);
+    for (const Base& base : type.bases) {
+        inherit_outdated(base.type);
     }
     return changed;
 }
@@ -112,6 +133,7 @@ bool is_word_character(char character) {
 std::size_t levels_of(const Type& type) {
     std::size_t inside = 0;
     switch (type.kind) {
+    case Kind::adapted: return levels_of(plain_of(type));
     case Kind::record:
         for (const Field& field : type.fields) {
             inside = std::max(inside, levels_of(*field.member->type));
@@ -236,6 +258,9 @@ std::vector<const Member*> HeldStatics::add(const Type& type) {
         if (held.element != nullptr) {
             pending.push_back(held.element);
             continue;
+        }
+        if (held.kind == Kind::adapted) {
+            pending.push_back(held.internals.adaptation.plain);
         }
         for (const Base& base : held.bases) {
             pending.push_back(base.type);

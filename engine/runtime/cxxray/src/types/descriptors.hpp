@@ -10,6 +10,12 @@ namespace cxxray::detail {
 /// The type itself, or what an atomic holds.
 inline const Type& unwrap(const Type& type) { return type.kind == Kind::atomic ? *type.element : type; }
 
+/// The type that files show for one.
+inline const Type& plain_of(const Type& wrapped) {
+    const Type& type = unwrap(wrapped);
+    return type.kind == Kind::adapted ? plain_of(*type.internals.adaptation.plain) : type;
+}
+
 /// The kinds that most walks treat alike.
 enum class Family : std::uint8_t { number, link, keyed, sized, fixed, other };
 
@@ -30,6 +36,7 @@ inline Family family_of(const Type& type) {
     case Kind::variant: return Family::fixed;
     case Kind::opaque:
     case Kind::string:
+    case Kind::adapted:
     case Kind::atomic: break;
     }
     return Family::other;
@@ -81,10 +88,13 @@ inline bool has_pointer_keys(const Type& type) { return is_keyed(type) && key_ty
 
 /// Whether a member goes out to a checkpoint and comes back. Null stands for a whole object, which does.
 inline bool is_restored(const Member* member) {
-    return member == nullptr || (member->annotations.io.save && member->annotations.io.restore);
+    return member == nullptr || (member->annotations.io.save && member->annotations.io.restore &&
+                                 !(member->is_const && member->static_address != nullptr));
 }
 
-inline std::string static_name(const Member& member) { return member.owner->name() + "::" + member.name; }
+inline std::string static_name(const Member& member) {
+    return member.owner == nullptr ? member.name : member.owner->name() + "::" + member.name;
+}
 
 /// Stands in for `std::stable_sort`, which draws a warning from clang 19 with libstdc++ 12.
 template <class T, class IsBefore>
@@ -112,8 +122,11 @@ std::vector<const Type*> finished_types();
 std::vector<std::pair<std::string_view, const Type*>> exported_names();
 /// A global manager may have asked for `Dictionary::exported` before an export was listed.
 void update_exported_dictionary();
-/// The static members of all exported classes, without the constant ones.
+/// The variables, and the static members of all exported classes but for constant numbers.
 std::vector<const Member*> exported_statics();
+/// The variable with a name such as `sim::steel`, or null.
+const Member* exported_variable(std::string_view name);
+const std::vector<Unsaved>& unsaved_variables();
 /// The class with this `std::type_info`, or null.
 const Type* exported_class(const void* type_info);
 

@@ -77,28 +77,70 @@ void read_declarator_parts(Scanner& scanner, std::string& name, std::vector<Decl
     parts.insert(parts.end(), stars, std::nullopt);
 }
 
+/// Whether the last argument of a standard template is what it would be if it were left out.
+bool ends_in_default(std::string_view stem, const std::vector<std::string>& arguments) {
+    const bool is_map = stem.find("map") != std::string_view::npos;
+    const bool is_list = stem == "std::pair" || stem == "std::tuple" || stem == "std::variant";
+    if (!starts_with(stem, "std::") || is_list || arguments.size() < (is_map ? 3U : 2U)) {
+        return false;
+    }
+    const auto is_usual = [&](std::string_view policy) {
+        return arguments.back() == "std::" + std::string(policy) + "<" + arguments.front() + ">";
+    };
+    const std::array policies = {"less", "hash", "equal_to", "char_traits", "default_delete"};
+    return starts_with(arguments.back(), "std::allocator<") ||
+           is_usual(stem == "std::priority_queue" ? "vector" : "deque") ||
+           std::any_of(policies.begin(), policies.end(), is_usual);
+}
+
+std::string with_canonical_arguments(const Dictionary& dictionary, std::string_view name);
+
+std::string canonical_argument(const Dictionary& dictionary, std::string_view argument) {
+    const Type* type = dictionary.find(argument);
+    const bool is_const = starts_with(argument, "const ") && argument.find('*') == std::string_view::npos;
+    if (type == nullptr && std::count(argument.begin(), argument.end(), '<') <= 3) {
+        return with_canonical_arguments(dictionary, argument);
+    }
+    return type == nullptr ? std::string(argument) : squeeze((is_const ? "const " : "") + type->name());
+}
+
 /// Replaces each template argument that is a known type by that type's own name, which undoes aliases.
 std::string with_canonical_arguments(const Dictionary& dictionary, std::string_view name) {
     std::string canonical;
+    std::vector<std::string> arguments;
     std::size_t start = 0;
     std::size_t depth = 0;
     for (std::size_t index = 0; index < name.size(); ++index) {
         const char character = name[index];
         if (depth == 1 && (character == ',' || character == '>')) {
-            const std::string_view argument = name.substr(start, index - start);
-            const Type* type = dictionary.find(argument);
-            const bool is_const = starts_with(argument, "const ") && argument.find('*') == std::string_view::npos;
-            canonical += type == nullptr ? std::string(argument) : (is_const ? "const " : "") + type->name();
-            canonical += character;
+            arguments.push_back(canonical_argument(dictionary, name.substr(start, index - start)));
             start = index + 1;
         } else if (depth == 0) {
             canonical += character;
             start = index + 1;
         }
         depth += character == '<' ? 1 : 0;
-        depth -= character == '>' && depth > 0 ? 1 : 0;
+        if (character != '>' || depth == 0 || --depth > 0) {
+            continue;
+        }
+        while (ends_in_default(std::string_view(canonical).substr(0, canonical.size() - 1), arguments)) {
+            arguments.pop_back();
+        }
+        for (const std::string& argument : std::exchange(arguments, {})) {
+            canonical += argument + ',';
+        }
+        canonical.back() = '>';
     }
     return squeeze(canonical);
+}
+
+std::string without_inline_namespaces(std::string name) {
+    for (const std::string_view inner : {"std::__cxx11::", "std::__1::"}) {
+        for (std::size_t at = name.find(inner); at != std::string::npos; at = name.find(inner, at)) {
+            name.replace(at, inner.size(), "std::");
+        }
+    }
+    return name;
 }
 
 /// Two containers that differ only in their comparators or allocators have one name, which then finds neither.
@@ -197,7 +239,8 @@ void Dictionary::add_exports() {
     }
     for (const auto& [name, type] : names) {
         if (name.find('<') != std::string_view::npos) {
-            types_.emplace(detail::with_canonical_arguments(*this, detail::squeeze(name)), type);
+            const std::string key = detail::without_inline_namespaces(detail::squeeze(name));
+            types_.emplace(detail::with_canonical_arguments(*this, key), type);
         }
     }
 }
@@ -209,11 +252,23 @@ const Type* Dictionary::find_named(std::string_view name) const {
     auto found = types_.find(key);
     const auto lists = static_cast<std::size_t>(std::count(key.begin(), key.end(), '<'));
     if (found == types_.end() && lists > 0 && lists <= detail::max_template_lists) {
-        key = detail::with_canonical_arguments(*this, key);
+        key = detail::with_canonical_arguments(*this, detail::without_inline_namespaces(key));
         found = types_.find(key);
     }
     if (found != types_.end()) {
         return found->second;
+    }
+    // Exports name a template with none of its default arguments and with all. This one may have some.
+    if (lists > 0 && key.back() == '>') {
+        const std::string start = key.substr(0, key.size() - 1) + ',';
+        for (auto full = types_.lower_bound(start); full != types_.end() && detail::starts_with(full->first, start);
+             ++full) {
+            std::string shortest = detail::with_canonical_arguments(*this, detail::squeeze(full->second->name()));
+            shortest.pop_back();
+            if (detail::starts_with(key, shortest.back() == '<' ? shortest : shortest + ',')) {
+                return full->second;
+            }
+        }
     }
     return detail::starts_with(key, "std::") ? detail::find_library_type(key) : nullptr;
 }
@@ -228,7 +283,8 @@ const Type* Dictionary::find(std::string_view name) const {
 }
 
 Declaration Dictionary::parse(std::string_view declaration) const {
-    detail::Scanner scanner(declaration);
+    const std::string squeezed = detail::squeeze(declaration);
+    detail::Scanner scanner(squeezed);
     Declaration parsed = detail::read_declarator(scanner, detail::read_base_type(scanner, *this));
     scanner.take(';');
     if (!scanner.at_end()) {

@@ -17,7 +17,7 @@ void add_subobject(Type& type, const Type& part, std::size_t parent, const Base*
     const std::size_t index = type.subobjects.size();
     type.subobjects.push_back({&part, parent, base, part.name(), false});
     if (part.kind != Kind::record) {
-        // `register_sequence` has made it a sequence, which stands in for its members.
+        // It is a sequence or has an adapter, which stands in for its members.
         type.fields.push_back({part.name(), &part.internals.whole.front(), index});
         return;
     }

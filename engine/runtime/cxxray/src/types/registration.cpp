@@ -21,6 +21,8 @@ struct Exports {
     std::vector<void (*)()> waiting;
     std::vector<std::pair<std::string_view, const Type*>> names;
     std::vector<const Member*> statics;
+    std::deque<Member> variables;
+    std::vector<Unsaved> unsaved_variables;
     /// The polymorphic classes by their readable names, which is filled on first use, and by `std::type_info`.
     std::map<std::string, const Type*> classes;
     std::unordered_map<const void*, const Type*> dynamic_types;
@@ -60,9 +62,16 @@ void list_statics(Exports& list) {
             continue;
         }
         for (const Member& member : type->members) {
-            if (member.static_address != nullptr && !member.is_const) {
+            // A constant number may be only a copy.
+            if (member.static_address != nullptr && !(member.is_const && is_number(*member.type))) {
                 list.statics.push_back(&member);
             }
+        }
+    }
+    std::unordered_set<std::string_view> names;
+    for (const Member& variable : list.variables) {
+        if (variable.static_address != nullptr && names.insert(variable.name).second) {
+            list.statics.push_back(&variable);
         }
     }
 }
@@ -152,6 +161,22 @@ std::vector<const Member*> exported_statics() {
     return exports().statics;
 }
 
+const Member* exported_variable(std::string_view name) {
+    load_exports();
+    const std::string wanted = "::" + squeeze(name);
+    for (const Member& variable : exports().variables) {
+        if (variable.static_address != nullptr && variable.name == wanted) {
+            return &variable;
+        }
+    }
+    return nullptr;
+}
+
+const std::vector<Unsaved>& unsaved_variables() {
+    load_exports();
+    return exports().unsaved_variables;
+}
+
 const Type* exported_class(const void* type_info) {
     Exports& list = exports();
     const std::lock_guard lock(list.mutex);
@@ -198,6 +223,49 @@ void enumeration(Type& type, const Type& underlying, std::string_view name, std:
     alias(name, type);
 }
 
+bool start_adapting(Type& type, std::string_view name) {
+    if (type.kind == Kind::adapted) {
+        return false;
+    }
+    // The runtime, or an export that did not have the adapter, may have described it.
+    type.element = nullptr;
+    type.alternatives.clear();
+    type.bases.clear();
+    type.members.clear();
+    type.subobjects.clear();
+    type.fields.clear();
+    type.internals = {};
+    type.internals.spelling.stem = name;
+    Member& whole = type.internals.whole.emplace_back();
+    whole.type = whole.owner = &type;
+    alias(name, type);
+    return true;
+}
+
+void add_function(Type& pointer, std::string_view name, void (*function)()) {
+    if (auto& functions = pointer.internals.adaptation.functions; functions && function != nullptr) {
+        functions->emplace_back(name, function);
+    }
+}
+
+MemberTable variable(std::string_view name, detail::TemplateArgument declared, void* address, bool is_state) {
+    Member& member = detail::exports().variables.emplace_back();
+    member.name = name;
+    member.type = declared.type;
+    member.is_const = declared.is_const;
+    member.static_address = address;
+    member.placement.is_state = is_state;
+    return MemberTable(member);
+}
+
+void unsaved_variable(detail::Unsaved unsaved, bool (*is_vacant)(const void*), const volatile void* address) {
+    unsaved.is_vacant = is_vacant;
+    unsaved.offset = reinterpret_cast<std::uintptr_t>(address);
+    if (is_vacant == nullptr || address != nullptr) {
+        detail::exports().unsaved_variables.push_back(unsaved);
+    }
+}
+
 std::size_t BitCursor::place(std::size_t unit_bits, std::size_t alignment_bits, unsigned width, bool is_packed) {
     const bool would_straddle = (next_bit_ % alignment_bits) + width > unit_bits;
     if (width == 0 || (would_straddle && !is_packed)) {
@@ -213,6 +281,12 @@ void RecordTable::description(std::string_view description) { type_->description
 void RecordTable::saved_as_bytes() { type_->internals.is_saved_as_bytes = true; }
 
 void RecordTable::omits_state() { type_->internals.has_omitted_state = true; }
+
+void RecordTable::unsaved(detail::Unsaved unsaved, bool (*is_vacant)(const void*), std::size_t offset) {
+    unsaved.is_vacant = is_vacant;
+    unsaved.offset = offset;
+    type_->internals.unsaved.push_back(unsaved);
+}
 
 void RecordTable::has_no_other_members(bool takes_more_initializers) {
     type_->internals.lists_every_member = true;
@@ -307,6 +381,17 @@ MemberTable& MemberTable::hidden() {
 
 MemberTable& MemberTable::read_only() {
     member_->annotations.is_read_only = true;
+    return *this;
+}
+
+MemberTable& MemberTable::allocator(detail::Allocator allocator) {
+    member_->placement.allocator = allocator;
+    return *this;
+}
+
+MemberTable& MemberTable::seems_array(std::string_view sign, std::string_view count) {
+    member_->placement.array_sign = sign;
+    member_->placement.count = count;
     return *this;
 }
 
