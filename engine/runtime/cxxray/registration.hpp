@@ -34,6 +34,18 @@
 #define CXXRAY_SYMBOL(alias, Pointer, name) static_cast<Pointer>(&name)
 #endif
 
+// The symbol of a variable that holds a string or a list depends on the standard library. If this program's is not the
+// dump's, the alias would find nothing, so the variable must be defined.
+#if defined(_GLIBCXX_DEBUG)
+#define CXXRAY_HAS_ABI_TAGS (-1)
+#elif defined(_GLIBCXX_USE_CXX11_ABI)
+#define CXXRAY_HAS_ABI_TAGS _GLIBCXX_USE_CXX11_ABI
+#else
+#define CXXRAY_HAS_ABI_TAGS 0
+#endif
+#define CXXRAY_TAGGED_SYMBOL(has_tag, alias, Pointer, name)                                                            \
+    (has_tag == CXXRAY_HAS_ABI_TAGS ? CXXRAY_SYMBOL(alias, Pointer, name) : static_cast<Pointer>(&name))
+
 CXXRAY_QUIET_BEGIN
 
 namespace cxxray::registration {

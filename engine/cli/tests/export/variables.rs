@@ -12,12 +12,14 @@ fn variables_are_saved_and_pointed_to_by_name() {
     scratch.export_source(
         "model.hpp",
         "#pragma once
+         #include <string>
          #include <vector>
          namespace shop {
          struct Material { double density; };
          extern const Material steel, wood, never_defined;
          inline std::vector<int> orders;
          extern int shift;
+         extern std::string never_named;
          inline int scratch; // **
          struct Part { const Material* material = &wood; int* clock = nullptr; };
          }",
@@ -41,6 +43,19 @@ fn variables_are_saved_and_pointed_to_by_name() {
         run(Command::new(&program).current_dir(scratch.bundle()));
         run(Command::new(&program).arg("resume").current_dir(scratch.bundle()));
         assert!(scratch.read("shop.txt").contains("part.material = &::shop::steel ;"));
+    }
+}
+
+#[test]
+fn a_variable_is_found_under_another_standard_library_than_the_dumps() {
+    let header = "#pragma once\n#include <string>\nextern std::string title;\nstruct Tick { int n; };";
+    for (dumped, built) in [("", "-stdlib=libc++"), ("-stdlib=libc++", "")] {
+        let scratch = Project::new(dumped);
+        scratch.export_source("model.hpp", header);
+        scratch.clang.write("bundle/title.hpp", "#include \"model.hpp\"\nstd::string title = \"night\";");
+        let compiler = Compiler::new(format!("clang++-19 -std=c++17 {built}").trim());
+        let program = scratch.build(&compiler, "-include title.hpp", "assert(manager.write(std::cout));");
+        assert!(run(&mut Command::new(program)).contains("::title = \"night\" ;"), "{built}");
     }
 }
 

@@ -1,6 +1,8 @@
 //! What an export says beforehand of checkpoints.
 
-use cxxray_testkit::Compiler;
+use std::process::Command;
+
+use cxxray_testkit::{Compiler, run};
 
 use crate::Project;
 
@@ -29,4 +31,26 @@ fn it_says_what_each_class_needs_and_the_proposed_line_mends_it() {
         assert(manager.write(std::cout));"#,
     );
     assert!(printed.contains("cxxray_heap_0[1].x = 2 ;"), "{printed}");
+}
+
+#[test]
+fn an_installed_librarys_subscripts_and_deletes_show_its_arrays() {
+    let scratch = Project::new("");
+    let library = scratch.clang.write(
+        "ring.hpp",
+        "struct Cell { int x; };
+        struct Ring { Cell* start; Cell* owner; int at(int i) const { return start[i].x + owner->x; } };
+        template <class T> struct Pool { T* first; ~Pool() { delete[] first; } };",
+    );
+    let dump = scratch.clang.dump("#include \"ring.hpp\"\nstruct Game { Ring ring; Pool<Cell> pool; };");
+    let dump = String::from_utf8(dump).unwrap().replace(library.to_str().unwrap(), "/usr/include/ring.hpp");
+    let mut export = Command::new(env!("CARGO_BIN_EXE_cxxray"));
+    run(export.arg("export").arg(scratch.clang.write("model.json", dump)).arg("-o").arg(scratch.bundle()));
+    let proposed = scratch.read("io_model.proposed.txt");
+    assert!(
+        proposed.contains("/usr/include/ring.hpp:2: it is indexed or stepped\n// Ring::start"),
+        "{proposed}"
+    );
+    assert!(proposed.contains("it is given to new[] or delete[]\n// Pool<Cell>::first"), "{proposed}");
+    assert!(!proposed.contains("Ring::owner"), "{proposed}");
 }

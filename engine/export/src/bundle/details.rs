@@ -7,6 +7,9 @@ use cxxray_reflect::schema::{
 
 use super::view::{AddressView, Details, Symbol, UnsavedView, VariableView};
 
+/// Parts of the names of types that give a variable an ABI tag under libstdc++.
+const TAGGED_TYPES: [&str; 3] = ["string", "::list<", "filesystem::path"];
+
 impl Details {
     pub(super) fn of(schema: &Schema, member: &Member) -> Self {
         let (annotations, facts) = (member.annotations.clone(), member.pointer.clone());
@@ -43,12 +46,15 @@ fn has_raw_pointer(schema: &Schema, ty: TypeRef) -> bool {
 impl AddressView {
     /// `pointer` is the alias of a pointer to it, if it is a function.
     pub(super) fn of(address: &Address, pointer: Option<&str>, symbols: &mut Vec<Symbol>) -> Self {
-        let is_plain = |name: &&String| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+        let is_plain = |name: &&String| {
+            let is_elf = name.starts_with("_Z") || address.path.rsplit(':').next() == Some(name);
+            is_elf && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+        };
         let symbol = address.symbol.as_ref().filter(is_plain).map(|name| {
             symbols.push(Symbol { name: name.clone(), pointer: pointer.map(str::to_owned) });
             symbols.len() - 1
         });
-        Self { path: address.path.clone(), symbol }
+        Self { path: address.path.clone(), symbol, has_abi_tag: None }
     }
 }
 
@@ -75,8 +81,14 @@ impl VariableView {
                 .filter(|_| matches!(reason, Reason::CodePointer | Reason::LibraryType));
             UnsavedView::of(model, variable.address.path.clone(), reason, ty)
         };
+        let has_abi_tag = variable.address.symbol.as_ref().is_some_and(|it| it.contains("B5cxx11"));
+        let type_name = variable.member.as_ref().map(|it| schema.type_name(it.ty)).unwrap_or_default();
+        let may_be_tagged = has_abi_tag || TAGGED_TYPES.iter().any(|name| type_name.contains(name));
         Self {
-            address: AddressView::of(&variable.address, None, symbols),
+            address: AddressView {
+                has_abi_tag: may_be_tagged.then_some(has_abi_tag),
+                ..AddressView::of(&variable.address, None, symbols)
+            },
             is_state: variable.is_state,
             details: variable.member.as_ref().ok().map(|member| Details::of(schema, member)),
             unsaved: variable.member.as_ref().err().map(unsaved),

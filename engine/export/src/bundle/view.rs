@@ -61,6 +61,8 @@ pub(super) struct AddressView {
     pub(super) path: String,
     /// The index of its symbol, if it has one.
     pub(super) symbol: Option<usize>,
+    /// Whether that symbol has libstdc++'s ABI tag, if that depends on the standard library.
+    pub(super) has_abi_tag: Option<bool>,
 }
 
 #[derive(Serialize)]

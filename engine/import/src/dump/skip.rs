@@ -8,7 +8,6 @@
 use wide::u8x16;
 
 use super::cursor::{Cursor, Step, Stop};
-use super::kind::Kind;
 use super::locations::{Locations, Place};
 
 pub(super) const BLOCK: usize = 64;
@@ -19,16 +18,25 @@ pub(super) const LOOK_BACK: usize = 16;
 pub(super) enum Found {
     /// The cursor is after the node's closing brace.
     End,
-    /// The cursor is after the `kind` of a node that may declare a local type. Skipping goes on
-    /// once the caller has read that node to its end.
-    Local(Kind),
+    /// The cursor is after the `kind` of a wanted node, with this name. Skipping goes on once the caller has
+    /// read that node to its end.
+    Wanted(&'static [u8]),
+}
+
+/// The nodes at which skipping stops.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wants {
+    /// Those that may declare a local type.
+    pub(super) locals: bool,
+    /// Subscripts and deletes, which may show that a pointer leads to an array.
+    pub(super) arrays: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Skipper {
     /// How many objects are open. Arrays need no count, since they close inside them.
     depth: u64,
-    finds_locals: bool,
+    pub(super) wants: Wants,
     carry: Carry,
 }
 
@@ -52,8 +60,8 @@ struct Masks {
 
 impl Skipper {
     /// Starts between two tokens of a node.
-    pub(super) fn new(finds_locals: bool) -> Self {
-        Self { depth: 1, finds_locals, carry: Carry::default() }
+    pub(super) fn new(wants: Wants) -> Self {
+        Self { depth: 1, wants, carry: Carry::default() }
     }
 
     /// If the input runs out, the cursor is left at the first block that is not done.
@@ -75,11 +83,11 @@ impl Skipper {
                 let bit = keys.trailing_zeros();
                 keys &= keys - 1;
                 let mut after = Cursor { bytes: cursor.bytes, position: start + bit as usize + 1 };
-                if let Some(kind) = self.notice(&mut after, locations, failure)? {
+                if let Some(name) = self.notice(&mut after, locations, failure)? {
                     self.depth = self.depth_after(&masks, below(bit)).saturating_sub(1).max(1);
                     self.carry = Carry::default();
                     *cursor = after;
-                    return Ok(Found::Local(kind));
+                    return Ok(Found::Wanted(name));
                 }
             }
             if let Some(bit) = end {
@@ -119,7 +127,7 @@ impl Skipper {
         cursor: &mut Cursor,
         locations: &mut Locations,
         failure: &mut Option<Place>,
-    ) -> Step<Option<Kind>> {
+    ) -> Step<Option<&'static [u8]>> {
         let before = &cursor.bytes[..cursor.position];
         match before.last_chunk() {
             Some(b"\"line\"") if cursor.eat(b':')? => locations.current.line = cursor.number()?,
@@ -132,8 +140,10 @@ impl Skipper {
             }
             Some(b"\"kind\"") if cursor.eat(b':')? => match cursor.string()?.bytes() {
                 b"RecoveryExpr" => _ = failure.get_or_insert(locations.current),
-                b"DeclStmt" if self.finds_locals => return Ok(Some(Kind::DeclarationStatement)),
-                b"LambdaExpr" if self.finds_locals => return Ok(Some(Kind::Lambda)),
+                b"DeclStmt" if self.wants.locals => return Ok(Some(b"DeclStmt")),
+                b"LambdaExpr" if self.wants.locals => return Ok(Some(b"LambdaExpr")),
+                b"ArraySubscriptExpr" if self.wants.arrays => return Ok(Some(b"ArraySubscriptExpr")),
+                b"CXXDeleteExpr" if self.wants.arrays => return Ok(Some(b"CXXDeleteExpr")),
                 _ => {}
             },
             Some(b"valid\"") if before.ends_with(b"\"isInvalid\"") && cursor.eat(b':')? => {

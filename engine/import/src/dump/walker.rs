@@ -9,7 +9,7 @@ use super::cursor::{Cursor, Step, Stop};
 use super::fields::{Fields, check_first_keys};
 use super::locations::{Locations, Place, Provenance};
 use super::policy::{Action, Mode, Policy};
-use super::skip::{Found, Skipper};
+use super::skip::{Found, Skipper, Wants};
 use super::usage::Expression;
 use super::{Flags, Kind, LoadError, Node, NodeIndex, Unit, preamble};
 
@@ -32,7 +32,7 @@ enum State {
     Children(Mode),
     Skipping(Skipper),
     /// The skipper has stopped after the `kind` of a node.
-    AtLocal(Kind),
+    AtWanted(&'static [u8], Wants),
 }
 
 #[derive(Default)]
@@ -91,14 +91,17 @@ impl Walker {
             State::Skipping(ref mut skipper) => {
                 match skipper.run(cursor, &mut self.locations, &mut self.failure)? {
                     Found::End => self.close(cursor),
-                    Found::Local(kind) => {
-                        let (state, expression) = (State::AtLocal(kind), Expression::default());
+                    Found::Wanted(name) => {
+                        let (state, expression) =
+                            (State::AtWanted(name, skipper.wants), Expression::default());
                         self.stack.push(Frame { owner, is_kept: false, state, expression })
                     }
                 }
                 Ok(())
             }
-            State::AtLocal(kind) => self.attempt(cursor, |this, cursor| this.open_local(kind, cursor)),
+            State::AtWanted(name, wants) => {
+                self.attempt(cursor, |this, cursor| this.open_wanted(name, wants, cursor))
+            }
             State::Children(mode) => {
                 self.attempt(cursor, |this, cursor| this.next_child(owner, mode, cursor))
             }
@@ -137,16 +140,20 @@ impl Walker {
         self.open(NodeIndex::ROOT, Mode::Scope, cursor).map(drop)
     }
 
-    fn open_local(&mut self, kind: Kind, cursor: &mut Cursor) -> Step<()> {
-        let mut fields = Fields { kind, ..Fields::default() };
+    fn open_wanted(&mut self, kind_name: &'static [u8], wants: Wants, cursor: &mut Cursor) -> Step<()> {
+        let mut fields = Fields { kind: Kind::from_name(kind_name), kind_name, ..Fields::default() };
         fields.finish(cursor, &mut self.locations)?;
-        if fields.is_closed {
-            self.stack.pop();
-        } else {
-            self.set_state(
-                self.stack.len() - 1,
-                State::Children(if kind == Kind::Lambda { Mode::Lambda } else { Mode::Local }),
-            );
+        let mode = match fields.kind {
+            Kind::Lambda => Mode::Lambda,
+            Kind::DeclarationStatement => Mode::Local,
+            _ => Mode::Body { finds_locals: wants.locals },
+        };
+        if let Some(frame) = self.stack.pop().filter(|_| !fields.is_closed) {
+            self.stack.push(Frame {
+                state: State::Children(mode),
+                expression: Expression::of(&fields),
+                ..frame
+            });
         }
         Ok(())
     }
@@ -159,7 +166,7 @@ impl Walker {
         } else if cursor.eat(b'}')? {
             self.close(cursor);
         } else {
-            self.set_state(level, State::Skipping(Skipper::new(false)));
+            self.set_state(level, State::Skipping(Skipper::new(Wants::default())));
         }
         Ok(())
     }
@@ -181,7 +188,9 @@ impl Walker {
         let mut action = mode.action(fields.kind);
         let is_skipped = matches!(action, Action::Skip { .. });
         let may_hold_code = self.stack.len() < MAX_BODY_DEPTH && may_hold_code(fields.kind);
-        let is_read = !is_skipped || (may_hold_code && self.locations.provenance() == Provenance::Project);
+        let is_in_body = matches!(mode, Mode::Body { .. });
+        let is_read = !is_skipped
+            || (may_hold_code && (is_in_body || self.locations.provenance() == Provenance::Project));
         if is_read {
             fields.finish(cursor, &mut self.locations)?;
         }
@@ -190,13 +199,15 @@ impl Walker {
         }
         self.observe(mode, &fields);
 
-        // Reading the bodies of installed libraries too would take several times as long.
-        let is_in_project = is_read && self.locations.provenance() == Provenance::Project;
+        // Reading the whole bodies of installed libraries too would take several times as long.
+        let provenance = self.locations.provenance();
+        let is_followed = is_read && (is_in_body || provenance == Provenance::Project);
         let pass = |finds_locals| {
-            if is_in_project && may_hold_code {
+            if is_followed && may_hold_code {
                 State::Children(Mode::Body { finds_locals })
             } else {
-                State::Skipping(Skipper::new(finds_locals))
+                let arrays = provenance == Provenance::Installed && self.stack.len() < MAX_BODY_DEPTH;
+                State::Skipping(Skipper::new(Wants { locals: finds_locals, arrays }))
             }
         };
         let (is_kept, state) = match action {
@@ -205,7 +216,7 @@ impl Walker {
             Action::Leaf { finds_locals } => (true, pass(finds_locals)),
             Action::Skip { finds_locals } => (false, pass(finds_locals)),
         };
-        let expression = if is_in_project { Expression::of(&fields) } else { Expression::default() };
+        let expression = if is_followed { Expression::of(&fields) } else { Expression::default() };
         let owner = if is_kept { self.add(parent, &fields, span)? } else { parent };
         self.stack.push(Frame { owner, is_kept, state, expression });
         if fields.is_closed {

@@ -129,8 +129,10 @@ impl Resolver<'_> {
         field.comment = details::comment(unit, index);
         let is_read =
             |location: Location| Provenance::of(&self.model[location.file].path) == Provenance::Project;
-        if matches!(self.model.shape(field.ty), Type::Pointer(_)) && node.location.is_some_and(is_read) {
-            field.usage = Some(self.usage(index, may_release));
+        if matches!(self.model.shape(field.ty), Type::Pointer(_)) {
+            let usage = self.usage(index, may_release);
+            let is_shown = usage.is_indexed || usage.has_new || usage.has_array_new;
+            field.usage = Some(usage).filter(|_| is_shown || node.location.is_some_and(is_read));
         }
         field
     }
