@@ -4,6 +4,7 @@
 
 #include <clocale>
 #include <cmath>
+#include <sstream>
 
 namespace tests::of_values {
 namespace {
@@ -118,6 +119,14 @@ TEST(public_bit_fields) {
     CHECK_HAS(refusal(manager, "bits.offset = 16 ;"), "'16' is out of range for int : 5");
 }
 
+#ifdef _WIN32
+TEST(private_bit_fields_are_refused_where_their_place_is_not_certain) {
+    cxxray::Manager manager;
+    manager.create<PrivateBits>("b");
+    std::ostringstream file;
+    CHECK_HAS(manager.write(file).message(), "b.first_: the place of a private bit-field is not certain");
+}
+#else
 TEST(private_bit_fields) {
     round_trip<PrivateBits>([](PrivateBits& it) { it.set(5, -64, 0xabcde, 0xf123456789); },
                             [](PrivateBits& it) { CHECK(it.is(5, -64, 0xabcde, 0xf123456789)); });
@@ -130,6 +139,7 @@ TEST(private_bit_fields) {
 TEST(a_private_bit_field_after_a_base) {
     round_trip<BitsAfterBase>([](BitsAfterBase& it) { it.set(5); }, [](BitsAfterBase& it) { CHECK(it.flags() == 5); });
 }
+#endif
 
 TEST(packed_members) {
     round_trip<Packed>([](Packed& it) { it = {'a', 0.1, -7}; },

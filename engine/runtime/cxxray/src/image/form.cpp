@@ -238,7 +238,7 @@ const Form& Forms::of(const Type& type) {
     form.has_contents = !form.is_raw;
     form.levels = levels_of(*form.type);
     if (form.type->kind == Kind::opaque) {
-        add_problem(form, "its type is not registered; export that type, or annotate the member with trick_io(**)");
+        add_problem(form, why_opaque(*form.type));
     } else if (is_class(*form.type)) {
         fill_class(form);
     } else if (form.is_raw && form.type->kind == Kind::array) {

@@ -42,8 +42,7 @@ void Writer::append_leaf(const Ref& value) {
     case Kind::variant:
     case Kind::adapted:
     case Kind::atomic:
-    case Kind::record:
-        throw Error("its type is not registered; export that type, or annotate the member with trick_io(**)");
+    case Kind::record: throw Error(why_opaque(type));
     }
 }
 

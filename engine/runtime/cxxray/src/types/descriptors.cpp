@@ -226,6 +226,15 @@ void add_part(Type& type, std::string name, TemplateArgument part, void* (*locat
     type.internals.spelling.arguments.push_back(part);
 }
 
+const char* why_opaque(const Type& type) {
+    // No member has this type but a bit-field that could not be placed.
+    if (type == descriptor<void>()) {
+        return "the place of a private bit-field is not certain on this target; make it public, or give its class an "
+               "adapter";
+    }
+    return "its type is not registered; export that type, or annotate the member with trick_io(**)";
+}
+
 std::string squeeze(std::string_view name) {
     std::string squeezed;
     bool follows_space = false;

@@ -149,6 +149,9 @@ private:
     std::unordered_set<const Type*> seen_;
 };
 
+/// Why a value of this type cannot be saved, and the remedy.
+const char* why_opaque(const Type& type);
+
 } // namespace cxxray::detail
 
 #endif
