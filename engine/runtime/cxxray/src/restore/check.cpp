@@ -129,9 +129,13 @@ public:
         if (has_named_members(type) && !type.is_union && clearing == Clearing::none) {
             note_not_given(edit);
         }
-        if (edit.children.empty()) {
-            return;
+        if (!edit.children.empty()) {
+            verify_children(edit, live, surviving, clearing);
         }
+    }
+
+    void verify_children(Edit& edit, const Ref& live, std::size_t surviving, Clearing clearing) {
+        const Type& type = *edit.type;
         const std::optional<Children> children = live && surviving > 0 ? std::optional(Children(live)) : std::nullopt;
         for (const auto& [index, child] : edit.children) {
             if (will_have(edit, index) && !child->is_unselected) {

@@ -89,7 +89,7 @@ inline bool has_pointer_keys(const Type& type) { return is_keyed(type) && key_ty
 /// Whether a member goes out to a checkpoint and comes back. Null stands for a whole object, which does.
 inline bool is_restored(const Member* member) {
     return member == nullptr || (member->annotations.io.save && member->annotations.io.restore &&
-                                 !(member->is_const && member->static_address != nullptr));
+                                 (!member->is_const || member->static_address == nullptr));
 }
 
 inline std::string static_name(const Member& member) {

@@ -120,7 +120,9 @@ std::string with_canonical_arguments(const Dictionary& dictionary, std::string_v
             start = index + 1;
         }
         depth += character == '<' ? 1 : 0;
-        if (character != '>' || depth == 0 || --depth > 0) {
+        const bool closes = character == '>' && depth > 0;
+        depth -= closes ? 1 : 0;
+        if (!closes || depth > 0) {
             continue;
         }
         while (ends_in_default(std::string_view(canonical).substr(0, canonical.size() - 1), arguments)) {
