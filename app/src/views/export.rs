@@ -250,7 +250,7 @@ fn FindingList(
             <div class="omission" role="listitem">
                 <code title=name.clone()>{name.clone()}</code>
                 <span title=reason.clone()>{reason.clone()}</span>
-                <span class="muted" title=location.clone()>{location.clone()}</span>
+                <span class="muted" title=location.clone()>{location.rsplit('/').next().map(str::to_owned)}</span>
             </div>
         };
         Some(row.into_any())

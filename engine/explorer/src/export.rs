@@ -91,7 +91,7 @@ impl Dump {
         let needs = bundle.verdict.needs.iter().map(|need| Omission {
             name: need.name.clone(),
             location: place(need.location),
-            reason: format!("{}: {}", need.annotation, need.evidence),
+            reason: format!("try `{}`: {}", need.annotation, need.evidence),
         });
         let dependents = bundle.verdict.dependents.iter().map(|(class, cause)| Omission {
             name: class.clone(),
