@@ -60,6 +60,10 @@ enum Command {
     Preview(preview::Arguments),
 }
 
+/// A model is a great many small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Layout(arguments) => layout::run(&arguments),

@@ -110,3 +110,16 @@ fn the_work_is_kept() {
         assert!(ask(page, ListGenerators).iter().any(|it| it.name == "mine" && it.is_exported));
     }
 }
+
+#[test]
+fn a_struct_with_fewer_fields_than_today_gets_defaults_for_the_rest() {
+    // A model whose only field is its list of no namespaces.
+    let model: cxxray_model::stored::Model = rmp_serde::from_slice(b"\x91\x90").unwrap();
+    assert_eq!(
+        rmp_serde::to_vec(&model).unwrap(),
+        rmp_serde::to_vec(&cxxray_model::stored::Model::default()).unwrap()
+    );
+    let field: cxxray_model::stored::Field = rmp_serde::from_slice(b"\x92\xa4mass\x07").unwrap();
+    let field = json(&field);
+    assert_eq!((&field["name"], &field["ty"], &field["usage"]), (&"mass".into(), &7.into(), &Value::Null));
+}

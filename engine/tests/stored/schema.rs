@@ -18,7 +18,9 @@ macro_rules! describe {
         let mut text = String::new();
         for (name, format) in tracer.registry().unwrap() {
             let parts: Vec<String> = match format {
-                ContainerFormat::Struct(fields) => fields.iter().map(|it| format!("{}: {:?}", it.name, it.value)).collect(),
+                ContainerFormat::Struct(fields) => {
+                    fields.iter().enumerate().map(|(index, it)| format!("{} = {index}: {:?}", it.name, it.value)).collect()
+                }
                 ContainerFormat::Enum(variants) => {
                     variants.iter().map(|(index, it)| format!("{} = {index}: {:?}", it.name, it.value)).collect()
                 }

@@ -3,6 +3,8 @@
 mod json;
 mod table;
 
+use std::mem::ManuallyDrop;
+
 use anyhow::Result;
 use clap::Args;
 
@@ -28,7 +30,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let input = arguments.inputs.load()?;
+    // The program ends here, and freeing a large model piece by piece would add a tenth to its time.
+    let input = ManuallyDrop::new(arguments.inputs.load()?);
     let (model, layouts) = (&input.model, lookup::lay_out(&input));
     let records = lookup::records(model, &arguments.types, arguments.all)?;
     if arguments.json {

@@ -1,7 +1,8 @@
 //! The bytes of a `.cxxray` file: a magic number, a version, the work and then the model.
 //!
 //! Each part is a gzip member with a checksum of its own, so the work outlives damage to the model. Both are
-//! MessagePack with named fields, so a field can be added.
+//! MessagePack, which says how many fields a struct has, so one can be added. The work names its fields. The model
+//! only lists them, which is far quicker to read.
 
 use std::io::Read;
 
@@ -9,7 +10,6 @@ use cxxray_layout::Settings;
 use cxxray_model::{Model, stored};
 use flate2::Compression;
 use flate2::bufread::{GzDecoder, GzEncoder};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::work::Work;
@@ -34,8 +34,8 @@ pub(super) struct Parts {
 
 pub(super) fn write(model: &Model, settings: &Settings, sections: &Sections, level: Compression) -> Vec<u8> {
     let mut bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
-    pack(&Work::store(settings, sections), level, &mut bytes);
-    pack(&stored::Model::store(model), level, &mut bytes);
+    pack(rmp_serde::to_vec_named(&Work::store(settings, sections)), level, &mut bytes);
+    pack(rmp_serde::to_vec(&stored::Model::store(model)), level, &mut bytes);
     bytes
 }
 
@@ -55,8 +55,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Parts, LoadError> {
     })
 }
 
-fn pack(part: &impl Serialize, level: Compression, file: &mut Vec<u8>) {
-    let encoded = rmp_serde::to_vec_named(part).expect("stored types are plain data");
+fn pack(part: Result<Vec<u8>, rmp_serde::encode::Error>, level: Compression, file: &mut Vec<u8>) {
+    let encoded = part.expect("stored types are plain data");
     GzEncoder::new(encoded.as_slice(), level).read_to_end(file).expect("memory can be read");
 }
 

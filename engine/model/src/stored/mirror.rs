@@ -12,13 +12,13 @@ pub(super) trait Mirror<Live>: Sized {
 }
 
 /// Declares stored structs, each converted by field name to the model's struct of the same name. A field that
-/// only one of the two has does not compile. A field is left out of a file when it has its default value.
+/// only one of the two has does not compile. Files hold the fields in order, so a new one goes last.
 macro_rules! stored_structs {
     ($(struct $name:ident { $($field:ident: $ty:ty,)* })*) => {$(
         #[derive(Default, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default)]
         pub struct $name {
-            $(#[serde(skip_serializing_if = "super::is_default")] $field: $ty,)*
+            $($field: $ty,)*
         }
 
         impl Mirror<crate::$name> for $name {

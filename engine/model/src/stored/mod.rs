@@ -65,7 +65,3 @@ impl Model {
         Some(model)
     }
 }
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
