@@ -6,7 +6,7 @@ use cxxray_layout::{Certainty, Layouts};
 use cxxray_model::{Model, RecordKind};
 use cxxray_reflect::formats::{self, Format};
 use cxxray_reflect::objects::{Command, Dictionary, Objects, strings};
-use cxxray_reflect::schema::{Adaptation, Adapter, Construction, Member, RecordInfo, Schema, Storage};
+use cxxray_reflect::schema::{Adaptation, Construction, Member, RecordInfo, Schema, Storage};
 use serde::Serialize;
 
 /// These keep the self-test quick to write and to compile.
@@ -71,11 +71,8 @@ fn sample(objects: &mut Objects, info: &RecordInfo) -> Option<Sample> {
     objects.apply(&Command::Create { declaration: format!("{} sample", info.name) }).ok()?;
     objects.apply(&Command::Fill { path: "sample".to_owned(), seed: 0 }).ok()?;
     // The engine runs no constructors, so it cannot know what such a value holds.
-    let is_guessed = |it: &Adaptation| {
-        matches!(it.adapter, Adapter::Streamed | Adapter::User(_))
-            && objects.dictionary.not_run(info.ty).contains(&format!("the constructor of {}", it.name))
-    };
-    if objects.dictionary.schema.adaptations().any(is_guessed)
+    let mut unknown = objects.dictionary.schema.adaptations().filter_map(Adaptation::unknown_constructor);
+    if unknown.any(|constructor| objects.dictionary.not_run(info.ty).contains(&constructor))
         || objects.count(MAX_SAMPLE_BYTES as u64) > MAX_SAMPLE_BYTES as u64
     {
         return None;

@@ -2,7 +2,7 @@
 //!
 //! Each part is a gzip member with a checksum of its own, so the work outlives damage to the model. Both are
 //! MessagePack, which says how many fields a struct has, so one can be added. The work names its fields. The model
-//! only lists them, which is far quicker to read.
+//! only lists them, which is quicker to read.
 
 use std::io::Read;
 

@@ -8,7 +8,7 @@ use cxxray_model::{Assignment, Constant, MethodKind, RecordId, RecordKind, Step}
 use super::shape::Shape;
 use super::{Dictionary, List, Target, Value};
 use crate::facts::MAX_NESTING;
-use crate::schema::{Adapter, Kind, Member, RecordRef, TypeRef};
+use crate::schema::{Adaptation, Adapter, Kind, Member, RecordRef, TypeRef};
 
 /// A record as its default constructor leaves it.
 pub(super) struct Initial {
@@ -48,11 +48,7 @@ impl<'a> Initializer<'a> {
 
     /// The value of `T()`.
     fn blank(&mut self, ty: TypeRef) -> Value {
-        if let Some(adaptation) = self.dictionary.schema.adaptation(ty)
-            && matches!(adaptation.adapter, Adapter::Streamed | Adapter::User(_))
-        {
-            self.not_run.insert(format!("the constructor of {}", adaptation.name));
-        }
+        self.not_run.extend(self.dictionary.schema.adaptation(ty).and_then(Adaptation::unknown_constructor));
         match *self.dictionary.kind(ty) {
             Kind::Bool | Kind::Integer(_) | Kind::Enum(_) => Value::Integer(0),
             Kind::Float(builtin) => Dictionary::float(builtin, 0.0),

@@ -26,6 +26,14 @@ pub struct Adaptation {
     pub adapter: Adapter,
 }
 
+impl Adaptation {
+    /// The code that alone knows what a new value holds, unless that is a blank plain form.
+    pub fn unknown_constructor(&self) -> Option<String> {
+        matches!(self.adapter, Adapter::Streamed | Adapter::User(_))
+            .then(|| format!("the constructor of {}", self.name))
+    }
+}
+
 /// What converts a type to its plain form and back.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Adapter {
@@ -49,8 +57,7 @@ pub(super) fn user_adapters(model: &Model) -> UserAdapters {
         let is_adapter = alias.header.name == "Plain"
             && header.name == "Adapter"
             && outermost_namespace(model, header.scope) == "cxxray";
-        let adapted =
-            model[id].specialization.as_ref().filter(|_| is_adapter)?.arguments.first()?.as_type()?;
+        let adapted = first_type(model, id).filter(|_| is_adapter)?;
         Some((model.unqualified(adapted), (id, alias.target)))
     };
     let all: UserAdapters = model.aliases().filter_map(adapter).collect();

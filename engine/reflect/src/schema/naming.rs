@@ -49,11 +49,11 @@ impl CppName {
     }
 
     pub(super) fn of(model: &Model, decl: Decl) -> Result<Self, Reason> {
-        Speller { model, is_accessible: true, steps: 0 }.name(decl)
+        Speller::new(model).name(decl)
     }
 
     pub(super) fn of_type(model: &Model, ty: TypeId) -> Result<Self, Reason> {
-        let mut speller = Speller { model, is_accessible: true, steps: 0 };
+        let mut speller = Speller::new(model);
         Ok(Self { path: speller.declaration(ty, "")?, keyword: None, is_accessible: speller.is_accessible })
     }
 
@@ -77,7 +77,7 @@ pub(super) fn dictionary_name(model: &Model, decl: Decl) -> String {
 
 /// The qualified name of a variable or function, if any code may use it.
 pub(super) fn global_path(model: &Model, global: &Global) -> Option<String> {
-    let mut speller = Speller { model, is_accessible: true, steps: 0 };
+    let mut speller = Speller::new(model);
     let scope = speller.scope(global.scope).ok()?;
     let is_identifier = global.name.chars().all(|it| it.is_alphanumeric() || it == '_');
     (speller.is_accessible && is_identifier && !is_cxx_keyword(&global.name))
@@ -106,7 +106,11 @@ struct Speller<'a> {
     steps: usize,
 }
 
-impl Speller<'_> {
+impl<'a> Speller<'a> {
+    fn new(model: &'a Model) -> Self {
+        Self { model, is_accessible: true, steps: 0 }
+    }
+
     fn name(&mut self, decl: Decl) -> Result<CppName, Reason> {
         let model = self.model;
         let (typedef_name, specialization, keyword) = match decl {

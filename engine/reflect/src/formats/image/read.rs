@@ -165,15 +165,20 @@ impl<'a> Reader<'a> {
     }
 
     fn check_layouts(&mut self, counts: Counts, runs: &[Run]) -> Read {
-        let mut ours = LayoutTable::default();
-        for skips_adapted in [true, false] {
-            ours = LayoutTable::new(skips_adapted);
-            runs.iter().try_for_each(|run| ours.add(&self.objects.dictionary, run.ty))?;
-            let has_adapted = runs.iter().any(|run| self.objects.dictionary.schema.mentions_adapted(run.ty));
-            if self.number(0, Field::HASH)? == ours.hash() && !(skips_adapted && has_adapted) {
-                self.skips_adapted = skips_adapted;
-                return Ok(());
-            }
+        let hash = self.number(0, Field::HASH)?;
+        let dictionary = &self.objects.dictionary;
+        let table = |skips_adapted| {
+            let mut table = LayoutTable::new(skips_adapted);
+            runs.iter().try_for_each(|run| table.add(dictionary, run.ty)).map(|()| table)
+        };
+        let ours = table(false)?;
+        if ours.hash() == hash {
+            return Ok(());
+        }
+        let has_adapted = runs.iter().any(|run| dictionary.schema.mentions_adapted(run.ty));
+        if !has_adapted && table(true)?.hash() == hash {
+            self.skips_adapted = true;
+            return Ok(());
         }
         for entry in (0..counts.layouts).map(|index| counts.layout(index)) {
             let (size, hash) =

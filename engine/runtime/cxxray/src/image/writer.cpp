@@ -315,7 +315,7 @@ private:
             return;
         }
         auto location = survey_->locate_target(value);
-        if (!location && survey_->locate_in_string(value, nullptr)) {
+        if (!location && survey_->locate_link(value, nullptr)) {
             throw Error("an image cannot hold a pointer into a std::string; keep an index in its place");
         }
         if (!location) {

@@ -55,14 +55,10 @@ void Allocations::destroy_locals() {
 }
 
 void Allocations::destroy_stale(std::size_t count) {
-    for (; count > 0; --count) {
-        const auto newest = stale_.begin() + static_cast<std::ptrdiff_t>(count - 1);
-        destroy_local(*newest->type, newest->address);
-        newest->address = nullptr;
+    for (std::size_t left = count; left > 0; --left) {
+        destroy_local(*stale_[left - 1].type, stale_[left - 1].address);
     }
-    while (!stale_.empty() && stale_.front().address == nullptr) {
-        stale_.pop_front();
-    }
+    stale_.erase(stale_.begin(), stale_.begin() + static_cast<std::ptrdiff_t>(count));
 }
 
 const char* Allocations::keep(const std::string& text, const std::string& user) {

@@ -104,8 +104,7 @@ void Survey::follow(const Ref& link, bool is_in_key) {
     if (is_null(link)) {
         return;
     }
-    auto location = map_.locate_target(link, nullptr);
-    location = location ? location : locate_in_string(link, nullptr);
+    const auto location = locate_link(link, nullptr);
     if (!location && may_be_c_string(link.type(), link.member())) {
         follow_text(link);
         return;
@@ -143,7 +142,10 @@ void Survey::follow_text(const Ref& pointer) {
     }
 }
 
-std::optional<Location> Survey::locate_in_string(const Ref& link, std::string* path) {
+std::optional<Location> Survey::locate_link(const Ref& link, std::string* path) {
+    if (auto location = map_.locate_target(link, path)) {
+        return location;
+    }
     const bool may_lead_there =
         may_be_c_string(link.type(), link.member()) && map_.area_of(pointer_value(link)) != Area::read_only;
     return may_lead_there ? map_.locate_in_string(pointer_value(link), path) : std::nullopt;
@@ -195,9 +197,7 @@ std::string Survey::pointer_text(const Ref& link) {
         return "NULL";
     }
     std::string text = "&";
-    auto location = map_.locate_target(link, &text);
-    location = location ? location : locate_in_string(link, &text);
-    if (location) {
+    if (const auto location = locate_link(link, &text)) {
         return text.insert(1, location->object->allocation.name);
     }
     if (!may_be_c_string(link.type(), link.member()) || map_.area_of(c_string_at(link)) == Area::unreadable) {

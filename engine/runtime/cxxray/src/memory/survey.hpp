@@ -29,8 +29,8 @@ public:
 
     std::string pointer_text(const Ref& link);
     std::optional<Location> locate_target(const Ref& link) { return map_.locate_target(link, nullptr); }
-    /// The same for a `char *` that leads into a `std::string`.
-    std::optional<Location> locate_in_string(const Ref& link, std::string* path);
+    /// The same, where a `char *` may also lead into a `std::string`.
+    std::optional<Location> locate_link(const Ref& link, std::string* path);
     /// The path of any managed value, with the names that a search gave.
     std::optional<std::string> path_of(const Query& query);
 
