@@ -50,7 +50,13 @@ fn json_round_trips_through_the_adapter_in_the_guide() {
             assert(manager.restore(file) && job.settings == before);
         }
         manager.set_agent(nullptr);
-        assert(!manager.restore_text("job.settings = \"{\" ;") && job.settings.size() == 2);"#;
+        assert(!manager.restore_text("job.settings = \"{\" ;") && job.settings.size() == 2);
+        job.settings["steps"].append(std::stod("nan"));
+        job.settings["steps"].append(-std::stod("inf"));
+        std::stringstream file;
+        assert(manager.write(file) && manager.restore(file));
+        assert(job.settings["steps"][1].asDouble() != job.settings["steps"][1].asDouble());
+        assert(job.settings["steps"][2].asDouble() == -std::stod("inf"));"#;
     run(&mut Command::new(scratch.build(&Compiler::clang(), &format!("{flags} -ljsoncpp"), body)));
 }
 
