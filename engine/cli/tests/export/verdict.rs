@@ -34,15 +34,21 @@ fn it_says_what_each_class_needs_and_the_proposed_line_mends_it() {
 }
 
 #[test]
-fn an_installed_librarys_subscripts_and_deletes_show_its_arrays() {
+fn an_installed_librarys_code_shows_its_arrays() {
     let scratch = Project::new("");
     let library = scratch.clang.write(
         "ring.hpp",
         "struct Cell { int x; };
         struct Ring { Cell* start; Cell* owner; int at(int i) const { return start[i].x + owner->x; } };
-        template <class T> struct Pool { T* first; ~Pool() { delete[] first; } };",
+        template <class T> struct Pool { T* first; ~Pool() { delete[] first; } };
+        struct Span {
+            Span(int n) : made(new Cell[n]) { if (n > 1 && (assigned = new Cell[n]) != nullptr) {} }
+            int step() { return 1 + (cursor++)->x + (moved += 2)->x + *&(added + 1)->x; }
+            Cell *made, *assigned, *cursor, *moved, *added, *given = new Cell[2];
+        };",
     );
-    let dump = scratch.clang.dump("#include \"ring.hpp\"\nstruct Game { Ring ring; Pool<Cell> pool; };");
+    let dump =
+        scratch.clang.dump("#include \"ring.hpp\"\nstruct Game { Ring ring; Pool<Cell> pool; Span span; };");
     let dump = String::from_utf8(dump).unwrap().replace(library.to_str().unwrap(), "/usr/include/ring.hpp");
     let mut export = Command::new(env!("CARGO_BIN_EXE_cxxray"));
     run(export.arg("export").arg(scratch.clang.write("model.json", dump)).arg("-o").arg(scratch.bundle()));
@@ -52,5 +58,8 @@ fn an_installed_librarys_subscripts_and_deletes_show_its_arrays() {
         "{proposed}"
     );
     assert!(proposed.contains("it is given to new[] or delete[]\n// Pool<Cell>::first"), "{proposed}");
+    for member in ["made", "assigned", "cursor", "moved", "added", "given"] {
+        assert!(proposed.contains(&format!("// Span::{member} // [Length(")), "{member}\n{proposed}");
+    }
     assert!(!proposed.contains("Ring::owner"), "{proposed}");
 }

@@ -34,6 +34,11 @@ pub(super) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
+    /// Whether its type mentions a pointer.
+    pub(super) fn has_pointer_type(&self) -> bool {
+        self.ty.bytes().contains(&b'*') || self.desugared.bytes().contains(&b'*')
+    }
+
     /// Reads as far as the `kind`, which is often enough to decide to skip the node.
     pub(super) fn start(cursor: &mut Cursor<'a>) -> Step<Self> {
         let mut fields = Self::default();

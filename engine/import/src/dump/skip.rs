@@ -14,6 +14,9 @@ pub(super) const BLOCK: usize = 64;
 /// How far before a block the longest key of interest can start.
 pub(super) const LOOK_BACK: usize = 16;
 
+const ARRAY_SIGNS: [&[u8]; 5] =
+    [b"ArraySubscriptExpr", b"CXXDeleteExpr", b"UnaryOperator", b"BinaryOperator", b"CompoundAssignOperator"];
+
 /// Why skipping ended.
 pub(super) enum Found {
     /// The cursor is after the node's closing brace.
@@ -28,7 +31,7 @@ pub(super) enum Found {
 pub(super) struct Wants {
     /// Those that may declare a local type.
     pub(super) locals: bool,
-    /// Subscripts and deletes, which may show that a pointer leads to an array.
+    /// Subscripts, deletes and operators, which may show that a pointer leads to an array.
     pub(super) arrays: bool,
 }
 
@@ -142,8 +145,7 @@ impl Skipper {
                 b"RecoveryExpr" => _ = failure.get_or_insert(locations.current),
                 b"DeclStmt" if self.wants.locals => return Ok(Some(b"DeclStmt")),
                 b"LambdaExpr" if self.wants.locals => return Ok(Some(b"LambdaExpr")),
-                b"ArraySubscriptExpr" if self.wants.arrays => return Ok(Some(b"ArraySubscriptExpr")),
-                b"CXXDeleteExpr" if self.wants.arrays => return Ok(Some(b"CXXDeleteExpr")),
+                name if self.wants.arrays => return Ok(ARRAY_SIGNS.into_iter().find(|&it| it == name)),
                 _ => {}
             },
             Some(b"valid\"") if before.ends_with(b"\"isInvalid\"") && cursor.eat(b':')? => {

@@ -52,9 +52,8 @@ pub(super) struct Expression {
 impl Expression {
     pub(super) fn of(node: &Fields) -> Self {
         let new = if node.flags.contains(Flags::ARRAY) { Allocator::ArrayNew } else { Allocator::New };
-        let is_pointer = || node.ty.bytes().contains(&b'*') || node.desugared.bytes().contains(&b'*');
         let operation = match (node.kind_name, node.name.bytes()) {
-            (b"MemberExpr", _) if is_pointer() && !node.ty.bytes().ends_with(b"]") => {
+            (b"MemberExpr", _) if node.has_pointer_type() && !node.ty.bytes().ends_with(b"]") => {
                 Operation::Is(Meaning::Pointer(node.member))
             }
             (b"DeclRefExpr" | b"UnresolvedLookupExpr", name) => Operation::Is(match name {
@@ -74,7 +73,7 @@ impl Expression {
             (b"FieldDecl", _) => Operation::Initialize(node.id),
             (b"CallExpr", _) => Operation::Call,
             (b"ParenExpr" | b"ExprWithCleanups", _) => Operation::Convert,
-            (b"InitListExpr", _) if is_pointer() => Operation::Convert,
+            (b"InitListExpr", _) if node.has_pointer_type() => Operation::Convert,
             (_, b"PointerToBoolean" | b"PointerToIntegral") => Operation::Other,
             (kind, _) if kind.ends_with(b"CastExpr") => Operation::Convert,
             _ => Operation::Other,

@@ -143,17 +143,16 @@ impl Walker {
     fn open_wanted(&mut self, kind_name: &'static [u8], wants: Wants, cursor: &mut Cursor) -> Step<()> {
         let mut fields = Fields { kind: Kind::from_name(kind_name), kind_name, ..Fields::default() };
         fields.finish(cursor, &mut self.locations)?;
-        let mode = match fields.kind {
-            Kind::Lambda => Mode::Lambda,
-            Kind::DeclarationStatement => Mode::Local,
-            _ => Mode::Body { finds_locals: wants.locals },
+        let state = match fields.kind {
+            Kind::Lambda => State::Children(Mode::Lambda),
+            Kind::DeclarationStatement => State::Children(Mode::Local),
+            _ if kind_name.ends_with(b"Operator") && !fields.has_pointer_type() => {
+                State::Skipping(Skipper::new(wants))
+            }
+            _ => State::Children(Mode::Body { finds_locals: wants.locals }),
         };
         if let Some(frame) = self.stack.pop().filter(|_| !fields.is_closed) {
-            self.stack.push(Frame {
-                state: State::Children(mode),
-                expression: Expression::of(&fields),
-                ..frame
-            });
+            self.stack.push(Frame { state, expression: Expression::of(&fields), ..frame });
         }
         Ok(())
     }
@@ -185,12 +184,17 @@ impl Walker {
         let span = DumpSpan { input: 0, start: self.base + cursor.position as u64, end: 0, file, line };
 
         let mut fields = Fields::start(cursor)?;
-        let mut action = mode.action(fields.kind);
+        let (kind, mut action) = (fields.kind, mode.action(fields.kind));
         let is_skipped = matches!(action, Action::Skip { .. });
         let may_hold_code = self.stack.len() < MAX_BODY_DEPTH && may_hold_code(fields.kind);
-        let is_in_body = matches!(mode, Mode::Body { .. });
-        let is_read = !is_skipped
-            || (may_hold_code && (is_in_body || self.locations.provenance() == Provenance::Project));
+        let is_followed = |provenance| match provenance {
+            _ if matches!(mode, Mode::Body { .. }) => true,
+            Provenance::Project => true,
+            // Reading whole bodies there too would take several times as long, so the skipper picks what matters.
+            Provenance::Installed => kind == Kind::MemberInitializer,
+            Provenance::System => false,
+        };
+        let is_read = !is_skipped || (may_hold_code && is_followed(self.locations.provenance()));
         if is_read {
             fields.finish(cursor, &mut self.locations)?;
         }
@@ -199,9 +203,8 @@ impl Walker {
         }
         self.observe(mode, &fields);
 
-        // Reading the whole bodies of installed libraries too would take several times as long.
         let provenance = self.locations.provenance();
-        let is_followed = is_read && (is_in_body || provenance == Provenance::Project);
+        let is_followed = is_read && is_followed(provenance);
         let pass = |finds_locals| {
             if is_followed && may_hold_code {
                 State::Children(Mode::Body { finds_locals })
@@ -216,7 +219,8 @@ impl Walker {
             Action::Leaf { finds_locals } => (true, pass(finds_locals)),
             Action::Skip { finds_locals } => (false, pass(finds_locals)),
         };
-        let expression = if is_followed { Expression::of(&fields) } else { Expression::default() };
+        let is_meant = is_followed || (is_read && provenance == Provenance::Installed);
+        let expression = if is_meant { Expression::of(&fields) } else { Expression::default() };
         let owner = if is_kept { self.add(parent, &fields, span)? } else { parent };
         self.stack.push(Frame { owner, is_kept, state, expression });
         if fields.is_closed {

@@ -131,7 +131,7 @@ impl Resolver<'_> {
             |location: Location| Provenance::of(&self.model[location.file].path) == Provenance::Project;
         if matches!(self.model.shape(field.ty), Type::Pointer(_)) {
             let usage = self.usage(index, may_release);
-            let is_shown = usage.is_indexed || usage.has_new || usage.has_array_new;
+            let is_shown = usage.is_indexed || usage.has_new || usage.has_array_new || usage.has_malloc;
             field.usage = Some(usage).filter(|_| is_shown || node.location.is_some_and(is_read));
         }
         field
