@@ -8,12 +8,12 @@ SHELL := bash
 export PATH := $(TOOLS)/bin:$(PATH):$(HOME)/.cargo/bin
 
 WEB_CRATES := cxxray-page cxxray-wire cxxray-worker
-CXX_FOLDERS := engine/runtime bench/runtime bench/image
-CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp example/monte_carlo/main.cpp) bench/image/main.cpp
+CXX_FOLDERS := engine/runtime bench/runtime bench/image fuzz/runtime.cpp
+CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp example/monte_carlo/main.cpp) bench/image/main.cpp fuzz/runtime.cpp bench/runtime/boost.cpp
 
 .PHONY: run dev build cli site package runtime-facts sample screenshot setup-build setup-test setup-bench \
 	test ci lint build-tests test-rust test-differential test-browser test-compilers test-large test-install \
-	accuracy fuzz bench bench-native bench-live bench-browser bench-runtime bench-image
+	accuracy fuzz bench bench-native bench-live bench-browser bench-runtime bench-image bench-tables
 .NOTPARALLEL:
 
 # Serves the explorer on loopback.
@@ -64,7 +64,7 @@ test-rust: setup-build setup-test
 
 # Compares the engine with compiled C++ on 640 random classes. `make test` does so on 40.
 test-differential: setup-build setup-test
-	CXXRAY_SEEDS="$(or $(SEEDS),$(shell seq -s " " 16))" cargo test --locked -p cxxray-engine --test live differential -- --nocapture
+	CXXRAY_SEEDS="$(or $(SEEDS),$(shell seq -s " " 16))" cargo test --locked -p cxxray-engine --test live -- --nocapture differential evolution
 
 test-browser: site setup-test
 	cargo build --locked -p cxxray
@@ -77,8 +77,8 @@ test-large: site setup-bench
 
 # The exports on more compilers, standards and libraries than `make test` has time for.
 test-compilers: setup-build setup-test
-	scripts/install-packages g++-mingw-w64-x86-64-posix wine wine64
-	cargo test --locked -p cxxray --test export -- --ignored
+	scripts/install-packages g++-mingw-w64-x86-64-posix wine wine64 libstdc++-12-dev-s390x-cross binutils-s390x-linux-gnu qemu-user
+	cargo test --locked --test export --test live -- --ignored
 
 # Tries the package and `cargo install --git` on the example project, outside the checkout.
 test-install: build setup-test
@@ -94,13 +94,20 @@ fuzz: setup-build setup-test
 	scripts/fuzz $(or $(FUZZ_SECONDS),600) $(TARGETS)
 
 # See docs/benchmarks.md.
-bench: bench-live bench-native bench-browser bench-runtime bench-image
+bench: bench-live bench-native bench-browser bench-runtime bench-image bench-tables
 
 bench-runtime: cli setup-test
 	target/release/cxxray export bench/runtime/model.hpp -o target/bench-runtime
 	g++ -std=c++17 -O2 -I target/bench-runtime -I bench/runtime -include io_model.hpp -c bench/runtime/main.cpp -o target/bench-runtime/main.o
-	g++ -std=c++17 -O2 target/bench-runtime/main.o target/bench-runtime/cxxray.cpp -o target/bench-runtime/bench
+	g++ -std=c++17 -O2 -I target/bench-runtime -I bench/runtime -include io_model.hpp -c bench/runtime/boost.cpp -o target/bench-runtime/boost.o
+	g++ -std=c++17 -O2 -c target/bench-runtime/cxxray.cpp -o target/bench-runtime/cxxray.o
+	cd target/bench-runtime && g++ main.o cxxray.o -o bench && g++ boost.o cxxray.o -lboost_serialization -o boost
 	target/bench-runtime/bench
+	target/bench-runtime/boost target/bench-runtime
+
+bench-tables: cli setup-test
+	scripts/install-packages time
+	bench/tables target/release/cxxray target/bench-tables
 
 bench-native: cli setup-bench
 	npm --prefix e2e run bench-native -- "$(abspath $(DUMPS))"

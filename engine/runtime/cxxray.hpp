@@ -8,6 +8,7 @@
 #include "cxxray/error.hpp"
 #include "cxxray/image.hpp"
 #include "cxxray/manager.hpp"
+#include "cxxray/migration.hpp"
 #include "cxxray/ref.hpp"
 #include "cxxray/reflect.hpp"
 #include "cxxray/type.hpp"

@@ -17,12 +17,13 @@ struct Target {
     run: fn(&[u8]),
 }
 
-const TARGETS: [Target; 5] = [
+const TARGETS: [Target; 6] = [
     Target { name: "dump", seeds: models::dump_seeds, run: models::dump },
     Target { name: "type", seeds: models::type_seeds, run: models::type_string },
     Target { name: "archive", seeds: models::archive_seeds, run: models::archive },
     Target { name: "checkpoint", seeds: objects::text_seeds, run: objects::read },
     Target { name: "image", seeds: objects::image_seeds, run: objects::read },
+    Target { name: "binary", seeds: objects::binary_seeds, run: objects::read_binary },
 ];
 
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {

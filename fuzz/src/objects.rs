@@ -36,6 +36,18 @@ pub(crate) fn image_seeds() -> Vec<Vec<u8>> {
     seeds_in(Format::Image)
 }
 
+/// They lack the checksum, which would turn every mutant away.
+pub(crate) fn binary_seeds() -> Vec<Vec<u8>> {
+    seeds_in(Format::Binary).into_iter().map(|file| file[..file.len() - size_of::<u64>()].to_vec()).collect()
+}
+
+pub(crate) fn read_binary(input: &[u8]) {
+    let file = [input, &xxhash_rust::xxh64::xxh64(input, 0).to_le_bytes()].concat();
+    read(&file);
+    OBJECTS.with_borrow_mut(|objects| _ = formats::read_leniently(objects, &file));
+    _ = formats::compare::Checkpoint::read(&file).map(|it| it.differences(&it, Default::default()));
+}
+
 fn seeds_in(format: Format) -> Vec<Vec<u8>> {
     let convert = |checkpoint| {
         OBJECTS.with_borrow_mut(|objects| {

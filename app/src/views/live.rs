@@ -64,11 +64,9 @@ impl Live {
 
     async fn try_act(self, source: Source, act: Act) -> bool {
         let is_selection = matches!(act, Act::Select(_) | Act::SelectAt(_) | Act::Pick(..));
-        let refusal = self
-            .dump
-            .ask(act)
-            .await
-            .unwrap_or_else(|error| Some(Refusal { message: error.to_string(), line: None }));
+        let refusal = self.dump.ask(act).await.unwrap_or_else(|error| {
+            Some(Refusal { message: error.to_string(), line: None, may_skip: false })
+        });
         let is_done = refusal.is_none();
         if !is_selection {
             self.refused.try_set(refusal.map(|refusal| (source.clone(), refusal)));
@@ -82,7 +80,7 @@ impl Live {
     }
 
     fn refuse(self, message: String) {
-        self.refused.try_set(Some((Source::Toolbar, Refusal { message, line: None })));
+        self.refused.try_set(Some((Source::Toolbar, Refusal { message, line: None, may_skip: false })));
     }
 
     fn open(self, bytes: Vec<u8>) {
@@ -132,6 +130,13 @@ pub(super) fn LiveTab(key: String) -> impl IntoView {
             <div class="pane">
                 <Toolbar live=live key=key />
                 {move || live.refusal(&Source::Toolbar).map(explanation)}
+                <Show when=move || live.refusal(&Source::Toolbar).is_some_and(|refusal| refusal.may_skip)>
+                    <div class="toolbar">
+                        <button type="button" on:click=move |_| live.act(Source::Toolbar, Act::OpenTheRest)>
+                            "Open what fits, and list the rest"
+                        </button>
+                    </div>
+                </Show>
                 {move || (!notices.read().is_empty()).then(|| view! {
                     <p class="callout warning" role="status" tabindex="0">{notices.read().join("\n")}</p>
                 })}

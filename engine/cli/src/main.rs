@@ -40,7 +40,7 @@ enum Command {
     Waste(waste::Arguments),
     /// Suggest a better order of members, and show cache lines and what uses a type.
     Advise(advise::Arguments),
-    /// List the types and members that were added, removed, moved or resized.
+    /// List the types and members that were added, removed, moved or resized, or the values in which two checkpoints differ.
     Diff(diff::Arguments),
     /// Count, search, print or draw the nodes of a dump's syntax tree.
     Ast(ast::Arguments),

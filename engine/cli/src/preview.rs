@@ -24,6 +24,9 @@ pub(crate) struct Arguments {
     /// An object that the file uses but does not declare, such as "sim::Rover scout".
     #[arg(long = "extern", value_name = "DECLARATION")]
     externs: Vec<String>,
+    /// Skip and list the values and objects that the types have no place for.
+    #[arg(long)]
+    lenient: bool,
     #[command(flatten)]
     annotations: AnnotationFlag,
     #[command(flatten)]
@@ -36,6 +39,7 @@ enum Format {
     Graph,
     Json,
     Image,
+    Binary,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -48,7 +52,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let create = Command::Create { declaration: declaration.clone() };
         objects.apply(&create).with_context(|| format!("--extern {declaration:?}"))?;
     }
-    for warning in formats::read(&mut objects, &file).with_context(|| name.to_string())? {
+    let restore = if arguments.lenient { formats::read_leniently } else { formats::read };
+    for warning in restore(&mut objects, &file).with_context(|| name.to_string())? {
         eprintln!("cxxray: warning: {name}: {warning}");
     }
     let format = match arguments.format {
@@ -56,6 +61,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         Format::Graph => formats::Format::Graph,
         Format::Json => formats::Format::Json,
         Format::Image => formats::Format::Image,
+        Format::Binary => formats::Format::Binary,
     };
     let written = formats::write(&objects, format)?;
     output::print(|out| out.write_all(&written))

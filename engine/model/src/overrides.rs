@@ -76,7 +76,8 @@ impl Model {
         })
     }
 
-    fn function_type(&self, method: &Method) -> Option<&FunctionType> {
+    /// What a method takes and returns, if that is known.
+    pub fn function_type(&self, method: &Method) -> Option<&FunctionType> {
         match self.shape(method.ty?) {
             Type::Function(function) => Some(function),
             _ => None,

@@ -235,7 +235,7 @@ pub struct Method {
     pub kind: MethodKind,
     /// Its type as the dump spells it, such as `double (int) const`.
     pub signature: String,
-    /// Its resolved type. Only the methods of polymorphic classes have it, to match overrides.
+    /// Its resolved type. The user's own have it, and those of polymorphic classes, to match overrides.
     pub ty: Option<TypeId>,
     /// How many parameters have no default argument.
     pub required_parameters: usize,

@@ -14,11 +14,18 @@ pub enum Format {
     Json,
     /// The load-in-place image.
     Image,
+    /// The binary checkpoint.
+    Binary,
 }
 
 impl Format {
     /// Every format, in the order that the page offers them.
-    pub const ALL: &[Self] = &[Self::Checkpoint, Self::Graph, Self::Json, Self::Image];
+    pub const ALL: &[Self] = &[Self::Checkpoint, Self::Graph, Self::Json, Self::Binary, Self::Image];
+
+    /// Whether a person can type it.
+    pub fn is_text(self) -> bool {
+        !matches!(self, Self::Binary | Self::Image)
+    }
 }
 
 /// Something that the user does to the objects. It is answered with why it was refused, if it was.
@@ -55,6 +62,8 @@ pub enum Act {
         /// Whether it follows other typing in the same text.
         continues: bool,
     },
+    /// Opens what fits of the last file that was refused.
+    OpenTheRest,
     /// Takes back the last change.
     Undo,
     /// Makes it again.
@@ -68,6 +77,8 @@ pub struct Refusal {
     pub message: String,
     /// The line of the file where it lies.
     pub line: Option<String>,
+    /// Whether [`Act::OpenTheRest`] would get past it.
+    pub may_skip: bool,
 }
 
 /// Asks for [`Rows`].

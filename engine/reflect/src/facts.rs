@@ -72,7 +72,11 @@ facts! {
     /// The start of an object graph.
     GRAPH_MAGIC: &str = "cxxray graph";
     /// The version of the graph and of JSON.
-    NESTED_VERSION: u32 = 1;
+    NESTED_VERSION: u32 = 2;
+    /// Starts each line of a checkpoint's catalog.
+    CATALOG_MARK: &str = "// cxxray catalog: ";
+    /// Starts each of a graph's, and is the key of the catalog in JSON.
+    CATALOG_WORD: &str = "catalog";
     /// The storage of a local, in the graph and in JSON.
     LOCAL_WORD: &str = "local";
     /// That of an extern.
@@ -81,6 +85,24 @@ facts! {
     STATIC_WORD: &str = "static";
     /// That of a heap object.
     HEAP_WORD: &str = "heap";
+}
+
+/// Those of the binary checkpoint.
+pub mod binary {
+    facts! {
+        /// Its first bytes.
+        MAGIC: &[u8] = b"\x89cxxbin\n";
+        /// Its version.
+        VERSION: u32 = 1;
+        /// The flag that says that the bytes of its plain unions are those of a big-endian machine.
+        BIG_ENDIAN_UNIONS: u32 = 1;
+        /// A pointer that leads nowhere.
+        NULL_LINK: u64 = 0;
+        /// A C string, which follows.
+        TEXT_LINK: u64 = 1;
+        /// The first object. Each has two numbers, of which the odd one is followed by the rest of a path.
+        FIRST_LINK: u64 = 2;
+    }
 }
 
 /// Those of the load-in-place image.

@@ -10,7 +10,9 @@ namespace cxxray {
 namespace detail {
 class Survey;
 class Plan;
+class Writer;
 struct Edit;
+struct Pairing;
 } // namespace detail
 
 /// The objects to be written. Every pointer in them is known to have a name.
@@ -31,6 +33,7 @@ public:
 
 private:
     friend class ImageAgent;
+    friend class detail::Writer;
 
     detail::Survey* survey_;
 };
@@ -51,10 +54,13 @@ private:
     detail::Edit* owner_ = nullptr;
     const Type* type_ = nullptr;
     const Member* member_ = nullptr;
+    /// What the file says of its type, or null.
+    detail::Pairing* pairing_ = nullptr;
     std::uint32_t index_ = 0;
     std::uint32_t subobject_ = 0;
     /// For a character of the `std::string` here, its index and one.
     std::uint32_t character_ = 0;
+    std::uint8_t part_ = 0;
     bool is_restorable_ = true;
 };
 
@@ -76,7 +82,7 @@ public:
     Place declare(const Type& type, std::string_view name);
     /// A declared or managed object, or a static member.
     std::optional<Place> find(std::string_view name);
-    /// A member, or a base that a pointer is to lead to.
+    /// A member, or a base that a pointer is to lead to. Either may go by a former name.
     std::optional<Place> member(const Place& record, std::string_view name);
     /// An element of a container, tuple or variant, or of what a pointer leads to.
     Place element(const Place& container, std::size_t index);
@@ -102,7 +108,7 @@ public:
     void set_pointer(const Place& pointer, const Place& target, std::size_t offset = 0);
 
 private:
-    friend class TextAgent;
+    friend class detail::Plan;
 
     detail::Plan* plan_;
 };
@@ -119,7 +125,7 @@ public:
 /// The default format: ICG2's text, exact. It reads Trick's classic checkpoints too.
 class TextAgent : public Agent {
 public:
-    /// The marks are two comments, by which a reader tells that a file was cut short.
+    /// The marks are comments, by which a reader tells that a file was cut short, and what types it was written with.
     enum class Marks : std::uint8_t { written, omitted };
 
     TextAgent() = default;
@@ -141,6 +147,13 @@ public:
 
 /// JSON, with `$ref` for pointers. Large integers and numbers that are not finite are strings.
 class JsonAgent : public Agent {
+public:
+    void write(const Snapshot& snapshot, std::ostream& stream) override;
+    void read(std::string_view checkpoint, Changes& changes) override;
+};
+
+/// Compact bytes, which any target can read. Unordered containers iterate afterwards as they did before.
+class BinaryAgent : public Agent {
 public:
     void write(const Snapshot& snapshot, std::ostream& stream) override;
     void read(std::string_view checkpoint, Changes& changes) override;

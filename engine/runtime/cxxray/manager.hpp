@@ -38,7 +38,7 @@ struct Allocation {
 };
 
 struct RestoreOptions {
-    /// Skips, with a warning, each statement about a member that no longer exists or may not be restored.
+    /// Skips, with a warning, each value that has no place in this program, and each object that it does not know.
     bool lenient = false;
     /// A longer file is refused. The default is the most that this can be, and no longer file is written.
     std::size_t max_file_bytes = UINT32_MAX - 1;
@@ -144,7 +144,7 @@ public:
     Audit audit() const;
 
     /// Sets the format of checkpoints. The agent must outlive its use. Without one, the manager writes
-    /// the text format and reads that, the object graph and JSON.
+    /// the text format and reads any of the built-in ones.
     void set_agent(Agent* agent) { agent_ = agent; }
     Agent* agent() const { return agent_; }
     /// Whether a write of everything holds the variables that the exported headers declare. It does unless this says
@@ -165,6 +165,8 @@ public:
 
 private:
     const Allocation& add(std::string_view name, const Type& type, void* address);
+    /// `owner` holds the text, and may be emptied once that has been read.
+    Result restore(std::string_view text, std::string* owner, const RestoreOptions& options);
 
     const Dictionary* dictionary_;
     std::unique_ptr<detail::Allocations> allocations_;

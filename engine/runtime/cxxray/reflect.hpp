@@ -45,7 +45,7 @@ void set_factory(Make make) {
     lifecycle.can_emplace = detail::can_emplace<T>();
     lifecycle.may_throw = true;
     detail::allow_destruction<T>(lifecycle);
-    detail::allow_sharing<T>(detail::open_descriptor<T>());
+    detail::allow_sharing<T>(detail::open_descriptor<T>().internals.class_operations);
     detail::refresh_types();
 }
 
@@ -74,12 +74,10 @@ void register_sequence() {
     detail::ContainerOperations& operations = type.internals.container;
     operations.capacity = Adapter::capacity;
     operations.makes_its_elements = true;
-    operations.size = [](const void* address) -> std::size_t {
-        return Adapter::size(detail::object_at<Container>(address));
-    };
-    operations.resize = [](void* address, std::size_t size) {
-        Adapter::resize(detail::object_at<Container>(address), size);
-    };
+    operations.size =
+        +[](const void* address) -> std::size_t { return Adapter::size(detail::object_at<Container>(address)); };
+    operations.resize =
+        +[](void* address, std::size_t size) { Adapter::resize(detail::object_at<Container>(address), size); };
     operations.list = [](void* address, std::vector<void*>& elements) {
         auto& container = detail::object_at<Container>(address);
         for (std::size_t index = 0, size = Adapter::size(container); index < size; ++index) {

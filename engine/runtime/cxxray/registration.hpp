@@ -3,12 +3,18 @@
 #define CXXRAY_REGISTRATION_HPP
 
 #include "detail/adapters.hpp"
+#include "detail/rows.hpp"
 #include "detail/vacancy.hpp"
-#include "reflect.hpp"
 
 #include <cstddef>
-#include <initializer_list>
-#include <typeinfo>
+
+// A large export may be compiled in so many parts, each in a translation unit of its own.
+#if !defined(CXXRAY_PARTS)
+#define CXXRAY_PARTS 1
+#define CXXRAY_PART 0
+#elif !defined(CXXRAY_PART) || CXXRAY_PART < 0 || CXXRAY_PART >= CXXRAY_PARTS
+#error "With CXXRAY_PARTS, define CXXRAY_PART as a number from 0 to CXXRAY_PARTS - 1."
+#endif
 
 /// A getter and a setter for a public bit-field.
 #define CXXRAY_BIT_FIELD(Record, name)                                                                                 \
@@ -50,12 +56,6 @@ CXXRAY_QUIET_BEGIN
 
 namespace cxxray::registration {
 
-/// The type of a member, with its constness.
-template <class T>
-detail::TemplateArgument declared() {
-    return detail::argument<T>();
-}
-
 // An explicit instantiation may name private members. These carry what it learns out to the tables.
 
 template <class T, std::size_t Offset>
@@ -66,30 +66,26 @@ struct PrivateField {
     static constexpr std::size_t end = Offset + sizeof(std::conditional_t<std::is_reference_v<T>, void*, T>);
 };
 
+template <class... Types>
+struct TypeList;
+
+template <class Types, std::size_t... Offsets>
+struct PrivateFields;
+
+template <class... Types, std::size_t... Offsets>
+struct PrivateFields<TypeList<Types...>, Offsets...> {
+    static constexpr Place places[] = {{&recipe<Types>, Offsets}...};
+};
+
 template <auto Value>
 struct PrivateValue {
     static constexpr auto value = Value;
 };
 
-template <class Enum>
-constexpr std::int64_t number(Enum enumerator) {
-    return static_cast<std::int64_t>(enumerator);
-}
-
 template <auto... Values>
 struct PrivateValues {
-    static constexpr std::int64_t values[] = {number(Values)...};
+    static constexpr std::int64_t values[] = {static_cast<std::int64_t>(Values)...};
 };
-
-/// Whether an aggregate accepts a list that has one initializer more than it had parts.
-template <template <class> class LongerList, class T>
-constexpr bool takes() {
-    if constexpr (std::is_aggregate_v<T>) {
-        return detail::compiles<LongerList, T>;
-    } else {
-        return false;
-    }
-}
 
 template <class T>
 struct Wrapped {
@@ -113,76 +109,31 @@ private:
     std::size_t next_bit_;
 };
 
-/// Adds details to the member that was just registered.
-class MemberTable {
+/// Completes the members of a class that are no plain fields. Each goes by its index in the class's rows.
+class Amendment {
 public:
-    explicit MemberTable(Member& member) : member_(&member) {}
+    explicit Amendment(Type& type) : type_(&type) {}
 
-    MemberTable& access(Access access);
-    MemberTable& units(std::string_view units);
-    MemberTable& description(std::string_view description);
-    MemberTable& length(std::string_view expression);
-    MemberTable& tag(std::string_view sibling);
-    /// Trick's bits: 1 to get, 2 to set, 4 to save and 8 to restore.
-    MemberTable& io(unsigned bits);
-    MemberTable& hidden();
-    MemberTable& read_only();
-    MemberTable& allocator(detail::Allocator allocator);
-    /// Why it seems to lead to an array, and the likely length.
-    MemberTable& seems_array(std::string_view sign, std::string_view count);
-    /// It is in an anonymous union that is saved as bytes.
-    MemberTable& overlapping();
-    /// Its position in the union around it, and that union's tag if it is anonymous.
-    MemberTable& alternative(std::size_t position, std::string_view selector = {});
-
-private:
-    Member* member_;
-};
-
-/// Fills in one class. If an earlier export has done so, this one's table is dropped.
-class RecordTable {
-public:
-    RecordTable(Type& type, std::string_view name);
-
-    void description(std::string_view description);
-    /// It is a union that is trivially copyable and holds no pointer.
-    void saved_as_bytes();
-    /// It has a field, or a base with state, that is not registered.
-    void omits_state();
-    /// One of those that matters to a checkpoint, with the way to tell that it is null or empty.
+    void field(std::size_t index, Place place);
+    void bit_field(std::size_t index, Recipe& type, unsigned width, detail::BitAccess access);
+    void bit_field(std::size_t index, Recipe& type, unsigned width, std::size_t bit_offset);
+    /// Something that is not registered and matters to a checkpoint, with the way to tell that it is null or empty.
     void unsaved(detail::Unsaved unsaved, bool (*is_vacant)(const void*) = nullptr, std::size_t offset = 0);
-    /// Its table lists every field, each at its natural alignment. The argument tells if the compiler knows of more.
-    void has_no_other_members(bool takes_more_initializers);
-    MemberTable field(std::string_view name, detail::TemplateArgument declared, std::size_t offset);
-    MemberTable bit_field(std::string_view name, detail::TemplateArgument declared, unsigned width,
-                          detail::BitAccess access);
-    MemberTable bit_field(std::string_view name, detail::TemplateArgument declared, unsigned width,
-                          std::size_t bit_offset);
-    void methods(std::initializer_list<Method> methods);
-
-    template <class Derived, class Parent>
-    void base(Access access, bool is_virtual) {
-        // Only a C-style cast reaches a private base.
-        const auto upcast = [](void* derived) -> void* { return (Parent*)static_cast<Derived*>(derived); };
-        add_base({&detail::descriptor<Parent>(), access, is_virtual, upcast});
-    }
 
     template <class T>
-    MemberTable static_member(std::string_view name, T* address) {
-        return static_member(name, declared<T>(), detail::address_of(*address));
+    void static_member(std::size_t index, T* address) {
+        typed(index, recipe<T>).static_address = detail::address_of(*address);
     }
 
     /// A constant that may have no definition, and so no address.
     template <class T>
-    MemberTable constant(std::string_view name, T value) {
-        return constant(name, declared<const T>(), &value, sizeof value);
+    void constant(std::size_t index, T value) {
+        typed(index, recipe<const T>).static_address = keep(&value, sizeof value);
     }
 
 private:
-    void add_base(const Base& base);
-    Member& add(std::string_view name, detail::TemplateArgument declared);
-    MemberTable static_member(std::string_view name, detail::TemplateArgument declared, void* address);
-    MemberTable constant(std::string_view name, detail::TemplateArgument declared, const void* value, std::size_t size);
+    Member& typed(std::size_t index, Recipe& type);
+    static void* keep(const void* value, std::size_t size);
 
     Type* type_;
 };
@@ -196,61 +147,10 @@ std::size_t base_offset() {
            address; // NOLINT(performance-no-int-to-ptr)
 }
 
-template <class T>
-void set_class_operations(detail::ClassOperations& operations) {
-    operations.is_final = std::is_final_v<T>;
-#if defined(__cpp_rtti)
-    if constexpr (std::is_polymorphic_v<T>) {
-        operations.most_derived = [](void* address, const void** type_info) {
-            T* object = static_cast<T*>(address);
-            *type_info = &typeid(*object);
-            return dynamic_cast<void*>(object);
-        };
-        // The type_info of T itself may be hidden in a library, or missing from it.
-        operations.wrapped_name = typeid(Wrapped<T>).name();
-    }
-#endif
-}
-
-void alias(std::string_view name, const Type& type);
-
-template <class T, bool MayConstruct = true>
-RecordTable record(std::string_view name) {
-    Type& type = detail::open_descriptor<T>();
-    const bool is_new = type.kind == Kind::opaque;
-    RecordTable table(is_new ? type : detail::new_type(), name);
-    if (!is_new) {
-        return table;
-    }
-    alias(name, type);
-    detail::set_size<T>(type, Kind::record);
-    type.is_union = std::is_union_v<T>;
-    type.is_abstract = std::is_abstract_v<T>;
-    type.is_polymorphic = std::is_polymorphic_v<T>;
-    set_class_operations<T>(type.internals.class_operations);
-    if constexpr (MayConstruct && may_construct<T>) {
-        detail::set_lifecycle<T>(type);
-        type.internals.lifecycle.may_throw = !std::is_nothrow_default_constructible_v<T>;
-        if constexpr (detail::has_default_constructor<T>) {
-            detail::allow_sharing<T>(type);
-        }
-    }
-    return table;
-}
-
-void enumeration(Type& type, const Type& underlying, std::string_view name, std::string_view description,
-                 std::initializer_list<Enumerator> enumerators);
-
-template <class T>
-void enumeration(std::string_view name, std::string_view description, std::initializer_list<Enumerator> enumerators) {
-    const Type& underlying = detail::descriptor<std::underlying_type_t<T>>();
-    enumeration(detail::open_descriptor<T>(), underlying, name, description, enumerators);
-}
-
-template <class T>
-void alias(std::string_view name) {
-    alias(name, detail::descriptor<T>());
-}
+/// These fill in descriptors. One that an earlier export has filled in is left as it is.
+void add(Rows<RecordRow> records);
+void add(Rows<EnumRow> enums);
+void add(Rows<AliasRow> aliases);
 
 /// Makes a type one of `Kind::adapted`, unless an earlier export has done so.
 bool start_adapting(Type& type, std::string_view name);
@@ -277,12 +177,19 @@ Type* open_adapted(std::string_view name) {
     return &type;
 }
 
+template <class With>
+using TickOf = typename With::Tick;
+
 template <class T, class With>
 void adapt(std::string_view name) {
     using Plain = typename With::Plain;
     if (Type* type = open_adapted<T>(name)) {
         detail::Adaptation& adaptation = type->internals.adaptation;
         set_plain<Plain>(adaptation);
+        if constexpr (detail::compiles<TickOf, With>) {
+            adaptation.tick_numerator = With::Tick::num;
+            adaptation.tick_denominator = With::Tick::den;
+        }
         adaptation.save = [](const Type& /*type*/, const void* object) -> void* {
             return new Plain(With::save(detail::object_at<const T>(object)));
         };
@@ -305,19 +212,19 @@ void function(std::string_view name, Pointer address) {
 }
 
 /// A variable at namespace scope. It is dropped if it has no address, or if an earlier export has it.
-MemberTable variable(std::string_view name, detail::TemplateArgument declared, void* address, bool is_state);
+void variable(const MemberRow& row, void* address, bool is_state);
 
 template <class T>
-MemberTable variable(std::string_view name, T* address, bool is_state) {
-    return variable(name, declared<T>(), detail::unqualified(address), is_state);
+void variable(const char* name, T* address, bool is_state, const Notes& notes) {
+    variable({name, {&recipe<T>}, Access::public_access, &notes}, detail::unqualified(address), is_state);
 }
 
 void unsaved_variable(detail::Unsaved unsaved, bool (*is_vacant)(const void*) = nullptr,
                       const volatile void* address = nullptr);
 
-/// Adds an export's tables to the program's list, once for each `id`.
+/// Adds an export's tables to the program's list, once for each `id` and part.
 struct Export {
-    Export(std::string_view id, void (*tables)());
+    Export(std::string_view id, void (*tables)(), int part, int parts);
 };
 
 } // namespace cxxray::registration

@@ -61,6 +61,8 @@ struct Annotations {
     Io io;
     bool is_hidden = false;
     bool is_read_only = false;
+    /// The names that older files may give it, each followed by a `;`.
+    std::string_view former_names;
 };
 
 /// A data member, as its class declares it.
@@ -116,6 +118,8 @@ struct Enumerator {
     std::string_view name;
     /// Unsigned values above the signed range wrap around.
     std::int64_t value = 0;
+    /// As in `Annotations`.
+    std::string_view former_names = {}; // NOLINT(readability-redundant-member-init): lets a list leave it out.
 };
 
 struct Method {
@@ -133,6 +137,8 @@ struct Type {
     std::size_t size = 0;
     std::size_t alignment = 1;
     std::string_view description;
+    /// Of a class or enum, in full. They are listed as in `Annotations`.
+    std::string_view former_names;
 
     /// Of an integer or enum.
     bool is_signed = false;

@@ -5,6 +5,7 @@
 #include "adapters.cpp"
 #include "check.cpp"
 #include "classes.cpp"
+#include "evolution.cpp"
 #include "files.cpp"
 #include "formats.cpp"
 #include "icg2.cpp"

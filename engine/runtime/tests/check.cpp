@@ -74,18 +74,20 @@ std::string refusal(cxxray::Manager& manager, std::string_view text) {
     return result.message();
 }
 
-const std::array<cxxray::Agent*, 3>& agents() {
+const std::array<cxxray::Agent*, 4>& agents() {
     static cxxray::TextAgent text;
     static cxxray::GraphAgent graph;
     static cxxray::JsonAgent json;
-    static const std::array<cxxray::Agent*, 3> all = {&text, &graph, &json};
+    static cxxray::BinaryAgent binary;
+    static const std::array<cxxray::Agent*, 4> all = {&text, &graph, &json, &binary};
     return all;
 }
 
 void round_trip(const cxxray::Type& type, const std::function<void(void*)>& fill,
                 const std::function<void(void*)>& verify) {
     cxxray::ImageAgent image_agent;
-    for (cxxray::Agent* agent : {agents()[0], agents()[1], agents()[2], static_cast<cxxray::Agent*>(&image_agent)}) {
+    for (cxxray::Agent* agent :
+         {agents()[0], agents()[1], agents()[2], agents()[3], static_cast<cxxray::Agent*>(&image_agent)}) {
         cxxray::Manager source;
         const cxxray::Allocation& filled = source.declare(type, "value");
         fill(filled.address);

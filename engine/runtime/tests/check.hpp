@@ -26,8 +26,8 @@ void restore(cxxray::Manager& manager, std::string_view text);
 /// The message with which a restore is refused. It checks that nothing has changed.
 std::string refusal(cxxray::Manager& manager, std::string_view text);
 
-/// One agent of each built-in format.
-const std::array<cxxray::Agent*, 3>& agents();
+/// One agent of each built-in format but the image. The binary one is last.
+const std::array<cxxray::Agent*, 4>& agents();
 
 void round_trip(const cxxray::Type& type, const std::function<void(void*)>& fill,
                 const std::function<void(void*)>& verify);

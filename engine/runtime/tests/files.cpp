@@ -16,10 +16,11 @@ TEST(a_file_that_is_cut_at_any_byte_is_refused) {
         "// cxxray checkpoint ends here", 123456, {123456.75, -1e-7}, &source.create<double>()};
     source.create<plant::Tank>("tank").log = {1, 2, 3};
     cxxray::ImageAgent image;
-    for (cxxray::Agent* agent : {agents()[0], agents()[1], agents()[2], static_cast<cxxray::Agent*>(&image)}) {
+    for (cxxray::Agent* agent :
+         {agents()[0], agents()[1], agents()[2], agents()[3], static_cast<cxxray::Agent*>(&image)}) {
         const std::string file = written(source, agent);
         // The last line end of a text holds nothing.
-        const std::size_t needed = file.size() - (agent == &image ? 0 : 1);
+        const std::size_t needed = file.size() - (agent == &image || agent == agents()[3] ? 0 : 1);
         for (std::size_t length = 0; length <= file.size(); ++length) {
             cxxray::Manager target;
             CHECK(static_cast<bool>(target.restore_text(file.substr(0, length))) == (length >= needed));

@@ -57,9 +57,23 @@ std::string replaced(std::string_view whole, std::string_view part, std::string_
     return std::string(whole).replace(whole.find(part), part.size(), with);
 }
 
+/// The catalog of those objects, with text around each entry.
+std::string catalog(const std::string& before, const std::string& between, bool escapes = false) {
+    std::string entries = before + R"(type "double[2]": array(2, float64))" + between + before + "object total: int64" +
+                          between + before +
+                          R"(class "Car" {name: string; id: int32; laps: list(float64); gain: pointer(float64)})";
+    return escapes ? replaced(replaced(entries, R"("double[2]")", R"(\"double[2]\")"), R"("Car")", R"(\"Car\")")
+                   : entries;
+}
+
 TEST(each_format_reads_into_each_other) {
-    const std::string marked = "// cxxray checkpoint 2\n" + std::string(text) + "// cxxray checkpoint ends here\n";
-    for (const std::string_view sample : {text, std::string_view(marked), graph, json}) {
+    const std::string marked = "// cxxray checkpoint 2\n" + std::string(text) + catalog("// cxxray catalog: ", "\n") +
+                               "\n// cxxray checkpoint ends here\n";
+    const std::string graph_2 =
+        replaced(replaced(graph, "graph 1", "graph 2"), "end\n", catalog("catalog ", "\n") + "\nend\n");
+    const std::string json_2 = replaced(replaced(json, ": 1,", ": 2,"), "  ]\n}",
+                                        "  ],\n  \"catalog\": [\n" + catalog("    \"", "\",\n", true) + "\"\n  ]\n}");
+    for (const std::string_view sample : std::array<std::string_view, 6>{text, marked, graph, graph_2, json, json_2}) {
         std::string with_carriage_returns(sample);
         std::replace(with_carriage_returns.begin(), with_carriage_returns.end(), '\n', '\r');
         for (const std::string& file : {std::string(sample), as_windows_saves(sample), with_carriage_returns}) {
@@ -69,8 +83,8 @@ TEST(each_format_reads_into_each_other) {
             restore(manager, file);
             CHECK(total == 9007199254740993 && *named<Car>(manager, "car").gain == 2.5e-07);
             CHECK_TEXT(written(manager, agents()[0]), marked);
-            CHECK_TEXT(written(manager, agents()[1]), graph);
-            CHECK_TEXT(written(manager, agents()[2]), json);
+            CHECK_TEXT(written(manager, agents()[1]), graph_2);
+            CHECK_TEXT(written(manager, agents()[2]), json_2);
         }
     }
 }
@@ -91,13 +105,15 @@ TEST(bad_graphs_and_json_are_refused_with_their_place) {
     const auto refused = [&](std::string_view sample, std::string_view part, std::string_view with) {
         return refusal(manager, replaced(sample, part, with));
     };
-    CHECK_HAS(refused(graph, "graph 1", "graph 2"), "version 1 of the format, not 2");
+    CHECK_HAS(refused(graph, "graph 1", "graph 3"), "versions 1 to 2 of the format, not 3");
     CHECK_HAS(refused(graph, "end\n", ""), "'end' as the last word");
     CHECK_HAS(refused(graph, "id=7", "id=x"), "line 2, column 37: car.id: 'x' is not a value of type int");
     CHECK_HAS(refused(graph, "#2[1]", "#9[1]"), "car.gain: no object has the number");
-    CHECK_HAS(refused(graph, "[1 2.5e-07]", "[1]"),
-              "line 3, column 22: trick_local_0: double[2] has 2 elements, not 1");
-    CHECK_HAS(refused(graph, "long long", "int"), "total: its type is long long, not 'int'");
+    const std::string described = replaced(graph, "end\n", catalog("catalog ", "\n") + "\nend\n");
+    CHECK_HAS(refused(described, "[1 2.5e-07]", "[1]"),
+              "line 3, column 22: trick_local_0: the file's array(2, float64) has 2 elements, not 1");
+    CHECK_HAS(refused(described, "int64", "int65"), "catalog of types is damaged: 'int65' is no kind of type");
+    CHECK_HAS(refused(graph, "[1 2.5e-07]", "[1 2 3]"), "trick_local_0 will have 2 elements");
     CHECK_HAS(refused(json, "\"cxxray\": 1", "\"cxxray\": 3"), "not 3");
     CHECK_HAS(refused(json, "\"id\": 7", "\"id\": [7]"), "line 6, column 13: car.id: a list does not suit");
     CHECK_HAS(refused(json, "\"total\"", "\"sum\""), "sum: the manager knows no extern");

@@ -92,7 +92,9 @@ fn what_is_set_goes_to_the_side_file_and_counts_at_once() {
         "plant::Tank::log // trick_chkpnt_io(*i)\nplant::Tank::size // trick_units(ft) [ReadOnly]\n"
     );
     assert_eq!(page.row("tank.size").note, "ft · read-only");
-    assert!(page.checkpoint().ends_with("tank.size = 2 ;\n// cxxray checkpoint ends here\n"));
+    assert!(
+        page.checkpoint().split("// cxxray catalog").next().unwrap().trim_end().ends_with("tank.size = 2 ;")
+    );
 
     set(&mut page, "plant::Tank", "log", |notes| notes.is_saved = true).unwrap();
     assert!(!member(&mut page, "plant::Tank", "log").is_set_here);

@@ -4,16 +4,19 @@ use cxxray_reflect::formats::{self, Format, Source};
 
 use crate::support::{CHECKPOINT, KINDS, UNMARKED_CHECKPOINT, text};
 
-const GRAPH: &str = include_str!("samples/kinds.graph");
-const JSON: &str = include_str!("samples/kinds.json");
+const RELEASED: [&str; 3] =
+    [UNMARKED_CHECKPOINT, include_str!("samples/kinds.graph"), include_str!("samples/kinds.json")];
+const GRAPH: &str = include_str!("samples/kinds-2.graph");
+const JSON: &str = include_str!("samples/kinds-2.json");
+pub(crate) const BINARY: &[u8] = include_bytes!("samples/kinds.bin");
 pub(crate) const SAMPLES: [(Format, &str); 3] =
     [(Format::Checkpoint, CHECKPOINT), (Format::Graph, GRAPH), (Format::Json, JSON)];
 
 #[test]
 fn each_sample_reads_and_gives_every_other() {
     let mut objects = KINDS.objects();
-    for source in [UNMARKED_CHECKPOINT, CHECKPOINT, GRAPH, JSON] {
-        assert_eq!(formats::read(&mut objects, source.as_bytes()), Ok(Vec::new()));
+    for source in RELEASED.into_iter().chain([CHECKPOINT, GRAPH, JSON]).map(str::as_bytes).chain([BINARY]) {
+        assert_eq!(formats::read(&mut objects, source), Ok(Vec::new()));
         for (format, expected) in SAMPLES {
             assert_eq!(text(&objects, format), expected);
         }
@@ -61,8 +64,8 @@ pub(crate) fn bad_files() -> Vec<(String, &'static str)> {
         (tank("Pump p ;"), "line 2, column 1: the dump has no type named `Pump`"),
         (tank("int t ;"), "line 2, column 1: there is already an object named `t`"),
         (json("\n\"value\": {\"log\": [x]}"), "line 2, column 19: t.log[0]: expected a whole number"),
-        (r#"{"cxxray": 2}"#.into(), "line 1, column 12: expected version 1 of the format"),
-        ("cxxray graph 2\nend\n".into(), "line 1, column 14: expected version 1 of the format"),
+        (r#"{"cxxray": 3}"#.into(), "line 1, column 12: expected version 1 or 2 of the format"),
+        ("cxxray graph 3\nend\n".into(), "line 1, column 14: expected version 1 or 2 of the format"),
         (
             "cxxray graph 1\n#1 local p (int *) #2\nend\n".into(),
             "line 2, column 20: p: there is no object named `#2`",
@@ -84,7 +87,9 @@ fn a_file_that_is_cut_at_any_byte_is_refused() {
     formats::read(&mut objects, CHECKPOINT.as_bytes()).unwrap();
     let image = formats::write(&objects, Format::Image).unwrap();
     // The last line end holds nothing.
-    for file in SAMPLES.map(|(_, sample)| sample.trim_end().as_bytes()).into_iter().chain([&image[..]]) {
+    for file in
+        SAMPLES.map(|(_, sample)| sample.trim_end().as_bytes()).into_iter().chain([&image[..], BINARY])
+    {
         for length in 0..file.len() {
             assert!(
                 formats::read(&mut objects, &file[..length]).is_err(),

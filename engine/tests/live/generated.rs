@@ -54,10 +54,11 @@ fn constants() -> Header {
         };
         facts.iter().map(line).collect()
     };
-    let (general, image) = (declare(facts::ALL), declare(facts::image::ALL));
+    let [general, binary, image] = [facts::ALL, facts::binary::ALL, facts::image::ALL].map(declare);
     let check = "(modernize-raw-string-literal)";
     let body = format!(
-        "// NOLINTBEGIN{check}\n{general}\nnamespace image {{\n{image}}} // namespace image\n// NOLINTEND{check}\n"
+        "// NOLINTBEGIN{check}\n{general}\nnamespace binary {{\n{binary}}} // namespace binary\n\n\
+         namespace image {{\n{image}}} // namespace image\n// NOLINTEND{check}\n"
     );
     header("detail/facts.hpp", "reflect/src/facts.rs", &["cstddef", "cstdint", "string_view"], &body)
 }

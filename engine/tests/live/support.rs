@@ -1,23 +1,22 @@
 //! The types of `samples/kinds.hpp`, and an editor driven as the page drives it.
 
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use cxxray_engine::layout::{Layouts, Settings, Target};
 use cxxray_engine::model::{Decl, Model};
 use cxxray_explorer::editor::Editor;
+use cxxray_export::bundle::{Bundle, Options};
 use cxxray_protocol::live::{self, Act, Button, Control, Row, Rows};
 use cxxray_reflect::formats::{self, Format};
 use cxxray_reflect::objects::{Dictionary, Objects};
-use cxxray_reflect::schema::SideFile;
-use cxxray_testkit::Clang;
+use cxxray_reflect::schema::{Schema, Selection, SideFile};
+use cxxray_testkit::{Clang, Compiler};
 
 /// As the first release wrote it, with no marks.
 pub(crate) const UNMARKED_CHECKPOINT: &str = include_str!("samples/kinds.chkpnt");
-pub(crate) const CHECKPOINT: &str = concat!(
-    "// cxxray checkpoint 2\n",
-    include_str!("samples/kinds.chkpnt"),
-    "// cxxray checkpoint ends here\n"
-);
+pub(crate) const CHECKPOINT: &str = include_str!("samples/kinds-2.chkpnt");
 
 pub(crate) static KINDS: LazyLock<Types> = LazyLock::new(|| Types::of(include_str!("samples/kinds.hpp")));
 
@@ -57,6 +56,23 @@ impl Types {
 
 pub(crate) fn text(objects: &Objects, format: Format) -> String {
     String::from_utf8(formats::write(objects, format).unwrap()).unwrap()
+}
+
+/// Writes an export of `header` to `folder/bundle`, and builds `main` on it.
+pub(crate) fn build(folder: &Path, header: &str, main: &str, compiler: &Compiler) -> (Types, PathBuf) {
+    let folder = folder.join("bundle");
+    let write = |name: &str, text: &str| {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), text).unwrap();
+    };
+    write("model.hpp", header);
+    write("probe.hpp", include_str!("differential/probe.hpp"));
+    write("main.cpp", main);
+    let types = Types::from_dump(&Clang::default().dump_header(&folder.join("model.hpp")));
+    let schema = Schema::new(&types.model, &Selection::default(), &SideFile::default()).unwrap();
+    let bundle = Bundle::new(&types.model, &schema, &Options::default()).unwrap();
+    bundle.files.iter().for_each(|file| write(&file.path, &file.text));
+    (types, compiler.build(&folder, &[Path::new("main.cpp")], ""))
 }
 
 /// Asserts that a checkpoint has each of these statements.

@@ -27,6 +27,7 @@ fn title(format: Format) -> &'static str {
         Format::Checkpoint => "Checkpoint",
         Format::Graph => "Object graph",
         Format::Json => "JSON",
+        Format::Binary => "Binary",
         Format::Image => "Load-in-place",
     }
 }
@@ -48,7 +49,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
                 aria-pressed=move || (format.get() == offered && mode.get() != Mode::Picture).to_string()
                 on:click=move |_| {
                     format.set(offered);
-                    if mode.get() == Mode::Picture || offered == Format::Image {
+                    if mode.get() == Mode::Picture || !offered.is_text() {
                         mode.set(Mode::Reading);
                     }
                 }
@@ -78,7 +79,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
     let text = move || async move {
         let bytes = write().await?.bytes;
         match format.try_get_untracked()? {
-            Format::Image => Some(as_initializer(&bytes)),
+            Format::Image | Format::Binary => Some(as_initializer(&bytes)),
             _ => String::from_utf8(bytes).ok(),
         }
     };
@@ -101,7 +102,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
             }}
             <div class="toolbar" hidden=move || mode.get() == Mode::Picture>
                 <span class="muted spacer hint">{hint}</span>
-                <Show when=move || format.get() != Format::Image>{mode_button("Edit text", Mode::Typing)}</Show>
+                <Show when=move || format.get().is_text()>{mode_button("Edit text", Mode::Typing)}</Show>
                 {copy_button("Copy", text)}
                 <button type="button" on:click=save>"Download"</button>
             </div>

@@ -1,5 +1,6 @@
 //! The command line, run as users run it.
 
+mod checkpoints;
 mod cmake;
 mod inputs;
 mod links;

@@ -184,3 +184,25 @@ fn tricks_file_directives_apply_with_sources() {
     let report = scratch.export(&all, &["--sources"]);
     assert_eq!([omitting(&report, "x"), omitting(&report, "y")], ["ABEFG", "ABEFGHI"]);
 }
+
+#[test]
+fn a_large_export_compiles_in_parts() {
+    let scratch = Project::new("");
+    let classes =
+        (1..=150).map(|it| format!("struct C{it} {{ Level level = high; C{}* next = nullptr; }};\n", it - 1));
+    scratch.export_source(
+        "model.hpp",
+        &format!("enum Level {{ low, high }}; struct C0 {{}};\n{}", String::from_iter(classes)),
+    );
+    for part in [0, 1] {
+        let source =
+            format!("#define CXXRAY_PARTS 2\n#define CXXRAY_PART {part}\n#include \"io_model.hpp\"\n");
+        scratch.clang.write(&format!("bundle/part{part}.cpp"), source);
+    }
+    let main = r#"#include "cxxray.hpp"
+        #include <iostream>
+        int main() { cxxray::Manager manager; std::cout << manager.restore_text("C150 a; C1 b;").message() << manager.ref("a.level").text(); }"#;
+    scratch.clang.write("bundle/main.cpp", main);
+    let sources = ["main.cpp", "part1.cpp", "part0.cpp"].map(Path::new);
+    assert_eq!(run(&mut Command::new(Compiler::clang().build(&scratch.bundle(), &sources, "-I.."))), "high");
+}

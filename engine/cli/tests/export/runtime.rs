@@ -15,9 +15,17 @@ fn passes(compiler: &Compiler, dump_flags: &str) {
     let report =
         scratch.export(&tests.join("models/all.hpp"), &["--annotations", &side_file.to_string_lossy()]);
     let omitted: Vec<&str> = report.lines().filter(|line| line.starts_with("omitted")).collect();
-    let meant = ["Annotated::handle", "::callback", "Listener::mutex", "Fragile::budget", "Counted::alive"];
+    let meant = [
+        "Annotated::handle",
+        "::callback",
+        "Listener::mutex",
+        "Fragile::budget",
+        "Counted::alive",
+        "Counted::limit",
+        "Pooled::blocks",
+    ];
     let is_meant = |line: &&str| meant.iter().any(|member| line.contains(member));
-    assert!(omitted.len() == 6 && omitted.iter().all(is_meant), "{report}");
+    assert!(omitted.len() == 9 && omitted.iter().all(is_meant), "{report}");
 
     let tables = scratch.clang.write("tables.cpp", "#include \"io_all.hpp\"\n");
     let flags = format!("-I{}", tests.join("models").display());

@@ -136,6 +136,7 @@ fn annotations_of(notes: Notes, current: &Annotations) -> Result<Annotations, Er
     let input = current.io.input || !notes.is_read_only;
     Ok(Annotations {
         allocator: current.allocator.clone(),
+        former_names: current.former_names.clone(),
         units,
         description: words(&notes.description),
         io: Io { input, save: notes.is_saved, restore: notes.is_restored, ..current.io },

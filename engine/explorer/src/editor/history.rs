@@ -1,6 +1,6 @@
 //! The changes so far, which can be taken back, made again and stored.
 
-use cxxray_reflect::formats::{self, ReadError, Source};
+use cxxray_reflect::formats::{self, Format, ReadError, Source};
 use cxxray_reflect::objects::{Command, Objects, Problem, Snapshot, Storage};
 
 /// Undoing a change older than this many makes the objects again from the start.
@@ -72,6 +72,23 @@ impl History {
         let warnings = formats::read(objects, file).inspect_err(|_| objects.revert(now.clone()))?;
         self.done.pop_if(|_| earlier.is_some());
         self.record(objects, Change::Open(file.to_vec()), warnings, earlier.unwrap_or(now));
+        Ok(())
+    }
+
+    pub(super) fn may_open_leniently(&self, objects: &mut Objects, file: &[u8]) -> bool {
+        let before = objects.snapshot();
+        let has_objects = formats::read_leniently(objects, file).is_ok() && objects.iter().next().is_some();
+        objects.revert(before);
+        has_objects
+    }
+
+    /// What is left of the file is recorded, so that making the objects again needs no leniency.
+    pub(super) fn open_leniently(&mut self, objects: &mut Objects, file: &[u8]) -> Result<(), String> {
+        let before = objects.snapshot();
+        let warnings = formats::read_leniently(objects, file).map_err(|error| error.to_string())?;
+        let rest = formats::write(objects, Format::Graph).inspect_err(|_| objects.revert(before.clone()));
+        self.record(objects, Change::Open(rest.map_err(|error| error.to_string())?), warnings, before);
+        self.is_typing = false;
         Ok(())
     }
 

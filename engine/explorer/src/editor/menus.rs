@@ -69,7 +69,7 @@ fn pointer_options(objects: &Objects, node: Node, length: Option<u64>) -> Vec<St
         let dictionary = node.dictionary;
         let declare =
             |ty, declarator: &str| format!("{NEW}{}", dictionary.schema.declaration(ty, declarator));
-        let types = dictionary.concrete_types(pointer.target).into_iter().take(MAX_OPTIONS);
+        let types = dictionary.concrete_types(pointer.target).take(MAX_OPTIONS);
         if length.is_some() || pointer.ownership == Ownership::UniqueArray {
             let dimension = format!("[{}]", length.unwrap_or(1).max(1));
             options.extend(types.filter(|&ty| ty == pointer.target).map(|ty| declare(ty, &dimension)));

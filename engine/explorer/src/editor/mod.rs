@@ -37,6 +37,8 @@ pub struct Editor {
     side_file: SideFile,
     preview: Option<preview::Rendering>,
     image: Option<image::Rendering>,
+    /// The last file that was refused, if a part of it can be opened.
+    refused_file: Option<Vec<u8>>,
 }
 
 impl Editor {
@@ -51,6 +53,7 @@ impl Editor {
             side_file,
             preview: None,
             image: None,
+            refused_file: None,
         }
     }
 
@@ -104,9 +107,23 @@ impl Editor {
             Act::SelectAt(index) => self.selected = self.rows(index..index + 1).rows.pop().map(|row| row.id),
             Act::Pick(format, offset) => self.pick(format, offset),
             Act::Open { bytes, continues } => {
-                self.history.open(&mut self.objects, &bytes, continues).map_err(|error| Refusal {
-                    message: error.to_string(),
-                    line: Some(error.excerpt).filter(|line| !line.is_empty()),
+                if let Err(error) = self.history.open(&mut self.objects, &bytes, continues) {
+                    let may_skip = !continues && self.history.may_open_leniently(&mut self.objects, &bytes);
+                    self.refused_file = may_skip.then_some(bytes);
+                    return Err(Refusal {
+                        message: error.to_string(),
+                        line: Some(error.excerpt).filter(|line| !line.is_empty()),
+                        may_skip,
+                    });
+                }
+                self.expand_if_few();
+            }
+            Act::OpenTheRest => {
+                let file = self.refused_file.take().unwrap_or_default();
+                self.history.open_leniently(&mut self.objects, &file).map_err(|message| Refusal {
+                    message,
+                    line: None,
+                    may_skip: false,
                 })?;
                 self.expand_if_few();
             }
@@ -248,5 +265,5 @@ impl Editor {
 }
 
 fn refusal(cause: impl ToString) -> Refusal {
-    Refusal { message: cause.to_string(), line: None }
+    Refusal { message: cause.to_string(), line: None, may_skip: false }
 }

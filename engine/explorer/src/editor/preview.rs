@@ -18,6 +18,8 @@ const COLUMNS: usize = 64;
 /// A statement is broken only to keep a huge string from one line.
 const STATEMENT_COLUMNS: usize = 1000;
 
+const BYTES_PER_LINE: usize = 16;
+
 /// The preview in one format, until the objects or the selection change.
 pub(super) struct Rendering {
     format: Format,
@@ -41,6 +43,7 @@ fn file_format(format: live::Format) -> Format {
         live::Format::Graph => Format::Graph,
         live::Format::Json => Format::Json,
         live::Format::Image => Format::Image,
+        live::Format::Binary => Format::Binary,
     }
 }
 
@@ -51,6 +54,10 @@ impl Editor {
             return self.image_preview(range);
         }
         let rendering = match self.preview.take().filter(|it| it.format == file_format(format)) {
+            // Any change also changes the checksum.
+            Some(rendering) if rendering.is_mark_outdated && format == live::Format::Binary => {
+                self.render(Format::Binary)
+            }
             Some(rendering) if rendering.is_mark_outdated => self.update(rendering),
             Some(rendering) => Ok(rendering),
             None => self.render(file_format(format)),
@@ -76,6 +83,7 @@ impl Editor {
             live::Format::Graph => "graph",
             live::Format::Json => "json",
             live::Format::Image => "image",
+            live::Format::Binary => "bin",
         };
         let stem = self.objects.roster().entries.first().map_or("objects", |entry| &entry.1);
         Ok(ObjectsFile {
@@ -91,7 +99,10 @@ impl Editor {
     fn render(&self, format: Format) -> Result<Rendering, WriteError> {
         let (selected, is_whole) = (self.selected_place(), self.is_shown_whole());
         let (bytes, mark, marked) = self.write_marked(format, extent(is_whole, selected.as_ref()))?;
-        let line_starts = line_starts(&bytes, 0, columns(format)).collect();
+        let line_starts = match format {
+            Format::Binary => (0..bytes.len()).step_by(BYTES_PER_LINE).collect(),
+            _ => line_starts(&bytes, 0, columns(format)).collect(),
+        };
         let sizes = if is_whole { self.sizes(format, bytes.len()) } else { Vec::new() };
         Ok(Rendering { format, bytes, line_starts, mark, marked, is_mark_outdated: false, sizes, is_whole })
     }
@@ -178,9 +189,26 @@ impl Rendering {
         }
     }
 
+    /// Each byte in hexadecimal, and then those that are letters.
+    fn hex_line(&self, range: Range<usize>) -> Line {
+        let run = |text, offset, ink, is_marked| Run { text, offset, ink, is_marked, title: String::new() };
+        let bytes = range
+            .clone()
+            .map(|at| run(format!("{:02x} ", self.bytes[at]), at, Ink::Text, self.mark.contains(&at)));
+        let letters: String = self.bytes[range.clone()]
+            .iter()
+            .map(|&it| if it.is_ascii_graphic() { it.into() } else { '·' })
+            .collect();
+        let gap = " ".repeat(3 * (BYTES_PER_LINE - range.len()) + 1);
+        bytes.chain([run(gap + &letters, range.start, Ink::Muted, false)]).collect()
+    }
+
     fn line(&self, index: usize) -> Line {
         let start = self.line_starts[index];
         let end = self.line_starts.get(index + 1).copied().unwrap_or(self.bytes.len());
+        if self.format == Format::Binary {
+            return self.hex_line(start..end);
+        }
         let end = end - usize::from(self.bytes[..end].ends_with(b"\n"));
         let ink = if self.bytes[start..].starts_with(b"//") { Ink::Muted } else { Ink::Text };
         let cuts = [start, self.mark.start.clamp(start, end), self.mark.end.clamp(start, end), end];

@@ -2,40 +2,58 @@
 
 use cxxray_model::{Model, TypeId};
 use cxxray_reflect::schema::{
-    Address, Allocator, Kind, Member, Ownership, Reason, Schema, TypeRef, Variable,
+    Address, Allocator, Io, Kind, Member, Ownership, Reason, Schema, TypeRef, UnionInfo, Variable,
 };
 
-use super::view::{AddressView, Details, Symbol, UnsavedView, VariableView};
+use super::view::{AddressView, Notes, Symbol, UnsavedView, VariableView};
 
 /// Parts of the names of types that give a variable an ABI tag under libstdc++.
 const TAGGED_TYPES: [&str; 3] = ["string", "::list<", "filesystem::path"];
 
-impl Details {
-    pub(super) fn of(schema: &Schema, member: &Member) -> Self {
+impl Notes {
+    /// `union` is the one around the member.
+    pub(super) fn of(schema: &Schema, member: &Member, union: Option<&UnionInfo>) -> Self {
         let (annotations, facts) = (member.annotations.clone(), member.pointer.clone());
         let allocator = match facts.allocator {
             Allocator::Unowned => None,
-            Allocator::Unknown => Some("unknown"),
-            Allocator::New => Some("single_new"),
-            Allocator::ArrayNew => Some("array_new"),
-            Allocator::Malloc => Some("c_library"),
+            Allocator::Unknown => Some("detail::Allocator::unknown"),
+            Allocator::New => Some("detail::Allocator::single_new"),
+            Allocator::ArrayNew => Some("detail::Allocator::array_new"),
+            Allocator::Malloc => Some("detail::Allocator::c_library"),
         };
+        let anonymous = union.filter(|union| !union.field_path.is_empty());
+        let array_sign = facts.array_sign.filter(|_| annotations.length.is_none());
+        let texts = [
+            ("count", array_sign.as_ref().map(|_| facts.count.unwrap_or_else(|| "COUNT".to_owned()))),
+            ("array_sign", array_sign),
+            ("units", annotations.units),
+            ("length", annotations.length),
+            ("tag", annotations.tag.filter(|_| union.is_none())),
+            ("selector", anonymous.and_then(|union| union.tag.clone())),
+            ("former_names", Some(name_list(&annotations.former_names))),
+            ("description", Some(annotations.description)),
+        ];
+        let flag = |is_set: bool| is_set.then(|| "true".to_owned());
+        let values = [
+            ("allocator", allocator.filter(|_| has_raw_pointer(schema, member.ty)).map(str::to_owned)),
+            ("io", (annotations.io != Io::default()).then(|| annotations.io.bits().to_string())),
+            ("is_hidden", flag(annotations.is_hidden)),
+            ("is_read_only", flag(annotations.is_read_only)),
+            ("overlaps", flag(anonymous.is_some_and(|union| union.tag.is_none()))),
+            ("alternative", member.alternative.filter(|it| it.index > 0).map(|it| it.index.to_string())),
+        ];
+        let given =
+            |(note, value): (&'static str, Option<String>)| Some((note, value.filter(|it| !it.is_empty())?));
         Self {
-            access: member.access.keyword(),
-            allocator: allocator.filter(|_| has_raw_pointer(schema, member.ty)),
-            array_sign: facts.array_sign.filter(|_| annotations.length.is_none()),
-            count: facts.count,
-            units: annotations.units,
-            description: annotations.description,
-            length: annotations.length,
-            tag: annotations.tag,
-            io: annotations.io.bits(),
-            is_hidden: annotations.is_hidden,
-            is_read_only: annotations.is_read_only,
-            alternative: member.alternative.map_or(0, |alternative| alternative.index),
-            ..Self::default()
+            texts: texts.into_iter().filter_map(given).collect(),
+            values: values.into_iter().filter_map(given).collect(),
         }
     }
+}
+
+/// Former names as the runtime keeps them.
+pub(super) fn name_list(names: &[String]) -> String {
+    names.iter().flat_map(|name| [name, ";"]).collect()
 }
 
 fn has_raw_pointer(schema: &Schema, ty: TypeRef) -> bool {
@@ -90,7 +108,7 @@ impl VariableView {
                 ..AddressView::of(&variable.address, None, symbols)
             },
             is_state: variable.is_state,
-            details: variable.member.as_ref().ok().map(|member| Details::of(schema, member)),
+            notes: variable.member.as_ref().map(|member| Notes::of(schema, member, None)).unwrap_or_default(),
             unsaved: variable.member.as_ref().err().map(unsaved),
         }
     }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use cxxray_layout::Layouts;
 use cxxray_model::{Language, Model};
-use cxxray_reflect::schema::{Omission, Schema, SiblingError};
+use cxxray_reflect::schema::{FormerNameError, Omission, Schema, SiblingError};
 use headers::Headers;
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 pub use ownership::EarlierExports;
@@ -27,7 +27,8 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
-const TEMPLATES: [(&str, &str); 6] = [
+const TEMPLATES: [(&str, &str); 7] = [
+    ("record", include_str!("../../templates/record.jinja")),
     ("self_test.cpp", include_str!("../../templates/self_test.cpp.jinja")),
     ("tables", include_str!("../../templates/tables.jinja")),
     ("io.hpp", include_str!("../../templates/io.hpp.jinja")),
@@ -59,6 +60,9 @@ pub enum ExportError {
     /// A length or a tag names no member.
     #[error("{0}")]
     Annotation(#[from] SiblingError),
+    /// A former name could mean two things.
+    #[error("{0}")]
+    FormerName(#[from] FormerNameError),
     /// A template failed.
     #[error("a template failed: {0:#}")]
     Template(#[from] minijinja::Error),
@@ -95,6 +99,7 @@ impl Bundle {
     /// Generates the files.
     pub fn new(model: &Model, schema: &Schema, options: &Options) -> Result<Self, ExportError> {
         schema.check_siblings(model)?;
+        schema.check_former_names(model)?;
         let headers = Headers::infer(model, schema, options)?;
         let name = headers.name.clone();
         let environment = environment()?;

@@ -5,16 +5,17 @@ use cxxray_model::{
 };
 use cxxray_reflect::schema::{
     Adaptation, Adapter, BitAnchor, CppName, EnumInfo, Kind, Member, Omission, RecordInfo, Schema, Storage,
-    cxx_member_name, has_unusual_place,
+    cxx_member_name, has_unusual_place, take_former_names,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::details::name_list;
 use super::special_members::SpecialMembers;
 use super::text::identifier;
 use super::view::{
-    AdaptationView, AddressView, AliasView, BaseView, BitRun, Details, EnumView, MemberForm, MemberView,
-    MethodView, NamedType, Probe, RecordView, RunField, Secret, SecretForm, Symbol, UnsavedView,
-    VariableView, View,
+    AdaptationView, AddressView, AliasView, BaseView, BitRun, EnumView, EnumeratorView, MemberForm,
+    MemberView, MethodView, NamedType, Notes, Probe, RecordView, RunField, Secret, SecretForm, Symbol,
+    UnsavedView, VariableView, View,
 };
 
 /// A longer list would cost more to compile than its check is worth.
@@ -55,12 +56,10 @@ impl View {
         let spellings: String = builder.types.iter().map(|ty| ty.spelling.as_str()).chain(paths).collect();
         let id = format!("{}_{:08x}", identifier(name), crc32fast::hash(spellings.as_bytes()));
         let mut generated: FxHashSet<String> = builder.types.iter().map(|ty| ty.alias.clone()).collect();
-        generated.extend(
-            records
-                .iter()
-                .flat_map(|record| ["add", "Longer"].map(|stem| format!("{stem}_{}", record.alias)))
-                .chain([format!("io_{id}")]),
-        );
+        let stems = ["amend", "bases", "enumerators", "members", "methods", "notes", "Longer", "Private"];
+        let aliases_of_rows =
+            builder.types.iter().flat_map(|ty| stems.map(|stem| format!("{stem}_{}", ty.alias)));
+        generated.extend(aliases_of_rows.chain([format!("io_{id}")]));
         Self {
             id,
             has_private_names: builder.last_key > 0,
@@ -127,18 +126,21 @@ impl Builder<'_> {
     }
 
     fn description(&self, decl: Decl) -> String {
-        let comment = self.model.header(decl).comment.as_ref();
-        comment
-            .map(|comment| comment.text.split_whitespace().collect::<Vec<_>>().join(" "))
-            .unwrap_or_default()
+        let mut text = self.model.header(decl).comment.as_ref().map(|it| it.text.clone()).unwrap_or_default();
+        take_former_names(&mut text);
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     fn enumeration(&mut self, info: &EnumInfo) -> EnumView {
         let enumeration = &self.model[info.id];
         let is_public = info.cpp.is_accessible && enumeration.header.access == Access::Public;
+        let enumerators = enumeration.enumerators.iter().zip(&info.former_enumerators);
         EnumView {
             name: info.name.clone(),
-            enumerators: enumeration.enumerators.iter().map(|enumerator| enumerator.name.clone()).collect(),
+            former_names: name_list(&info.former_names),
+            enumerators: enumerators
+                .map(|(it, former)| EnumeratorView { name: it.name.clone(), former_names: name_list(former) })
+                .collect(),
             key: (!is_public && !enumeration.enumerators.is_empty()).then(|| self.new_key()),
             alias: self.alias(Decl::Enum(info.id), &info.name, &info.cpp),
             description: self.description(Decl::Enum(info.id)),
@@ -158,8 +160,15 @@ impl Builder<'_> {
         let parts = model.held_types(info.id).count();
         let is_short_aggregate =
             model.traits(info.id).is_aggregate && (1..=MAX_INITIALIZERS).contains(&parts);
+        let cover = if lists_every_member {
+            "every_member"
+        } else if omits_state(model, schema, info) {
+            "omits_state"
+        } else {
+            "all_state"
+        };
         let mut view = RecordView {
-            lists_every_member,
+            cover,
             initializers: (lists_every_member && may_construct && is_short_aggregate).then_some(parts),
             bases: bases.collect(),
             name: info.name.clone(),
@@ -167,7 +176,11 @@ impl Builder<'_> {
             description: self.description(Decl::Record(info.id)),
             may_construct,
             is_saved_as_bytes: info.unions.iter().any(|union| union.field_path.is_empty() && union.is_plain),
-            omits_state: omits_state(model, schema, info),
+            former_names: name_list(&info.former_names),
+            private_fields: Vec::new(),
+            key: 0,
+            notes: Vec::new(),
+            needs_code: false,
             secrets: Vec::new(),
             probe: None,
             bit_runs: Vec::new(),
@@ -175,7 +188,8 @@ impl Builder<'_> {
             unsaved: Vec::new(),
             methods: methods(model, info.id),
             full_name: Some(model.key(Decl::Record(info.id)))
-                .filter(|it| *it != info.name && it.ends_with('>')),
+                .filter(|it| *it != info.name && it.ends_with('>'))
+                .unwrap_or_default(),
         };
         for member in &info.members {
             let member = self.member(info, member, &mut view);
@@ -185,6 +199,11 @@ impl Builder<'_> {
             let unsaved = self.unsaved(omission, &mut view);
             view.unsaved.push(unsaved);
         }
+        if !view.private_fields.is_empty() {
+            view.key = self.new_key();
+        }
+        let is_field = |it: &MemberView| matches!(it.form, MemberForm::Field | MemberForm::PrivateField);
+        view.needs_code = !view.unsaved.is_empty() || !view.members.iter().all(is_field);
         view
     }
 
@@ -202,7 +221,8 @@ impl Builder<'_> {
         let is_integral = matches!(self.schema[member.ty], Kind::Bool | Kind::Integer(_) | Kind::Enum(_));
         let (form, secret_form, width) = match &member.storage {
             Storage::Base(..) => (MemberForm::Base, SecretForm::Type, 0),
-            Storage::Field => (MemberForm::Field, SecretForm::Field, 0),
+            Storage::Field if is_public => (MemberForm::Field, SecretForm::Field, 0),
+            Storage::Field => (MemberForm::PrivateField, SecretForm::Field, 0),
             Storage::BitField { width, anchor: Some(anchor) } if !is_public || member.is_const => {
                 self.place_bits(info.id, member, anchor, view);
                 (MemberForm::PlacedBits, SecretForm::Type, *width)
@@ -219,19 +239,26 @@ impl Builder<'_> {
         };
         let has_secret = (!is_public && base.is_none()) || matches!(form, MemberForm::PlacedBits);
         let union = member.alternative.map(|alternative| &info.unions[alternative.union]);
-        let anonymous = union.filter(|union| !union.field_path.is_empty());
-        let mut details = Details::of(self.schema, member);
-        details.tag = details.tag.filter(|_| union.is_none());
-        details.overlaps = anonymous.is_some_and(|union| union.tag.is_none());
-        details.selector = anonymous.and_then(|union| union.tag.clone());
+        let notes =
+            Some(Notes::of(self.schema, member, union)).filter(|it| *it != Notes::default()).map(|notes| {
+                view.notes.push(notes);
+                view.notes.len() - 1
+            });
+        let key = if matches!(form, MemberForm::PrivateField) {
+            view.private_fields.push(member.name.clone());
+            Some(view.private_fields.len() - 1)
+        } else {
+            has_secret.then(|| self.secret(view, &member.name, secret_form))
+        };
         MemberView {
             name: member.name.clone(),
             identifier: cxx_member_name(self.model, info.id, &member.name),
             form,
-            key: has_secret.then(|| self.secret(view, &member.name, secret_form)),
+            key,
             base,
             width,
-            details,
+            access: member.access.keyword(),
+            notes,
         }
     }
 

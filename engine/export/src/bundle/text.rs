@@ -58,7 +58,7 @@ pub(crate) fn identifier(text: &str) -> String {
 }
 
 /// The identifiers in generated code that a user's macro could replace.
-pub(super) fn words_in(code: &str, is_generated: impl Fn(&str) -> bool) -> BTreeSet<&str> {
+pub(crate) fn words_in(code: &str, is_generated: impl Fn(&str) -> bool) -> BTreeSet<&str> {
     let is_word = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
     let mut words = BTreeSet::new();
     for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {

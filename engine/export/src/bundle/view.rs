@@ -36,9 +36,16 @@ pub(super) struct EnumView {
     pub(super) name: String,
     pub(super) alias: String,
     pub(super) description: String,
-    pub(super) enumerators: Vec<String>,
+    pub(super) former_names: String,
+    pub(super) enumerators: Vec<EnumeratorView>,
     /// That of its values, if only an explicit instantiation may name them.
     pub(super) key: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(super) struct EnumeratorView {
+    pub(super) name: String,
+    pub(super) former_names: String,
 }
 
 #[derive(Serialize)]
@@ -76,7 +83,7 @@ pub(super) struct Symbol {
 pub(super) struct VariableView {
     pub(super) address: AddressView,
     pub(super) is_state: bool,
-    pub(super) details: Option<Details>,
+    pub(super) notes: Notes,
     pub(super) unsaved: Option<UnsavedView>,
 }
 
@@ -101,12 +108,18 @@ pub(super) struct RecordView {
     pub(super) description: String,
     pub(super) may_construct: bool,
     pub(super) is_saved_as_bytes: bool,
-    pub(super) omits_state: bool,
-    /// Whether the table has every field, each where its type's alignment puts it.
-    pub(super) lists_every_member: bool,
-    /// If it is such an aggregate, how many bases and fields it has.
+    pub(super) former_names: String,
+    /// The enumerator of `Cover` that says how much of it the rows list.
+    pub(super) cover: &'static str,
+    /// If it is an aggregate whose every field is listed, how many bases and fields it has.
     pub(super) initializers: Option<usize>,
     pub(super) bases: Vec<BaseView>,
+    /// The plain fields that are not public, and the key of what reveals them all.
+    pub(super) private_fields: Vec<String>,
+    pub(super) key: usize,
+    pub(super) notes: Vec<Notes>,
+    /// Whether it has more to it than rows can say.
+    pub(super) needs_code: bool,
     pub(super) secrets: Vec<Secret>,
     pub(super) probe: Option<Probe>,
     pub(super) bit_runs: Vec<BitRun>,
@@ -114,7 +127,7 @@ pub(super) struct RecordView {
     pub(super) unsaved: Vec<UnsavedView>,
     pub(super) methods: Vec<MethodView>,
     /// Its name with every template argument, if that differs.
-    pub(super) full_name: Option<String>,
+    pub(super) full_name: String,
 }
 
 #[derive(Serialize)]
@@ -170,37 +183,29 @@ pub(super) struct MemberView {
     pub(super) name: String,
     pub(super) identifier: String,
     pub(super) form: MemberForm,
-    /// That of its secret, if it has one.
+    /// That of its secret, if it has one, or its index among the private fields.
     pub(super) key: Option<usize>,
     /// The alias of the base that it stands for.
     pub(super) base: Option<String>,
     pub(super) width: u64,
-    pub(super) details: Details,
+    pub(super) access: &'static str,
+    /// The index of its notes, if it has any.
+    pub(super) notes: Option<usize>,
 }
 
-/// What follows the call that registers a member or variable.
-#[derive(Default, Serialize)]
-pub(super) struct Details {
-    pub(super) access: &'static str,
-    pub(super) allocator: Option<&'static str>,
-    pub(super) array_sign: Option<String>,
-    pub(super) count: Option<String>,
-    pub(super) units: Option<String>,
-    pub(super) description: String,
-    pub(super) length: Option<String>,
-    pub(super) tag: Option<String>,
-    pub(super) io: u8,
-    pub(super) is_hidden: bool,
-    pub(super) is_read_only: bool,
-    pub(super) overlaps: bool,
-    pub(super) alternative: usize,
-    pub(super) selector: Option<String>,
+/// The members of the runtime's `Notes` that differ from their defaults, by name.
+#[derive(Default, PartialEq, Serialize)]
+pub(super) struct Notes {
+    pub(super) texts: Vec<(&'static str, String)>,
+    /// These are C++ expressions.
+    pub(super) values: Vec<(&'static str, String)>,
 }
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum MemberForm {
     Field,
+    PrivateField,
     Base,
     Bits,
     PlacedBits,

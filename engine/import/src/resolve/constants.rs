@@ -131,7 +131,9 @@ impl Resolver<'_> {
             (Kind::FloatLiteral, _) => Constant::Float(text.parse().ok()?),
             (Kind::StringLiteral, _) => Constant::String(string_literal(text)?),
             (Kind::NullLiteral, _) => Constant::Null,
-            (Kind::ValueInitialization | Kind::DefaultInitializer, _) => Constant::Default,
+            (Kind::ValueInitialization, _) => Constant::Default,
+            // It stands for the member's own initializer, so it is no zero.
+            (Kind::DefaultInitializer, _) => return Some(Constant::Default),
             (Kind::Cast, _) if name.starts_with("NullTo") => Constant::Null,
             (Kind::Cast, _) if name == "IntegralToPointer" || name == "UserDefinedConversion" => return None,
             (Kind::Cast | Kind::Wrapper | Kind::ConstantExpression, _) => operands.pop()?,

@@ -181,7 +181,8 @@ impl Resolver<'_> {
         let parameters = unit.children_of_kind(index, |kind| kind == Kind::Parameter);
         let is_mine = node.location.is_some_and(|location| !self.model[location.file].is_system);
         let mut method = Method::new(&unit[node.name], kind, &unit[node.ty], access);
-        method.ty = (needs_type && kind == MethodKind::Instance).then(|| self.declared_type(index));
+        method.ty =
+            (is_mine || (needs_type && kind == MethodKind::Instance)).then(|| self.declared_type(index));
         method.required_parameters =
             parameters.filter(|(_, parameter)| !parameter.has(Flags::HAS_INITIALIZER)).count();
         method.is_marked_virtual = node.has(Flags::VIRTUAL)

@@ -1,12 +1,13 @@
 //! The object graph, which `docs/reference/formats.md` specifies.
 
+use super::catalog::Catalog;
 use super::nested::{self, Syntax};
 use super::output::{Output, Written};
 use super::scanner::Scanner;
 use super::statement::{
     Action, Declaration, Declared, Document, EXPECTED_STORAGE, Fault, Form, Literal, STORAGES, Statement,
 };
-use crate::facts::{GRAPH_MAGIC, NESTED_VERSION};
+use crate::facts::{CATALOG_WORD, GRAPH_MAGIC, NESTED_VERSION};
 use crate::objects::{Node, ObjectId, generated_storage};
 use crate::schema::named;
 
@@ -25,6 +26,7 @@ pub(super) fn write(out: &mut Output) -> Written {
         })?;
         out.push("\n");
     }
+    out.catalog().iter().for_each(|entry| out.text.extend([CATALOG_WORD, " ", entry, "\n"]));
     out.push("end\n");
     Ok(())
 }
@@ -67,14 +69,24 @@ pub(super) fn parse(text: &[u8]) -> Result<Document<'_>, Fault> {
     scanner.take(GRAPH_MAGIC.len())?;
     let is_joined = scanner.rest().first().is_some_and(u8::is_ascii_digit);
     scanner.peek();
-    let fault = scanner.expected("version 1 of the format");
-    if is_joined || scanner.count()? != u64::from(NESTED_VERSION) {
+    let fault = scanner.expected("version 1 or 2 of the format");
+    if is_joined || !(1..=NESTED_VERSION.into()).contains(&scanner.count()?) {
         return Err(fault);
     }
     let mut document = Document::default();
     while scanner.peek() == Some(b'#') {
         object(&mut scanner, &mut document)?;
     }
+    let (at, mut entries) = (scanner.at, Vec::new());
+    while let Some(rest) = scanner.ahead().strip_prefix(CATALOG_WORD.as_bytes()) {
+        let entry = rest.split_inclusive(|byte| *byte == b'\n').next().unwrap_or_default();
+        entries.extend(entry);
+        scanner.at = text.len() - rest.len() + entry.len();
+    }
+    if !entries.is_empty() {
+        document.catalogs.push((0..usize::MAX, Catalog::parse(&entries, at)?));
+    }
+    scanner.peek();
     let fault = scanner.expected("an object's number, or `end` as the last word");
     if scanner.name("").is_ok_and(|word| word == "end") && scanner.peek().is_none() {
         Ok(document)

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::catalog::Catalog;
 use super::nested::{self, Syntax};
 use super::output::{Output, Written};
 use super::scanner::Scanner;
 use super::statement::{
     Action, Declaration, Declared, Document, EXPECTED_STORAGE, Fault, Form, Literal, STORAGES, Statement,
 };
-use crate::facts::{MAX_SAFE_INTEGER, NESTED_VERSION};
+use crate::facts::{CATALOG_WORD, MAX_SAFE_INTEGER, NESTED_VERSION};
 use crate::objects::{Node, Problem, Target, Value, generated_storage, strings};
 use crate::schema::{Kind, named};
 
@@ -35,7 +36,13 @@ pub(super) fn write(out: &mut Output) -> Written {
             Ok(())
         })?;
     }
-    out.push(if entries.is_empty() { "]\n}\n" } else { "\n  ]\n}\n" });
+    out.text.extend([if entries.is_empty() { "" } else { "\n  " }, "],\n  \"", CATALOG_WORD, "\": ["]);
+    let catalog = out.catalog();
+    for (index, entry) in catalog.iter().enumerate() {
+        Json::separate(out, index == 0, Some(2));
+        quote(out, entry);
+    }
+    out.push(if catalog.is_empty() { "]\n}\n" } else { "\n  ]\n}\n" });
     Ok(())
 }
 
@@ -115,15 +122,21 @@ pub(super) fn parse(text: &[u8]) -> Result<Document<'_>, Fault> {
     if scanner.peek().is_some() {
         return Err(scanner.expected("the end of the file"));
     }
-    let version = field(&mut root, "cxxray", "objects that cxxray wrote, with `\"cxxray\": 1`")?;
-    if !matches!(&version.form, Form::Scalar(text) if text.parse() == Ok(NESTED_VERSION)) {
-        return Err(Fault::new(version.at, Problem::Expected("version 1 of the format")));
+    let version = field(&mut root, "cxxray", "objects that cxxray wrote, with `\"cxxray\": 2`")?;
+    if !matches!(&version.form, Form::Scalar(text) if text.parse().is_ok_and(|it| (1..=NESTED_VERSION).contains(&it)))
+    {
+        return Err(Fault::new(version.at, Problem::Expected("version 1 or 2 of the format")));
     }
     let objects = field(&mut root, "objects", "`\"objects\"`")?;
     let Form::List(objects) = objects.form else {
         return Err(Fault::new(objects.at, Problem::Expected("a list")));
     };
     let mut document = Document::default();
+    if let Ok(Literal { at, form }) = field(&mut root, CATALOG_WORD, "") {
+        let Form::List(entries) = form else { return Err(Fault::new(at, Problem::Expected("a list"))) };
+        let entries: Vec<String> = entries.into_iter().map(string_of).collect::<Result<_, _>>()?;
+        document.catalogs.push((0..usize::MAX, Catalog::parse(entries.join("\n").as_bytes(), at)?));
+    }
     for mut object in objects {
         let at = object.at;
         let key: Cow<str> = string_of(field(&mut object, "name", "a `\"name\"`")?)?.into();

@@ -2,7 +2,11 @@
 //!
 //! Each reader of text turns its syntax into the same few statements, which one restorer applies.
 
+mod binary;
+mod catalog;
 mod checkpoint;
+pub mod compare;
+mod evolve;
 mod graph;
 pub mod image;
 mod json;
@@ -12,12 +16,15 @@ mod restore;
 mod scanner;
 mod statement;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
 use output::Output;
+use statement::{Document, Fault};
 
 use crate::facts::GRAPH_MAGIC;
+use crate::facts::binary::MAGIC as BINARY_MAGIC;
 use crate::facts::image::MAGIC as IMAGE_MAGIC;
 use crate::objects::{Objects, Place, Problem};
 
@@ -35,6 +42,8 @@ pub enum Format {
     Json,
     /// The bytes that the objects have in a program's memory.
     Image,
+    /// Compact bytes that any target can read.
+    Binary,
 }
 
 impl Format {
@@ -44,6 +53,7 @@ impl Format {
             [b'{', ..] => Self::Json,
             text if text.starts_with(GRAPH_MAGIC.as_bytes()) => Self::Graph,
             _ if bytes.starts_with(IMAGE_MAGIC) => Self::Image,
+            _ if bytes.starts_with(BINARY_MAGIC) => Self::Binary,
             _ => Self::Checkpoint,
         }
     }
@@ -75,9 +85,9 @@ pub enum WriteError {
 /// Why a file was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
-    /// The line, from 1. An image has none, and gives 0.
+    /// The line, from 1. An image or a binary file has none, and gives 0.
     pub line: usize,
-    /// The column in bytes, from 1, or the offset in an image.
+    /// The column in bytes, from 1, or the offset in a file with no lines.
     pub column: usize,
     /// The value that the statement is about, if it got that far.
     pub path: Option<String>,
@@ -113,18 +123,22 @@ pub fn write_with_spans(
     if matches!(extent, Extent::Whole) && objects.count(MAX_VALUES) > MAX_VALUES {
         return Err(WriteError::TooLarge);
     }
-    let mut output = Output::new(objects, extent, spans);
-    match format {
-        Format::Checkpoint => checkpoint::write(&mut output),
-        Format::Graph => graph::write(&mut output),
-        Format::Json => json::write(&mut output),
+    let write_text = match format {
+        Format::Checkpoint => checkpoint::write,
+        Format::Graph => graph::write,
+        Format::Json => json::write,
+        Format::Binary => {
+            let mut output = Output::new(objects, extent, spans);
+            return binary::write(&mut output).map(|()| output.text);
+        }
         Format::Image => {
             return image::write(objects, &mut |span| {
                 span.place.into_iter().for_each(|place| spans(span.range.clone(), place));
             });
         }
-    }?;
-    Ok(output.text.into_bytes())
+    };
+    let mut output = Output::new(objects, extent, spans);
+    write_text(&mut output).map(|()| output.text.into_bytes())
 }
 
 /// Replaces the objects with those of a file in any format, or refuses it and changes nothing.
@@ -146,14 +160,46 @@ pub enum Source {
 
 /// Like [`read`], for bytes from either source.
 pub fn read_from(objects: &mut Objects, bytes: &[u8], source: Source) -> Result<Vec<String>, Box<ReadError>> {
-    let text = &*if bytes.starts_with(IMAGE_MAGIC) { bytes.into() } else { scanner::decode(bytes) };
-    let document = match Format::of(text) {
+    restore(objects, bytes, source, false)
+}
+
+/// Like [`read`], but it skips each value that the types have no place for, with a warning.
+pub fn read_leniently(objects: &mut Objects, bytes: &[u8]) -> Result<Vec<String>, Box<ReadError>> {
+    restore(objects, bytes, Source::File, true)
+}
+
+fn restore(
+    objects: &mut Objects,
+    bytes: &[u8],
+    source: Source,
+    is_lenient: bool,
+) -> Result<Vec<String>, Box<ReadError>> {
+    let text = &*decode(bytes);
+    if Format::of(text) == Format::Image {
+        return image::read(objects, text).map(|()| Vec::new());
+    }
+    let outcome = parse(text, source).and_then(|document| restore::restore(objects, &document, is_lenient));
+    let (mut warnings, skipped) = outcome.map_err(|fault| fault.locate(text))?;
+    warnings.extend(Fault::locate_all(skipped, text).map(|error| format!("{error}; skipped")));
+    Ok(warnings)
+}
+
+fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if bytes.starts_with(IMAGE_MAGIC) || bytes.starts_with(BINARY_MAGIC) {
+        bytes.into()
+    } else {
+        scanner::decode(bytes).into()
+    }
+}
+
+fn parse(text: &[u8], source: Source) -> Result<Document<'_>, Fault> {
+    match Format::of(text) {
         Format::Checkpoint => checkpoint::parse(text, source),
         Format::Graph => graph::parse(text),
         Format::Json => json::parse(text),
-        Format::Image => return image::read(objects, text).map(|()| Vec::new()),
-    };
-    document
-        .and_then(|document| restore::restore(objects, &document))
-        .map_err(|fault| fault.locate(text).into())
+        Format::Binary => binary::parse(text),
+        Format::Image => {
+            Err(Fault::new(0, Problem::Expected("a checkpoint, which `cxxray preview` makes of an image")))
+        }
+    }
 }

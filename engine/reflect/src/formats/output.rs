@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Extent, MAX_VALUES, WriteError};
+use super::{Extent, MAX_VALUES, WriteError, catalog};
 use crate::objects::{Address, Node, ObjectId, Objects, Place, Problem, Target, Value, strings};
 
 /// An abridged list shows this many elements at its start, and on each side of the focus.
@@ -15,16 +15,16 @@ const MAX_ABRIDGED_VALUES: u64 = 2_000_000;
 
 pub(super) type Written = Result<(), WriteError>;
 
-pub(super) struct Output<'a, 's> {
+pub(super) struct Output<'a, 's, Text = String> {
     pub(super) objects: &'a Objects,
-    pub(super) text: String,
+    pub(super) text: Text,
     place: Place,
     extent: Extent<'a>,
     values_left: u64,
     spans: &'s mut dyn FnMut(Range<usize>, &Place),
 }
 
-impl<'a, 's> Output<'a, 's> {
+impl<'a, 's, Text: Default + AsRef<[u8]>> Output<'a, 's, Text> {
     pub(super) fn new(
         objects: &'a Objects,
         extent: Extent<'a>,
@@ -33,7 +33,7 @@ impl<'a, 's> Output<'a, 's> {
         let values_left = if matches!(extent, Extent::Whole) { MAX_VALUES } else { MAX_ABRIDGED_VALUES };
         Self {
             objects,
-            text: String::new(),
+            text: Text::default(),
             place: Place::of(ObjectId::Allocation(0)),
             extent,
             values_left,
@@ -50,12 +50,11 @@ impl<'a, 's> Output<'a, 's> {
         }
     }
 
-    pub(super) fn push(&mut self, text: &str) {
-        self.text.push_str(text);
-    }
-
-    pub(super) fn number(&mut self, number: u64) {
-        self.push(itoa::Buffer::new().format(number));
+    /// The lines that describe those objects' types.
+    pub(super) fn catalog(&self) -> Vec<String> {
+        // Only the marked value of such a text is ever used.
+        let entries = if matches!(self.extent, Extent::Near(_)) { &[] } else { self.entries() };
+        catalog::entries(self.objects, entries.iter().map(|(id, name)| (*id, &**name)))
     }
 
     /// Runs `write` on an object, and reports what it adds as that object's.
@@ -65,9 +64,9 @@ impl<'a, 's> Output<'a, 's> {
         write: impl FnOnce(&mut Self, Node<'a>) -> Written,
     ) -> Written {
         self.place.object = id;
-        let start = self.text.len();
+        let start = self.text.as_ref().len();
         self.objects.node(&self.place).map_or(Ok(()), |node| write(self, node))?;
-        (self.spans)(start..self.text.len(), &self.place);
+        (self.spans)(start..self.text.as_ref().len(), &self.place);
         Ok(())
     }
 
@@ -75,9 +74,9 @@ impl<'a, 's> Output<'a, 's> {
     pub(super) fn part(&mut self, step: u64, write: impl FnOnce(&mut Self) -> Written) -> Written {
         self.values_left = self.values_left.checked_sub(1).ok_or(WriteError::TooLarge)?;
         self.place.steps.push(step);
-        let start = self.text.len();
+        let start = self.text.as_ref().len();
         write(self)?;
-        (self.spans)(start..self.text.len(), &self.place);
+        (self.spans)(start..self.text.as_ref().len(), &self.place);
         self.place.steps.pop();
         Ok(())
     }
@@ -101,6 +100,16 @@ impl<'a, 's> Output<'a, 's> {
             Some(gap) => vec![(0..SHOWN_ELEMENTS, gap + 1), (start..end, length - end)],
             None => vec![(0..end, length - end)],
         }
+    }
+}
+
+impl Output<'_, '_> {
+    pub(super) fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub(super) fn number(&mut self, number: u64) {
+        self.push(itoa::Buffer::new().format(number));
     }
 
     /// Appends a value with no parts as a checkpoint spells it, with `write_root` for the start of a pointer.

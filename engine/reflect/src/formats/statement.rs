@@ -1,10 +1,12 @@
 //! What a file says, whatever its syntax.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::ReadError;
+use super::catalog::Catalog;
 use crate::facts::{EXTERN_WORD, HEAP_WORD, LOCAL_WORD, STATIC_WORD};
-use crate::objects::{Clearing, Problem, Storage};
+use crate::objects::{Clearing, Iteration, Problem, Storage};
 
 /// An error quotes no more than this on each side of its place.
 const EXCERPT_REACH: usize = 100;
@@ -19,6 +21,18 @@ pub(super) struct Document<'t> {
     pub(super) has_trick_containers: bool,
     /// Set if its last statement has neither a `;` nor a line end.
     pub(super) unfinished: Option<Fault>,
+    /// Each describes the part of the file in its range.
+    pub(super) catalogs: Vec<(Range<usize>, Catalog)>,
+    pub(super) is_binary: bool,
+    /// Whether the bytes of its plain unions are those of a big-endian machine.
+    pub(super) has_turned_unions: bool,
+}
+
+impl Document<'_> {
+    pub(super) fn catalog_at(&self, at: usize) -> Option<&Catalog> {
+        let found = self.catalogs.get(self.catalogs.partition_point(|it| it.0.end <= at))?;
+        found.0.contains(&at).then_some(&found.1)
+    }
 }
 
 pub(super) struct Declaration<'t> {
@@ -49,13 +63,17 @@ pub(super) enum Action<'t> {
     Select(u64),
     /// Zeroes every object but those whose declarations have this index or a later one.
     Clear(usize, Clearing),
+    /// The present types have no place for the rest of the path, or for what is done there.
+    Refuse(Problem),
 }
 
+#[derive(Clone)]
 pub(super) struct Literal<'t> {
     pub(super) at: usize,
     pub(super) form: Form<'t>,
 }
 
+#[derive(Clone)]
 pub(super) enum Form<'t> {
     /// A number or a word, which the type that receives it gives a meaning.
     Scalar(Cow<'t, str>),
@@ -71,6 +89,12 @@ pub(super) enum Form<'t> {
     List(Vec<Literal<'t>>),
     Members(Vec<(Cow<'t, str>, Literal<'t>)>),
     Alternative(u64, Box<Literal<'t>>),
+    /// So many elements that hold no values.
+    Blanks(u64),
+    /// The elements of an unordered container.
+    Unordered(Vec<Literal<'t>>, Box<Iteration>),
+    /// The present types have no place for it.
+    Refused(Box<Problem>),
 }
 
 /// A problem at a byte offset.
@@ -86,7 +110,32 @@ impl Fault {
         Self { at, path: None, problem }
     }
 
+    /// The faults must be in order. Each line is counted once.
+    pub(super) fn locate_all(faults: Vec<Self>, text: &[u8]) -> impl Iterator<Item = ReadError> {
+        let (mut start, mut lines) = (0, 0);
+        faults.into_iter().map(move |fault| {
+            if text.starts_with(crate::facts::binary::MAGIC) {
+                return fault.locate(text);
+            }
+            let passed = &text[start..fault.at.min(text.len())];
+            lines += memchr::memchr_iter(b'\n', passed).count();
+            start += memchr::memrchr(b'\n', passed).map_or(0, |end| end + 1);
+            let error = Self { at: fault.at - start, ..fault }.locate(&text[start..]);
+            ReadError { line: error.line + lines, ..error }
+        })
+    }
+
     pub(super) fn locate(self, text: &[u8]) -> ReadError {
+        if text.starts_with(crate::facts::binary::MAGIC) {
+            let column = self.at.min(text.len());
+            return ReadError {
+                line: 0,
+                column,
+                excerpt: String::new(),
+                path: self.path,
+                problem: self.problem,
+            };
+        }
         let (before, after) = text.split_at(self.at.min(text.len()));
         let start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let end = before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len()).min(EXCERPT_REACH);

@@ -14,19 +14,32 @@ type Qualified = (TypeRef, bool);
 impl Dictionary {
     /// The variables that a declaration declares.
     pub fn parse_declaration<'t>(&mut self, text: &'t str) -> Result<Vec<(TypeRef, &'t str)>, Problem> {
-        let bad = || Problem::BadDeclaration(text.to_owned());
-        let (mut specifier, mut declarators) = split_specifier(text);
-        if !declarators.starts_with(['*', '&', '(']) {
-            specifier = specifier.trim_end().trim_end_matches(is_name_character);
-            declarators = &text[specifier.len()..];
-        }
+        let (specifier, declarators) = split_declaration(text);
         if specifier.trim().is_empty() {
-            return Err(bad());
+            return Err(Problem::BadDeclaration(text.to_owned()));
         }
         let base = self.specifier(specifier)?;
-        declarators.split(',').try_for_each(check_parts)?;
+        self.declarators(base, declarators, text)
+    }
+
+    /// The same with `char` in place of a type that is unknown.
+    pub(crate) fn declared_names<'t>(&mut self, text: &'t str) -> Result<Vec<(TypeRef, &'t str)>, Problem> {
+        let base = (self.schema.intern(Kind::Integer(Builtin::Char)), false);
+        self.declarators(base, split_declaration(text).1, text)
+    }
+
+    fn declarators<'t>(
+        &mut self,
+        base: Qualified,
+        list: &'t str,
+        whole: &str,
+    ) -> Result<Vec<(TypeRef, &'t str)>, Problem> {
+        list.split(',').try_for_each(check_parts)?;
         let declare = |declarator| self.declarator(base, declarator).map(|((ty, _), name)| (ty, name));
-        declarators.split(',').map(declare).collect::<Option<_>>().ok_or_else(bad)
+        list.split(',')
+            .map(declare)
+            .collect::<Option<_>>()
+            .ok_or_else(|| Problem::BadDeclaration(whole.to_owned()))
     }
 
     pub(crate) fn parse_type(&mut self, text: &str) -> Result<TypeRef, Problem> {
@@ -194,6 +207,14 @@ fn outside_brackets(text: &str) -> impl Iterator<Item = (usize, char)> {
         }
         was_outside && closers.is_empty()
     })
+}
+
+/// The part of a declaration before its stars and names, and the rest.
+pub(crate) fn split_declaration(text: &str) -> (&str, &str) {
+    match split_specifier(text) {
+        (specifier, declarators) if declarators.starts_with(['*', '&', '(']) => (specifier, declarators),
+        (specifier, _) => text.split_at(specifier.trim_end().trim_end_matches(is_name_character).len()),
+    }
 }
 
 fn split_specifier(text: &str) -> (&str, &str) {

@@ -22,6 +22,7 @@ pub struct Dictionary {
     /// Records, enums and aliases, by [`schema::name_key`].
     pub(super) names: FxHashMap<String, TypeRef>,
     classes: Vec<Class>,
+    subclasses: FxHashMap<TypeRef, Vec<TypeRef>>,
     variables: OnceCell<Vec<Option<Object>>>,
     contents: RefCell<FxHashMap<TypeRef, Rc<Contents>>>,
 }
@@ -63,6 +64,7 @@ impl Dictionary {
             schema,
             names,
             classes: Vec::new(),
+            subclasses: FxHashMap::default(),
             variables: OnceCell::new(),
             contents: RefCell::default(),
         };
@@ -81,11 +83,22 @@ impl Dictionary {
         for (_, record) in self.schema.records().skip(self.classes.len()) {
             self.names.insert(schema::name_key(&record.name), record.ty);
             self.classes.push(Class::default());
+            for base in &record.bases {
+                self.subclasses.entry(self.schema[base.record].ty).or_default().push(record.ty);
+            }
         }
         self.names.extend(self.schema.adaptations().map(|it| (schema::name_key(&it.name), it.ty)));
         for (_, info) in self.schema.enums() {
             self.names
                 .extend(self.schema.find(Decl::Enum(info.id)).map(|ty| (schema::name_key(&info.name), ty)));
+        }
+        let records = self.schema.records().map(|(_, info)| (&info.former_names, Some(info.ty)));
+        let enums =
+            self.schema.enums().map(|(_, info)| (&info.former_names, self.schema.find(Decl::Enum(info.id))));
+        for (names, ty) in records.chain(enums) {
+            for (name, ty) in names.iter().filter_map(|name| Some((name, ty?))) {
+                self.names.entry(schema::name_key(name)).or_insert(ty);
+            }
         }
     }
 
@@ -96,6 +109,16 @@ impl Dictionary {
             Kind::Adapted(id) => self.kind(self.schema[id].plain),
             ref kind => kind,
         }
+    }
+
+    /// The classes that derive directly from one.
+    pub(super) fn subclasses(&self, base: TypeRef) -> &[TypeRef] {
+        self.subclasses.get(&base).map_or(&[], Vec::as_slice)
+    }
+
+    /// The record, enum or alias that has or had this name.
+    pub(crate) fn type_named(&self, name: &str) -> Option<TypeRef> {
+        self.names.get(&schema::name_key(name)).copied()
     }
 
     pub fn type_name(&self, ty: TypeRef) -> String {

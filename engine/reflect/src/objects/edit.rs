@@ -231,7 +231,7 @@ impl Objects {
         Ok(())
     }
 
-    fn remove(&mut self, element: &Place) -> Result<(), Problem> {
+    pub(crate) fn remove(&mut self, element: &Place) -> Result<(), Problem> {
         let (container, index) = element.split().ok_or(Problem::Expected("an element of a container"))?;
         self.container(&container)?;
         self.modify(&container, |_, value| value.list_mut().into_iter().for_each(|list| list.remove(index)));

@@ -98,7 +98,7 @@ fn convert<From: FloatConvert<To>, To: Float>(bits: u128) -> u128 {
     value.convert(&mut false).value.to_bits()
 }
 
-pub(super) fn single_to_bits(value: f64) -> u128 {
+pub(crate) fn single_to_bits(value: f64) -> u128 {
     if value.is_nan() {
         convert::<Double, Single>(value.to_bits().into())
     } else {

@@ -4,6 +4,7 @@
 //! the same order. Each change is a [`Command`], which applies whole or not at all.
 
 mod bytes;
+mod carry;
 mod clearing;
 mod declarator;
 mod dictionary;
@@ -28,10 +29,12 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub(crate) use carry::{Carry, float_text};
 pub(crate) use clearing::Clearing;
-pub(crate) use declarator::lacks_name;
+pub(crate) use declarator::{lacks_name, split_declaration};
 pub use dictionary::Dictionary;
 pub use edit::Command;
+pub(crate) use floats::single_to_bits;
 pub use node::Node;
 pub(crate) use path::Found;
 pub use path::name_length;
@@ -39,6 +42,7 @@ pub use problem::Problem;
 pub use roster::Roster;
 pub(crate) use roster::generated_storage;
 pub use shape::Slot;
+pub(crate) use value::Iteration;
 pub use value::{Address, List, Target, Value};
 
 use crate::schema::{Kind, RecordRef, TypeRef};
@@ -197,6 +201,14 @@ impl Objects {
         let value = self.dictionary.initial(ty);
         self.store.allocations.push(Some(Object { name: name.map(Rc::from), ty, storage, value }));
         Ok(ObjectId::Allocation(self.store.allocations.len() - 1))
+    }
+
+    /// Gives an object another type, and the initial value of that.
+    pub(crate) fn retype(&mut self, id: ObjectId, ty: TypeRef) {
+        let value = self.dictionary.initial(ty);
+        if let Some(object) = self.object_mut(id) {
+            (object.ty, object.value) = (ty, value);
+        }
     }
 
     pub(crate) fn free(&mut self, id: ObjectId) {

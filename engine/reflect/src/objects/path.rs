@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Address, Dictionary, Node, ObjectId, Objects, Place, Problem};
 use crate::facts::MAX_NESTING;
-use crate::schema::{Kind, RecordRef, Storage, TypeRef, Variable, name_key};
+use crate::schema::{Kind, Member, RecordRef, Storage, TypeRef, Variable, name_key};
 
 const PAIR_LABELS: [&str; 2] = ["first", "second"];
 
@@ -50,7 +50,10 @@ impl Dictionary {
         let name = name.rsplit("::").next()?;
         self.shape(record).subobjects.iter().find_map(|subobject| {
             let members = &self.schema[subobject.record].members;
-            let index = members.iter().position(|member| member.is_static() && member.name == name)?;
+            let named =
+                |is_it: &dyn Fn(&Member) -> bool| members.iter().position(|it| it.is_static() && is_it(it));
+            let index = named(&|it| it.name == name)
+                .or_else(|| named(&|it| it.annotations.former_names.iter().any(|it| it == name)))?;
             Some(match members[index].storage {
                 Storage::Static => {
                     Found::Address(Address::of(Place::of(ObjectId::Static(subobject.record, index))))
@@ -64,7 +67,18 @@ impl Dictionary {
     pub(crate) fn static_named(&self, name: &str) -> Option<Found> {
         let is_it =
             |it: &Variable| it.member.is_ok() && it.address.path[2..] == *name.trim_start_matches("::");
-        if let Some(index) = self.schema.variables().iter().position(is_it).filter(|_| name.contains("::")) {
+        let was_it = |it: &Variable| {
+            it.member
+                .iter()
+                .flat_map(|it| &it.annotations.former_names)
+                .any(|it| it[2..] == *name.trim_start_matches("::"))
+        };
+        let variables = || self.schema.variables().iter();
+        if let Some(index) = variables()
+            .position(is_it)
+            .or_else(|| variables().position(was_it))
+            .filter(|_| name.contains("::"))
+        {
             return Some(Found::Address(Address::of(Place::of(ObjectId::Variable(index)))));
         }
         let (class, member) = name.rsplit_once("::")?;

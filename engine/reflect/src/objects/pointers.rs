@@ -1,6 +1,8 @@
 //! What a pointer may point to, and keeping pointers true as objects come and go.
 
-use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Address, Dictionary, Node, ObjectId, Objects, Place, Problem, Storage, Value};
 use crate::schema::{Kind, Ownership, TypeRef};
@@ -222,21 +224,16 @@ impl Dictionary {
     }
 
     /// The types whose objects a pointer to `target` can lead to: itself and those derived from it.
-    pub fn concrete_types(&self, target: TypeRef) -> Vec<TypeRef> {
-        let mut types = vec![target];
-        let mut next = 0;
-        while let Some(&base) = types.get(next) {
-            for (_, record) in self.schema.records() {
-                if record.bases.iter().any(|it| self.schema[it.record].ty == base)
-                    && !types.contains(&record.ty)
-                {
-                    types.push(record.ty);
-                }
-            }
-            next += 1;
-        }
-        types.retain(|&ty| self.check_concrete(ty).is_ok() && self.conversions(ty, target).len() == 1);
-        types
+    pub fn concrete_types(&self, target: TypeRef) -> impl Iterator<Item = TypeRef> {
+        let (mut pending, mut seen) = (VecDeque::from([target]), FxHashSet::default());
+        let mut last = None;
+        let family = std::iter::from_fn(move || {
+            let subclasses = last.into_iter().flat_map(|base| self.subclasses(base));
+            pending.extend(subclasses.filter(|&&ty| seen.insert(ty)));
+            last = pending.pop_front();
+            last
+        });
+        family.filter(move |&ty| self.check_concrete(ty).is_ok() && self.conversions(ty, target).len() == 1)
     }
 
     /// Whether a container has the same iterator type as `model`.

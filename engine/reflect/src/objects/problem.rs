@@ -100,6 +100,36 @@ pub enum Problem {
     UnknownUnits(String),
     #[error("`{0}` cannot be converted to `{1}`")]
     WrongDimension(String, String),
+    #[error("the file's catalog of types is damaged: {0}; use a copy that has it as it was written")]
+    Catalog(Box<Problem>),
+    #[error("the checkpoint is damaged: {0}; use another copy")]
+    Damaged(&'static str),
+    #[error("the checkpoint is cut short or damaged, since its checksum is wrong; use another copy")]
+    Checksum,
+    #[error("the file has a {0} here, which does not suit `{1}`")]
+    Unsuitable(String, String),
+    #[error("`{1}` has nothing that stands for the file's {0}")]
+    GoneAlternative(String, String),
+    #[error("`{0}` cannot be kept exactly in a `{1}`")]
+    Inexact(String, String),
+    #[error("{0} had no enumerator, and those of `{1}` have other values now")]
+    Renumbered(i128, String),
+    #[error(
+        "`{0}` is a name and a former name of `{1}`, and the file does not say which it means; write `{1}`, or put the type's name before it"
+    )]
+    ReusedName(String, String),
+    #[error(
+        "the member around it has gone from {0} to {1}, and nothing says whether this integer is in those units; give it units of its own, or -- for none"
+    )]
+    InheritedUnits(String, String),
+    #[error("its units have changed, but the values of `{0}` have been read as they were")]
+    LateUnits(String),
+    #[error("it was saved as its bytes, and its members have changed since")]
+    ChangedUnion,
+    #[error(
+        "it was saved as its bytes, by a machine with the other byte order; give the union a [Tag] and save it again"
+    )]
+    TurnedUnion,
     #[error("an annotation keeps it from being changed")]
     ReadOnly,
 }

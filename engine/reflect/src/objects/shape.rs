@@ -204,12 +204,26 @@ impl Shape {
     }
 
     /// Whether `class` names a subobject: in full, by the end of its name, or by its chain.
-    pub(super) fn is_named(&self, dictionary: &Dictionary, subobject: usize, class: &str) -> bool {
+    pub(crate) fn is_named(&self, dictionary: &Dictionary, subobject: usize, class: &str) -> bool {
         let Subobject { record, ref chain, .. } = self.subobjects[subobject];
         let wanted = format!("::{}", name_key(class));
         [chain, &dictionary.schema[record].name]
             .iter()
             .any(|name| format!("::{}", name_key(name)).ends_with(&wanted))
+            || self.was_way_to(dictionary, subobject, class)
+    }
+
+    /// Whether `way` is a subobject's class or its whole chain, where any class may go by a former name.
+    fn was_way_to(&self, dictionary: &Dictionary, subobject: usize, way: &str) -> bool {
+        let info = &dictionary.schema[self.subobjects[subobject].record];
+        let parent = (1..subobject).find(|&outer| self.subobjects[outer].bases.contains(&subobject));
+        info.former_names.iter().chain([&info.name]).any(|name| match way.strip_suffix(name.as_str()) {
+            Some("") => true,
+            rest => rest
+                .and_then(|it| it.strip_suffix("::"))
+                .zip(parent)
+                .is_some_and(|(rest, outer)| self.was_way_to(dictionary, outer, rest)),
+        })
     }
 
     /// Whether `way` lists classes on the way to a subobject, as Trick's `Derived::Base` does. Namespaces may be left out.

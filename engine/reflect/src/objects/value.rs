@@ -105,6 +105,18 @@ pub struct List {
     /// The value of every element that is not stored. It never points to an object.
     fill: Value,
     stored: BTreeMap<u64, Value>,
+    /// What a binary file said of an unordered container, for as long as that has the same elements.
+    pub(crate) iteration: Option<Rc<Iteration>>,
+}
+
+/// The order in which a program's unordered container iterated.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Iteration {
+    pub(crate) buckets: u64,
+    /// The bits of a `float`.
+    pub(crate) max_load: u32,
+    /// The index of each element.
+    pub(crate) order: Vec<u64>,
 }
 
 impl Default for List {
@@ -122,13 +134,13 @@ impl From<List> for Value {
 impl FromIterator<Value> for List {
     fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
         let stored: BTreeMap<u64, Value> = (0..).zip(values).collect();
-        Self { length: stored.len() as u64, fill: Value::NULL, stored }
+        Self { length: stored.len() as u64, fill: Value::NULL, stored, iteration: None }
     }
 }
 
 impl List {
     pub(crate) fn filled(length: u64, fill: Value) -> Self {
-        Self { length, fill, stored: BTreeMap::new() }
+        Self { length, fill, stored: BTreeMap::new(), iteration: None }
     }
 
     pub fn len(&self) -> u64 {
@@ -163,6 +175,7 @@ impl List {
     /// Keeps the elements that remain, and makes new ones equal to `fill`.
     pub(crate) fn resize(&mut self, length: u64, fill: Value) {
         self.stored.split_off(&length);
+        self.iteration = None;
         self.length = self.length.min(length);
         if self.fill().is_some_and(|old| *old != fill) {
             *self = self.range(0..length).map(|(_, value)| value.clone()).collect();
@@ -174,5 +187,6 @@ impl List {
         let later = self.stored.split_off(&index).into_iter().filter(|entry| entry.0 > index);
         self.stored.extend(later.map(|(index, value)| (index - 1, value)));
         self.length -= 1;
+        self.iteration = None;
     }
 }

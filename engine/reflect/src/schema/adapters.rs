@@ -24,6 +24,8 @@ pub struct Adaptation {
     pub cpp: CppName,
     /// What converts between the two.
     pub adapter: Adapter,
+    /// For a duration or a time point, the seconds in a tick, as a fraction.
+    pub tick: Option<[u64; 2]>,
 }
 
 impl Adaptation {
@@ -109,8 +111,12 @@ impl Builder<'_> {
             (None, None) => CppName::of_type(model, ty)?,
         };
         let name = decl.map_or_else(|| model.type_name(ty), |decl| dictionary_name(model, decl));
+        let tick = model
+            .as_record(ty)
+            .filter(|_| matches!(adapter, Adapter::Standard(_)))
+            .and_then(|id| tick_of(model, id));
         let adapted = self.schema.intern(Kind::Adapted(AdaptedRef::new(self.schema.adaptations.len())));
-        self.schema.adaptations.push(Adaptation { ty: adapted, plain, name, cpp, adapter });
+        self.schema.adaptations.push(Adaptation { ty: adapted, plain, name, cpp, adapter, tick });
         self.schema.origins.insert(adapted, ty);
         self.schema.by_adapted.insert(ty, Some(adapted));
         Ok(Some(adapted))
@@ -170,6 +176,21 @@ impl Builder<'_> {
     fn vector(&mut self, element: TypeId) -> Result<Kind, Reason> {
         Ok(Kind::Sequence(Container::standard(Sequence::Vector), self.classify(element, None)?))
     }
+}
+
+fn tick_of(model: &Model, id: RecordId) -> Option<[u64; 2]> {
+    match (model[id].header.name.as_str(), &model[id].specialization.as_ref()?.arguments[..]) {
+        ("time_point" | "duration", &[_, Argument::Type(inner)]) => tick_of(model, model.as_record(inner)?),
+        ("ratio", &[Argument::Integer { value: above, .. }, Argument::Integer { value: below, .. }]) => {
+            let fraction = [above.try_into().ok()?, below.try_into().ok()?];
+            Some(fraction.map(|part: u64| part / common_divisor(fraction[0], fraction[1])))
+        }
+        _ => None,
+    }
+}
+
+pub(crate) fn common_divisor(left: u64, right: u64) -> u64 {
+    if right == 0 { left.max(1) } else { common_divisor(right, left % right) }
 }
 
 fn first_type(model: &Model, id: RecordId) -> Option<TypeId> {

@@ -44,6 +44,8 @@ pub struct Annotations {
     pub tag: Option<String>,
     /// `[Allocator(...)]`: `new`, `new[]` or `malloc`, for the memory that a pointer leads to.
     pub allocator: Option<String>,
+    /// `[FormerName(...)]`: the names that older files may give it.
+    pub former_names: Vec<String>,
 }
 
 /// Trick's four permissions.
@@ -150,6 +152,8 @@ impl Annotations {
         for (name, value, _) in values.into_iter().filter(|(_, new, old)| new != old) {
             words.push(format!("[{name}({})]", value.as_deref().unwrap_or_default()));
         }
+        let added = self.former_names.iter().filter(|name| !old.former_names.contains(name));
+        words.extend(added.map(|name| format!("[FormerName({name})]")));
         if self.description != old.description {
             let escaped = self.description.replace('\\', "\\\\").replace('"', "\\\"");
             words.push(format!("[Description(\"{escaped}\")]"));
@@ -188,6 +192,11 @@ impl Annotations {
     }
 
     fn read_tags(&mut self, text: &mut String) {
+        for name in take_former_names(text) {
+            if !self.former_names.contains(&name) {
+                self.former_names.push(name);
+            }
+        }
         let flags = [
             ("Hidden", &mut self.is_hidden),
             ("ReadOnly", &mut self.is_read_only),
@@ -298,6 +307,23 @@ fn take_keyword(text: &mut String, names: &[&str]) -> Option<String> {
 pub fn take_generator_tags(text: &mut String) -> Vec<String> {
     let tags: Vec<String> = std::iter::from_fn(|| take_tag(text, "Generate")).collect();
     tags.iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect()
+}
+
+/// Cuts each `[FormerName(a, b)]` out of the text, and returns the names in them.
+pub fn take_former_names(text: &mut String) -> Vec<String> {
+    let tags: Vec<String> = std::iter::from_fn(|| take_tag(text, "FormerName")).collect();
+    let mut depth = 0_i32;
+    let mut separates = |character| {
+        depth += i32::from(character == '<') - i32::from(character == '>');
+        character == ';' || (character == ',' && depth == 0)
+    };
+    let names: Vec<&str> =
+        tags.iter().flat_map(|tag| tag.split(&mut separates).collect::<Vec<_>>()).collect();
+    names
+        .into_iter()
+        .map(|name| name.trim().trim_matches('"').to_owned())
+        .filter(|name| !name.is_empty())
+        .collect()
 }
 
 /// Cuts `[Name]` or `[Name(argument)]` out of the text, and returns the argument.

@@ -149,6 +149,7 @@ impl<'a> Builder<'a> {
             ty,
             name: dictionary_name(model, decl),
             cpp,
+            former_names: self.schema.side_file.former_type_names(model, decl),
             construction: self.constructibility.of(model, id),
             bases: Vec::new(),
             members: Vec::new(),
@@ -166,7 +167,17 @@ impl<'a> Builder<'a> {
         let cpp = self.cpp_name(decl, held)?;
         let ty = self.schema.intern(Kind::Enum(EnumRef::new(self.schema.enums.len())));
         let qualifier = qualifier(model, model[id].header.scope);
-        self.schema.enums.push(EnumInfo { id, name: dictionary_name(model, decl), cpp, qualifier });
+        let side_file = &self.schema.side_file;
+        let (former_names, former_enumerators) =
+            (side_file.former_type_names(model, decl), side_file.former_enumerators(model, id));
+        self.schema.enums.push(EnumInfo {
+            id,
+            name: dictionary_name(model, decl),
+            cpp,
+            former_names,
+            former_enumerators,
+            qualifier,
+        });
         self.schema.by_decl.insert(decl, ty);
         Ok(ty)
     }

@@ -105,7 +105,7 @@ impl Builder<'_> {
 
     fn add_variable(&mut self, global: &Global, is_state: bool) {
         let Some(address) = Address::of(self.model, global) else { return };
-        let annotations = self.schema.side_file.annotate_variable(&address.path, global.comment.as_ref());
+        let annotations = self.schema.side_file.annotate_named(&address.path, global.comment.as_ref());
         if annotations.io.is_none() {
             return;
         }
@@ -132,6 +132,10 @@ impl Builder<'_> {
         let ty = self.classify(global.ty, Some(&held))?;
         self.check_extent(ty, &Annotations::default())?;
         let is_const = self.model.qualifiers(global.ty).is_const;
+        let scope = &address.path[..address.path.len() - global.name.len()];
+        for name in annotations.former_names.iter_mut().filter(|name| !name.starts_with("::")) {
+            name.insert_str(0, if name.contains("::") { "::" } else { scope });
+        }
         annotations.io.restore &= !is_const;
         annotations.io.input &= !is_const;
         Ok(Member {

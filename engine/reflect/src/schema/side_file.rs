@@ -26,6 +26,13 @@ struct Entry {
     texts: Vec<String>,
 }
 
+impl Entry {
+    /// Whether it says nothing but what a type or an enumerator can be told.
+    fn only_renames(&self) -> bool {
+        self.texts.iter().all(|text| text.contains("[FormerName"))
+    }
+}
+
 impl PartialEq for SideFile {
     fn eq(&self, other: &Self) -> bool {
         self.to_string() == other.to_string()
@@ -79,7 +86,21 @@ impl SideFile {
             let variables =
                 model.globals().iter().filter(|it| !matches!(model.shape(it.ty), Type::Function(_)));
             let variables = variables.filter_map(|it| Some(name_key(&global_path(model, it)?)));
-            names.filter(|(id, key)| is_wanted(*id, key)).flat_map(members).chain(variables).collect()
+            let records = model.records().flat_map(|(id, _)| owner_keys(model, id));
+            let enums = model.enums().flat_map(|(id, it)| {
+                let name = name_key(&dictionary_name(model, Decl::Enum(id)));
+                let enumerators: Vec<String> =
+                    it.enumerators.iter().map(|it| format!("{name}::{}", it.name)).collect();
+                enumerators.into_iter().chain([name])
+            });
+            let types =
+                records.chain(enums).filter(|key| self.entries.get(key).is_some_and(Entry::only_renames));
+            names
+                .filter(|(id, key)| is_wanted(*id, key))
+                .flat_map(members)
+                .chain(variables)
+                .chain(types)
+                .collect()
         };
         if owners.is_empty() {
             return Ok(());
@@ -140,7 +161,8 @@ impl SideFile {
         annotations
     }
 
-    pub(super) fn annotate_variable(&self, path: &str, comment: Option<&Comment>) -> Annotations {
+    /// Those of a variable, a type or an enumerator, by its full name.
+    pub(super) fn annotate_named(&self, path: &str, comment: Option<&Comment>) -> Annotations {
         let mut annotations = Annotations::of(comment);
         let texts = self.entries.get(&name_key(path)).into_iter().flat_map(|entry| &entry.texts);
         texts.for_each(|text| annotations.read(text, Position::SideFile));

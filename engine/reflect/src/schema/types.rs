@@ -15,6 +15,8 @@ pub struct RecordInfo {
     pub name: String,
     /// How generated code names it.
     pub cpp: CppName,
+    /// The names that older files may give it.
+    pub former_names: Vec<String>,
     /// Whether an object can be made without arguments.
     pub construction: Construction,
     /// Its reflected direct bases, in declaration order.
@@ -155,6 +157,10 @@ pub struct EnumInfo {
     pub name: String,
     /// How generated code names it.
     pub cpp: CppName,
+    /// The names that older files may give it.
+    pub former_names: Vec<String>,
+    /// The same for each enumerator.
+    pub former_enumerators: Vec<Vec<String>>,
     /// The namespaces and classes around it, with a final `::` unless there are none.
     pub qualifier: String,
 }

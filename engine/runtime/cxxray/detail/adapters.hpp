@@ -15,6 +15,7 @@ namespace cxxray::registration {
 template <class T>
 struct DurationAdapter {
     using Plain = typename T::rep;
+    using Tick = typename T::period;
     static Plain save(const T& value) { return value.count(); }
     static void restore(T& value, const Plain& count) { value = T(count); }
 };
@@ -22,6 +23,7 @@ struct DurationAdapter {
 template <class T>
 struct TimePointAdapter {
     using Plain = typename T::rep;
+    using Tick = typename T::period;
     static Plain save(const T& value) { return value.time_since_epoch().count(); }
     static void restore(T& value, const Plain& count) { value = T(typename T::duration(count)); }
 };

@@ -203,7 +203,7 @@ struct Describe<std::vector<T, Allocator>> {
             allow_iterators<Vector>(operations, IteratorFamily::vector);
         }
         if constexpr (std::is_same_v<Allocator, std::allocator<T>> && !std::is_trivially_destructible_v<T>) {
-            operations.abandon = [](void* address) {
+            operations.abandon = +[](void* address) {
                 if (auto& vector = object_at<Vector>(address); vector.capacity() > 0) {
                     Allocator().deallocate(vector.data(), vector.capacity());
                 }
@@ -228,6 +228,55 @@ struct Describe<std::vector<T, Allocator>> {
         object_at<Vector>(vector)[index] = value != 0;
     }
 };
+
+// libstdc++'s ABI fixes a vector as three pointers, so the runtime can handle those of all classes with one piece of
+// code.
+#if defined(__GLIBCXX__) && !defined(_GLIBCXX_DEBUG) && !defined(_GLIBCXX_SANITIZE_VECTOR)
+template <class T>
+using MoveNew = decltype(::new (static_cast<void*>(nullptr)) T(static_cast<T&&>(*static_cast<T*>(nullptr))));
+
+template <class T>
+constexpr bool has_plain_vector() {
+    if constexpr (__is_enum(T)) {
+        return true;
+    } else if constexpr (__is_class(T) && has_default_constructor<T> && compiles<MoveNew, T>) {
+        return noexcept(::new (static_cast<void*>(nullptr)) T(static_cast<T&&>(*static_cast<T*>(nullptr)))) &&
+               alignof(T) <= __STDCPP_DEFAULT_NEW_ALIGNMENT__ &&
+               std::is_same_v<typename std::vector<T>::allocator_type, std::allocator<T>>;
+    } else {
+        return false;
+    }
+}
+
+template <class T>
+constexpr VectorElement describe_element() {
+    VectorElement element{sizeof(T)}; // NOLINT(bugprone-sizeof-expression)
+    if constexpr (__is_class(T)) {
+        element.is_class = true;
+        element.construct = construct_one<T>;
+        if constexpr (!has_trivial_destructor<T>) {
+            element.destroy = destroy_one<T>;
+        }
+        if constexpr (!__is_trivially_copyable(T)) {
+            element.move = move_one<T>;
+        }
+    }
+    return element;
+}
+
+template <class T>
+inline constexpr VectorElement vector_element = describe_element<T>();
+
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
+template <class T>
+inline Recipe recipe<std::vector<T>, std::enable_if_t<has_plain_vector<T>()>>{
+    nullptr, derive_vector, nullptr, &recipe<T>, 0, &vector_element<T>};
+
+template <class T>
+inline Recipe recipe<std::vector<T*>, std::enable_if_t<!std::is_function_v<T>>>{
+    nullptr, derive_vector, nullptr, &recipe<T*>, 0, &vector_element<void*>};
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
+#endif
 
 template <class Char>
 inline constexpr std::string_view string_name{};
@@ -294,7 +343,7 @@ struct Describe<std::forward_list<T, Allocator>> {
     static const Type& make() {
         Type& type = start_container<List, std::forward_list<T>, Allocator>(Kind::sequence, "std::forward_list");
         ContainerOperations& operations = type.internals.container;
-        operations.size = [](const void* address) {
+        operations.size = +[](const void* address) {
             const auto& list = object_at<List>(address);
             return static_cast<std::size_t>(std::distance(list.begin(), list.end()));
         };
@@ -321,8 +370,8 @@ const Type& make_adapter(std::string_view stem) {
     Type& type = start_container<Adapter, Usual, Parts...>(Kind::sequence, stem);
     ContainerOperations& operations = type.internals.container;
     operations.has_order_with_state = !(std::is_empty_v<Parts> && ...);
-    operations.size = [](const void* adapter) { return In::operations().size(In::of(adapter)); };
-    operations.resize = [](void* adapter, std::size_t size) { In::operations().resize(In::of(adapter), size); };
+    operations.size = +[](const void* adapter) { return In::operations().size(In::of(adapter)); };
+    operations.resize = +[](void* adapter, std::size_t size) { In::operations().resize(In::of(adapter), size); };
     operations.swap = [](void* left, void* right) { In::operations().swap(In::of(left), In::of(right)); };
     if (In::operations().data != nullptr) {
         operations.data = [](void* adapter) { return In::operations().data(In::of(adapter)); };
@@ -420,6 +469,29 @@ void retain_elements(void* address, const std::vector<void*>& elements) {
     }
 }
 
+/// The position in `elements` of each element of a container, in the order in which it iterates.
+std::vector<std::size_t> positions_in(const std::vector<void*>& elements, void* container,
+                                      void (*list)(void*, std::vector<void*>&));
+
+template <class Container>
+void reinsert_elements(void* address, Buckets buckets, const std::vector<void*>& elements, bool hints) {
+    auto& container = object_at<Container>(address);
+    const auto nodes = std::make_unique<typename Container::node_type[]>(elements.size());
+    for (const std::size_t position : positions_in(elements, address, list_elements<Container>)) {
+        nodes[position] = container.extract(container.begin());
+    }
+    if (container.max_load_factor() != buckets.max_load) {
+        // libstdc++ takes a new factor into account only once the count of buckets has changed.
+        container.max_load_factor(buckets.max_load);
+        container.rehash((2 * buckets.count) + 1);
+    }
+    container.rehash(buckets.count);
+    auto last = container.end();
+    for (std::size_t index = 0; index < elements.size(); ++index) {
+        last = container.insert(hints ? last : container.end(), std::move(nodes[index]));
+    }
+}
+
 template <class Container, class Usual, bool AllowsEqualKeys, class... Parts>
 const Type& make_keyed(std::string_view stem) {
     using Key = typename Container::key_type;
@@ -427,7 +499,7 @@ const Type& make_keyed(std::string_view stem) {
     ContainerOperations& operations = type.internals.container;
     operations.size = size_of<Container>;
     operations.list = list_elements<Container>;
-    operations.resize = [](void* container, std::size_t /*size*/) { object_at<Container>(container).clear(); };
+    operations.resize = +[](void* container, std::size_t /*size*/) { object_at<Container>(container).clear(); };
     operations.allows_equal_keys = AllowsEqualKeys;
     if constexpr ((std::is_swappable_v<Parts> && ...)) {
         operations.swap = swap_containers<Container>;
@@ -450,6 +522,13 @@ const Type& make_keyed(std::string_view stem) {
     } else {
         operations.has_order_with_state =
             !std::is_empty_v<typename Container::hasher> || !std::is_empty_v<typename Container::key_equal>;
+        operations.buckets = [](const void* address) {
+            const auto& container = object_at<Container>(address);
+            return Buckets{container.bucket_count(), container.max_load_factor()};
+        };
+        if constexpr (can_insert<Container>()) {
+            operations.reinsert = reinsert_elements<Container>;
+        }
     }
     return finish(type);
 }

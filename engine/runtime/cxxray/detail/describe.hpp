@@ -23,31 +23,64 @@ void refresh_types();
 /// Moves the saved members of one object into another, for types that C++ cannot safely move.
 void transfer(const Type& type, void* from, void* to);
 
-/// The descriptor that any library of the program has made for the type with this mangled name, or else a new one.
-const Type& shared_descriptor(const char* name, const Type& (*make)());
+/// How to make the descriptor of a type. It is data, which costs a compiler far less than code does.
+struct Recipe {
+    /// One of these makes it: the first for a type with code of its own, and the second for one made from `part`.
+    const Type& (*make)() = nullptr;
+    const Type& (*derive)(const Recipe& recipe) = nullptr;
+    /// What tells the type in every library of the program, if there is RTTI.
+    const std::type_info* identity = nullptr;
+    Recipe* part = nullptr;
+    std::size_t length = 0;
+    const VectorElement* element = nullptr;
+    bool is_const = false;
+    const Type* made = nullptr;
+};
+
+/// The descriptor that any library of the program has made for the recipe's type, or else a new one.
+const Type& describe(Recipe& recipe);
+const Type& make_opaque();
+const Type& derive_qualified(const Recipe& recipe);
+const Type& derive_pointer(const Recipe& recipe);
+const Type& derive_array(const Recipe& recipe);
+const Type& derive_vector(const Recipe& recipe);
 
 /// A class or enum starts out opaque, so it may be incomplete. Its export fills it in.
 template <class T, class = void>
 struct Describe {
-    static const Type& make() { return new_type(); }
+    static constexpr auto make = make_opaque;
 };
 
+/// The `type_info` of T itself may be hidden in a library, or missing from it.
 template <class T>
 struct Named {};
 
 template <class T>
-const Type& descriptor() {
-    if constexpr (std::is_const_v<T> || std::is_volatile_v<T>) {
-        return descriptor<std::remove_cv_t<T>>();
-    } else {
-        // A library with hidden visibility has its own copy of this variable.
+inline constexpr bool is_qualified = std::is_const_v<T> || std::is_volatile_v<T>;
+
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): a recipe keeps what it made.
+template <class T, class = void>
 #if defined(__cpp_rtti)
-        static const Type& type = shared_descriptor(typeid(Named<T>).name(), Describe<T>::make);
+inline Recipe recipe{Describe<T>::make, nullptr, &typeid(Named<T>)};
 #else
-        static const Type& type = Describe<T>::make();
+inline Recipe recipe{Describe<T>::make};
 #endif
-        return type;
-    }
+
+template <class T>
+inline Recipe recipe<T, std::enable_if_t<is_qualified<T>>>{
+    nullptr, derive_qualified, nullptr, &recipe<std::remove_cv_t<T>>, 0, nullptr, std::is_const_v<T>};
+
+template <class T>
+inline Recipe recipe<T*, std::enable_if_t<!std::is_function_v<T>>>{nullptr, derive_pointer, nullptr, &recipe<T>};
+
+template <class T, std::size_t Length>
+inline Recipe recipe<T[Length], std::enable_if_t<!is_qualified<T>>>{nullptr, derive_array, nullptr, &recipe<T>, Length};
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
+
+template <class T>
+const Type& descriptor() {
+    static const Type& type = describe(recipe<T>);
+    return type;
 }
 
 /// The descriptor of a class or enum, to be filled in.
@@ -115,19 +148,11 @@ struct Describe<std::byte> {
     static const Type& make() { return start_type<std::byte>(Kind::enumeration, "std::byte"); }
 };
 
-template <class T, std::size_t Length>
-struct Describe<T[Length]> {
-    static const Type& make() { return array_of(descriptor<T>(), Length); }
-};
-
-template <class T>
-struct Describe<T*, std::enable_if_t<!std::is_function_v<T>>> {
-    static const Type& make() { return pointer_to(descriptor<T>(), std::is_const_v<T>); }
-};
-
 #if defined(__GNUC__)
 template <class T>
-struct Describe<T* __restrict> : Describe<T*> {};
+struct Describe<T* __restrict> {
+    static const Type& make() { return descriptor<T*>(); }
+};
 #endif
 
 template <class T>

@@ -59,7 +59,11 @@ inline constexpr std::string_view escaped_bytes = "\007\010\011\012\013\014\015\
 /// The start of an object graph.
 inline constexpr std::string_view graph_magic = "cxxray graph";
 /// The version of the graph and of JSON.
-inline constexpr std::uint32_t nested_version = 1;
+inline constexpr std::uint32_t nested_version = 2;
+/// Starts each line of a checkpoint's catalog.
+inline constexpr std::string_view catalog_mark = "// cxxray catalog: ";
+/// Starts each of a graph's, and is the key of the catalog in JSON.
+inline constexpr std::string_view catalog_word = "catalog";
 /// The storage of a local, in the graph and in JSON.
 inline constexpr std::string_view local_word = "local";
 /// That of an extern.
@@ -68,6 +72,21 @@ inline constexpr std::string_view extern_word = "extern";
 inline constexpr std::string_view static_word = "static";
 /// That of a heap object.
 inline constexpr std::string_view heap_word = "heap";
+
+namespace binary {
+/// Its first bytes.
+inline constexpr std::string_view magic = "\211cxxbin\012";
+/// Its version.
+inline constexpr std::uint32_t version = 1;
+/// The flag that says that the bytes of its plain unions are those of a big-endian machine.
+inline constexpr std::uint32_t big_endian_unions = 1;
+/// A pointer that leads nowhere.
+inline constexpr std::uint64_t null_link = 0;
+/// A C string, which follows.
+inline constexpr std::uint64_t text_link = 1;
+/// The first object. Each has two numbers, of which the odd one is followed by the rest of a path.
+inline constexpr std::uint64_t first_link = 2;
+} // namespace binary
 
 namespace image {
 /// Its first bytes.

@@ -82,7 +82,7 @@ struct Describe<std::optional<T>> {
     static const Type& make() {
         Type& type = start_container<Optional, Optional>(Kind::optional, "std::optional");
         ContainerOperations& operations = type.internals.container;
-        operations.size = [](const void* optional) -> std::size_t { return object_at<Optional>(optional) ? 1 : 0; };
+        operations.size = +[](const void* optional) -> std::size_t { return object_at<Optional>(optional) ? 1 : 0; };
         operations.data = [](void* optional) { return address_of(*object_at<Optional>(optional)); };
         operations.resize = resize;
         return finish(type);

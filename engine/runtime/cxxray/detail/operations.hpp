@@ -18,10 +18,19 @@ struct Member;
 
 namespace detail {
 
+/// `new[]` and `delete[]` for a class with a destructor, which keep a count where only the compiler knows.
+struct CountedArrays {
+    void* (*allocate)(std::size_t count) = nullptr;
+    void (*release)(void* first) = nullptr;
+};
+
 /// An operation that a type does not allow is null.
 struct Lifecycle {
     void (*construct)(void* place) = nullptr;
     void (*destroy)(void* object) = nullptr;
+    /// Whether `new` and `delete` use the global operators, so that the runtime can do their work without thunks.
+    bool has_usual_heap = false;
+    const CountedArrays* counted_arrays = nullptr;
     /// `new T()` and `new T[count]()`, for objects that the program will delete.
     void* (*create)() = nullptr;
     void* (*create_array)(std::size_t count) = nullptr;
@@ -44,25 +53,46 @@ struct BitAccess {
 /// Containers whose iterators have the same type belong to one family.
 enum class IteratorFamily : std::uint8_t { none, vector, deque, list, tree };
 
+/// What decides, besides the keys, the order in which an unordered container iterates and grows.
+struct Buckets {
+    std::size_t count = 0;
+    float max_load = 1;
+};
+
+/// All that the runtime needs to know of T to handle a `std::vector<T>`.
+struct VectorElement {
+    std::size_t size = 0;
+    /// Without these, a new element is zeros, an old one needs nothing, and one moves as its bytes.
+    void (*construct)(void* place) = nullptr;
+    void (*destroy)(void* object) = nullptr;
+    void (*move)(void* from, void* place) = nullptr;
+    bool is_class = false;
+};
+
 struct ContainerOperations {
-    std::size_t (*size)(const void* container) = nullptr;
+    /// Of a vector that has no thunks of its own.
+    const VectorElement* vector_element = nullptr;
+    std::function<std::size_t(const void* container)> size;
     /// Exactly one of `data`, `list` and `bits` gives the elements.
     void* (*data)(void* container) = nullptr;
     void (*list)(void* container, std::vector<void*>& elements) = nullptr;
     BitAccess bits;
     /// Sets and maps are resized only to 0.
-    void (*resize)(void* container, std::size_t size) = nullptr;
+    std::function<void(void* container, std::size_t size)> resize;
     /// Moves a vector's elements to a buffer of this size. What it returns puts them back at their old addresses.
-    std::function<void()> (*reserve_aside)(void* container, std::size_t size) = nullptr;
+    std::function<std::function<void()>(void* container, std::size_t size)> reserve_aside;
     void (*swap)(void* left, void* right) = nullptr;
     /// Moves a key into a set or map, unless it is there, and returns its element.
     void* (*insert)(void* container, void* key) = nullptr;
     /// Erases all but `elements`, which are sorted by address.
     void (*retain)(void* container, const std::vector<void*>& elements) = nullptr;
     /// The bytes of each iterator, from `begin()` to `end()`.
-    void (*iterators)(void* container, std::vector<std::string>& iterators) = nullptr;
+    std::function<void(void* container, std::vector<std::string>& iterators)> iterators;
+    Buckets (*buckets)(const void* container) = nullptr;
+    /// Takes each of `elements` out and puts it in again, in that order. With `hints`, each is put by the one before.
+    void (*reinsert)(void* container, Buckets buckets, const std::vector<void*>& elements, bool hints) = nullptr;
     /// Frees a vector's memory and ends its life, without destroying its elements.
-    void (*abandon)(void* container) = nullptr;
+    std::function<void(void* container)> abandon;
     IteratorFamily family = IteratorFamily::none;
     std::size_t capacity = SIZE_MAX;
     /// Whether `resize` works even if the runtime cannot make an element.
@@ -119,6 +149,9 @@ struct Adaptation {
     void* (*save)(const Type& type, const void* object) = nullptr;
     void (*restore)(const Type& type, void* object, const void* plain) = nullptr;
     void (*dispose)(void* plain) = nullptr;
+    /// For a duration or a time point, the seconds in a tick, as a fraction.
+    std::uint64_t tick_numerator = 0;
+    std::uint64_t tick_denominator = 0;
     /// For a pointer to a function, those that it may lead to.
     std::optional<std::vector<std::pair<std::string_view, void (*)()>>> functions;
 };
@@ -213,6 +246,7 @@ struct Internals {
     /// These look through saved members and elements, so that walks can pass over plain data.
     bool holds_pointers = false;
     bool holds_containers = false;
+    bool holds_smart_pointers = false;
     bool holds_strings = false;
     /// Something that a write has to look at, and may refuse.
     bool holds_doubts = false;

@@ -28,6 +28,7 @@
     CXXRAY_IGNORE("-Wignored-qualifiers")                                                                              \
     CXXRAY_IGNORE("-Winaccessible-base")                                                                               \
     CXXRAY_IGNORE("-Wnon-virtual-dtor")                                                                                \
+    CXXRAY_IGNORE("-Wnonnull")                                                                                         \
     CXXRAY_IGNORE("-Winvalid-offsetof")                                                                                \
     CXXRAY_IGNORE("-Wold-style-cast")                                                                                  \
     CXXRAY_IGNORE("-Wpedantic")                                                                                        \

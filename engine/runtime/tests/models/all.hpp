@@ -2,6 +2,7 @@
 #include "adapted.hpp"
 #include "classes.hpp"
 #include "doubtful.hpp"
+#include "evolved.hpp"
 #include "images.hpp"
 #include "legacy.hpp"
 #include "library.hpp"

@@ -11,13 +11,12 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{fs, thread};
 
-use cxxray_export::bundle::{Bundle, Options};
 use cxxray_reflect::formats::{self, Format};
 use cxxray_reflect::objects::Storage;
-use cxxray_reflect::schema::{Schema, Selection, SideFile};
-use cxxray_testkit::{Clang, Compiler, run};
 
-use crate::support::Types;
+use cxxray_testkit::{Compiler, run};
+
+use crate::support::{Types, build};
 
 const MORE_TYPES: &str = "
 struct Tree { std::vector<Tree> branches; };
@@ -81,19 +80,11 @@ struct Twins {
 }
 
 static TWINS: LazyLock<Twins> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("agreement/bundle");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("agreement");
     _ = fs::remove_dir_all(&folder);
-    let write = |name: &str, text: &str| {
-        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
-        fs::write(folder.join(name), text).unwrap();
-    };
-    write("model.hpp", &[include_str!("../samples/kinds.hpp"), MORE_TYPES].concat());
-    write("reader.cpp", include_str!("reader.cpp"));
-    let types = Types::from_dump(&Clang::default().dump_header(&folder.join("model.hpp")));
-    let schema = Schema::new(&types.model, &Selection::default(), &SideFile::default()).unwrap();
-    let bundle = Bundle::new(&types.model, &schema, &Options::default()).unwrap();
-    bundle.files.iter().for_each(|file| write(&file.path, &file.text));
-    Twins { types, program: Compiler::clang().build(&folder, &[Path::new("reader.cpp")], "") }
+    let header = [include_str!("../samples/kinds.hpp"), MORE_TYPES].concat();
+    let (types, program) = build(&folder, &header, include_str!("reader.cpp"), &Compiler::clang());
+    Twins { types, program }
 });
 
 /// What the engine and the program make of each file. The files stay, in a folder named after the test.

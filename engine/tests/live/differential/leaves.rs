@@ -3,10 +3,10 @@
 use fastrand::Rng;
 
 /// The name, the bits and whether it is signed, on x86-64 Linux.
-pub(super) type Integer = (&'static str, u32, bool);
+pub(crate) type Integer = (&'static str, u32, bool);
 
-pub(super) const INT: Integer = ("int", 32, true);
-pub(super) const INTEGERS: [Integer; 14] = [
+pub(crate) const INT: Integer = ("int", 32, true);
+pub(crate) const INTEGERS: [Integer; 14] = [
     INT,
     ("char", 8, true),
     ("signed char", 8, true),
@@ -25,20 +25,20 @@ pub(super) const INTEGERS: [Integer; 14] = [
 
 /// One value, as C++ spells it and as a checkpoint may. The latter is seldom how a writer does.
 #[derive(Clone)]
-pub(super) struct Leaf {
-    pub(super) cpp: String,
-    pub(super) text: String,
+pub(crate) struct Leaf {
+    pub(crate) cpp: String,
+    pub(crate) text: String,
 }
 
-pub(super) fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
+pub(crate) fn pick<T: Clone>(random: &mut Rng, choices: &[T]) -> T {
     choices[random.usize(..choices.len())].clone()
 }
 
-pub(super) fn whole(type_name: &str, value: i128) -> Leaf {
+pub(crate) fn whole(type_name: &str, value: i128) -> Leaf {
     Leaf { cpp: format!("static_cast<{type_name}>({:#x}ULL)", value as u64), text: value.to_string() }
 }
 
-pub(super) fn integer(random: &mut Rng, (name, bits, is_signed): Integer) -> Leaf {
+pub(crate) fn integer(random: &mut Rng, (name, bits, is_signed): Integer) -> Leaf {
     let low = if is_signed { -(1_i128 << (bits - 1)) } else { 0 };
     let high = low + (1 << bits) - 1;
     let json_limit = (1 << 53) - random.i128(0..2);
@@ -46,7 +46,7 @@ pub(super) fn integer(random: &mut Rng, (name, bits, is_signed): Integer) -> Lea
     whole(name, pick(random, &choices).clamp(low, high))
 }
 
-pub(super) fn float(random: &mut Rng, name: &str) -> Leaf {
+pub(crate) fn float(random: &mut Rng, name: &str) -> Leaf {
     if name == "long double" {
         let (sign, exponent) = (pick(random, &["", "-"]), random.i32(-16382..16384));
         let text = format!("{sign}0x1.{:016x}p{exponent}", random.u64(..) << random.u32(1..64));
@@ -64,7 +64,7 @@ pub(super) fn float(random: &mut Rng, name: &str) -> Leaf {
     }
 }
 
-pub(super) fn string(random: &mut Rng, is_c_string: bool) -> Leaf {
+pub(crate) fn string(random: &mut Rng, is_c_string: bool) -> Leaf {
     let pieces: [&[u8]; 8] =
         [b"text", b"f", b"\xff", b"\"\\", b"\r\n\t", b" ; // ", "é€😀".as_bytes(), b"\xed\xa0\x80"];
     let mut bytes: Vec<u8> = Vec::new();

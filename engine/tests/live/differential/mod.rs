@@ -3,7 +3,7 @@
 //! Each side makes the objects on its own. They must write equal bytes, read each other's, and
 //! refuse a damaged file at the same place. `make test-differential` runs more rounds than the one here.
 
-mod leaves;
+pub(crate) mod leaves;
 mod samples;
 mod types;
 mod values;
@@ -71,6 +71,16 @@ fn round(seed: u64) {
 
     run(process::Command::new(&program).current_dir(&folder));
     assert_same_files(&objects, &folder);
+    // Only a program knows the order in which its unordered containers iterate, so the engine takes that from its file.
+    let binary = fs::read(folder.join("program.bin")).unwrap();
+    assert_same_files(&read(&binary), &folder);
+    assert!(formats::write(&read(&binary), Format::Binary).unwrap() == binary);
+    for file in [formats::write(&objects, Format::Binary).unwrap(), binary.clone()] {
+        write("engine.out", &file);
+        run(process::Command::new(&program).arg("engine.out").current_dir(&folder));
+        assert_same_files(&objects, &folder);
+    }
+    assert!(fs::read(folder.join("program.bin")).unwrap() == binary);
     for (format, extension) in FORMATS {
         assert_same_files(&read(&fs::read(folder.join(format!("program.{extension}"))).unwrap()), &folder);
         write("engine.out", &formats::write(&objects, format).unwrap());

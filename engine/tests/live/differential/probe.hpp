@@ -149,6 +149,9 @@ inline int run(int count, char** arguments) {
     expect_success(objects.write_file("program.graph"));
     objects.set_agent(&json);
     expect_success(objects.write_file("program.json"));
+    cxxray::BinaryAgent binary;
+    objects.set_agent(&binary);
+    expect_success(objects.write_file("program.bin"));
     objects.set_agent(&image);
     expect_success(objects.write_file("program.image"));
     // Random shared pointers form cycles, which no destructor frees.

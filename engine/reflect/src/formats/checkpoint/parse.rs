@@ -10,7 +10,8 @@ use crate::objects::{Clearing, Problem, lacks_name, name_length, strings};
 
 pub(in crate::formats) fn parse(text: &[u8], source: Source) -> Result<Document<'_>, Fault> {
     let mut may_be_empty = source == Source::Stored || marks::check(text)?;
-    let mut document = Document { is_checkpoint: true, ..Document::default() };
+    let mut document =
+        Document { is_checkpoint: true, catalogs: marks::catalogs(text)?, ..Document::default() };
     let mut scanner = Scanner::new(text);
     while scanner.peek().is_some() {
         if !scanner.eat(b';') {

@@ -1,6 +1,8 @@
 //! Writing a checkpoint.
 
-use crate::facts::{CHECKPOINT_END, CHECKPOINT_MARK, CHECKPOINT_VERSION, RESIZE_KEYWORD, SELECT_KEYWORD};
+use crate::facts::{
+    CATALOG_MARK, CHECKPOINT_END, CHECKPOINT_MARK, CHECKPOINT_VERSION, RESIZE_KEYWORD, SELECT_KEYWORD,
+};
 use crate::formats::output::{Output, Written};
 use crate::objects::{Node, Storage, Value};
 
@@ -25,6 +27,7 @@ pub(in crate::formats) fn write(out: &mut Output) -> Written {
         path.replace_range(.., name);
         out.object(*id, |out, node| assignments(out, &mut path, node))
     })?;
+    out.catalog().iter().for_each(|entry| out.text.extend([CATALOG_MARK, entry, "\n"]));
     out.text.extend([CHECKPOINT_MARK, CHECKPOINT_END, "\n"]);
     Ok(())
 }

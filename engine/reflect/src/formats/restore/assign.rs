@@ -1,5 +1,7 @@
 //! Giving a value what a literal says.
 
+use std::rc::Rc;
+
 use super::Restorer;
 use crate::formats::statement::{Fault, Form, Literal};
 use crate::objects::{Address, Clearing, Found, Node, Place, Problem, Storage, Value};
@@ -17,46 +19,77 @@ impl<'a> Restorer<'a, '_> {
         let ty = self.objects.existing(place).map_err(|problem| self.fault(at, place, problem))?.ty;
         let mut parts = Vec::new();
         let outcome = match &literal.form {
-            Form::List(items) => {
+            Form::List(items) | Form::Unordered(items, _) => {
                 self.make_room(place, items.len() as u64).map(|()| parts.extend((0..).zip(items)))
             }
+            Form::Blanks(count) => self.make_room(place, *count),
+            Form::Refused(problem) => Err(Problem::clone(problem)),
             Form::Alternative(index, value) => {
                 self.objects.select(place, *index).map(|()| parts.push((*index, value)))
             }
             Form::Members(members) if self.objects.node(place).is_some_and(Node::has_labels) => {
                 for (label, value) in members {
-                    let step = self.objects.dictionary.step_named(ty, label);
-                    parts.push((step.map_err(|problem| self.fault(value.at, place, problem))?, value));
+                    match (self.objects.dictionary.step_named(ty, label), &value.form) {
+                        (_, Form::Refused(problem))
+                            if matches!(**problem, Problem::UnknownMember(..) | Problem::ReusedName(..)) =>
+                        {
+                            self.skip(self.fault(value.at, place, Problem::clone(problem)), Some(place))?
+                        }
+                        (Ok(step), _) => parts.push((step, value)),
+                        (Err(problem), _) => self.skip(self.fault(value.at, place, problem), Some(place))?,
+                    }
                 }
                 Ok(())
             }
             form => self.assign_leaf(place, at, form, units),
         };
-        outcome.map_err(|problem| self.fault(at, place, problem))?;
-        for (step, literal) in parts {
+        if let Err(problem) = outcome {
+            return self.skip(self.fault(at, place, problem), Some(place));
+        }
+        let length = self.objects.node(place).and_then(Node::len);
+        for (index, (step, literal)) in (0..).zip(parts) {
             place.steps.push(step);
-            if self.objects.node(place).is_some_and(|node| node.rules.is_restored) {
-                self.assign(place, literal, units)?;
+            match self.objects.node(place) {
+                Some(node) if node.rules.is_restored => self.assign(place, literal, units)?,
+                // As in Trick, a checkpoint may give an array too many items.
+                None if !self.document.is_checkpoint => {
+                    let problem = Problem::NoSuchElement { index, length: length.unwrap_or(index) };
+                    self.skip(self.fault(literal.at, place, problem), None)?;
+                }
+                _ => {}
             }
             place.steps.pop();
+        }
+        if let Form::Unordered(_, iteration) = &literal.form {
+            self.objects.modify(place, |_, value| {
+                value
+                    .list_mut()
+                    .into_iter()
+                    .for_each(|list| list.iteration = Some(Rc::from(iteration.clone())))
+            });
         }
         Ok(())
     }
 
-    /// Readies a list or a tuple for so many items. As in Trick, a checkpoint may give an array too few or too many.
+    /// Readies a list or a tuple for so many items. An array may have grown since the file was written.
     fn make_room(&mut self, place: &Place, count: u64) -> Result<(), Problem> {
         let node = self.objects.existing(place)?;
-        let length = match node.kind() {
-            kind if kind.is_resizable() => return self.objects.resize(place, count),
+        match node.kind() {
+            kind if kind.is_resizable() => self.objects.resize(place, count),
             Kind::Array(..) | Kind::StdArray(..) if self.document.is_checkpoint => {
                 self.objects.zero(place, Clearing::Whole);
-                return Ok(());
+                Ok(())
             }
-            Kind::Array(_, length) | Kind::StdArray(_, length) => *length,
-            Kind::Tuple(parts) => parts.len() as u64,
-            _ => return Err(expected_for(node)),
-        };
-        if count == length { Ok(()) } else { Err(Problem::WrongLength(length)) }
+            Kind::Array(..) | Kind::StdArray(..) => Ok(()),
+            Kind::Tuple(parts)
+                if count == parts.len() as u64
+                    || (!self.document.is_checkpoint && !self.document.catalogs.is_empty()) =>
+            {
+                Ok(())
+            }
+            Kind::Tuple(parts) => Err(Problem::WrongLength(parts.len() as u64)),
+            _ => Err(expected_for(node)),
+        }
     }
 
     fn assign_leaf(

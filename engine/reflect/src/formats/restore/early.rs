@@ -70,7 +70,9 @@ impl<'a, 't> Restorer<'a, 't> {
     }
 
     pub(super) fn refuse_held(&mut self) -> Result<(), Fault> {
-        let faults = std::mem::take(&mut self.early).into_values().flatten().map(|held| held.1);
-        faults.min_by_key(|fault| fault.at).map_or(Ok(()), Err)
+        let mut faults: Vec<Fault> =
+            std::mem::take(&mut self.early).into_values().flatten().map(|held| held.1).collect();
+        faults.sort_by_key(|fault| fault.at);
+        faults.into_iter().try_for_each(|fault| self.skip(fault, None))
     }
 }

@@ -7,9 +7,30 @@ use std::collections::BTreeMap;
 use cxxray_model::Builtin;
 
 use super::Restorer;
+use crate::formats::catalog::{Describer, Shape};
 use crate::formats::statement::{Action, Fault, Form, Literal};
-use crate::objects::{Dictionary, Found, ObjectId, Problem, Storage, generated_storage, name_length};
+use crate::objects::{Dictionary, Found, ObjectId, Problem, Slot, Storage, generated_storage, name_length};
 use crate::schema::{Container, Kind, Ownership, Pointer, RecordRef, Sequence, TypeRef};
+
+/// The types that are taken for a catalog's numbers, of which the first that fits counts.
+const NUMBER_TYPES: [&str; 16] = [
+    "bool",
+    "char",
+    "signed char",
+    "unsigned char",
+    "int",
+    "unsigned",
+    "short",
+    "unsigned short",
+    "long",
+    "unsigned long",
+    "long long",
+    "unsigned long long",
+    "float",
+    "double",
+    "long double",
+    "__int128",
+];
 
 /// What a file does with one name.
 #[derive(Default)]
@@ -70,15 +91,46 @@ impl<'a> Restorer<'a, '_> {
         // Records go first, since their pointers tell the types of the rest.
         let mut undeclared: Vec<_> = undeclared.into_iter().collect();
         undeclared.sort_by_key(|(name, uses)| (uses.labels.is_empty(), name.len()));
-        undeclared
-            .into_iter()
-            .try_for_each(|(name, uses)| self.guess(name, &uses).map_err(|it| Fault::new(uses.first_at, it)))
+        undeclared.into_iter().try_for_each(|(name, uses)| match self.guess(name, &uses) {
+            Err(problem) if self.is_lenient => {
+                self.unknown.insert(
+                    name.to_owned(),
+                    Fault { at: uses.first_at, path: Some(name.to_owned()), problem },
+                );
+                Ok(())
+            }
+            outcome => outcome.map_err(|it| Fault::new(uses.first_at, it)),
+        })
+    }
+
+    /// The type of an extern, if the catalog gives one that needs no guess.
+    fn described(&mut self, shape: &Shape) -> Option<Result<TypeRef, Problem>> {
+        let dictionary = &mut self.objects.dictionary;
+        match shape {
+            Shape::Named(name) => Some(dictionary.parse_type(name)),
+            Shape::Bytes(_, inner) => self.described(inner),
+            Shape::Array(length, element) => Some(
+                self.described(element)?
+                    .map(|it| self.objects.dictionary.schema.intern(Kind::Array(it, *length))),
+            ),
+            Shape::Number(number) => {
+                let mut types = NUMBER_TYPES
+                    .iter()
+                    .filter_map(|name| dictionary.parse_type(name).ok())
+                    .collect::<Vec<_>>()
+                    .into_iter();
+                types.find(|&ty| Describer::new(dictionary).number(ty) == *number).map(Ok)
+            }
+            Shape::String => Some(Ok(dictionary.schema.intern(Kind::String))),
+            _ => None,
+        }
     }
 
     fn undeclared(&self) -> BTreeMap<&'a str, Uses<'a>> {
         let split = |path: &'a str| {
             let (name, rest) = path.split_at(name_length(path.as_bytes()));
-            (!name.contains("::") && !self.names.contains_key(name)).then_some((name, rest))
+            (!name.contains("::") && !self.names.contains_key(name) && !self.unknown.contains_key(name))
+                .then_some((name, rest))
         };
         let mut undeclared: BTreeMap<&str, Uses> = BTreeMap::new();
         let statements =
@@ -113,11 +165,19 @@ impl<'a> Restorer<'a, '_> {
     }
 
     fn guess(&mut self, name: &str, uses: &Uses) -> Result<(), Problem> {
+        let storage = generated_storage(name);
+        let part = self.document.catalog_at(uses.first_at).and_then(|catalog| catalog.objects.get(name));
+        match part.and_then(|part| self.described(&part.shape)) {
+            Some(Ok(ty)) => {
+                return self.add(name, storage.is_none().then_some(name), ty, Storage::Extern).map(|_| ());
+            }
+            Some(Err(problem)) if self.is_lenient => return Err(problem),
+            _ => {}
+        }
         let unknown = |candidates: &[TypeRef]| {
             let names = candidates.iter().take(5).map(|&ty| self.objects.dictionary.type_name(ty));
             Problem::Undeclared(name.to_owned(), names.collect())
         };
-        let storage = generated_storage(name);
         if storage.is_some_and(|storage| storage != Storage::Extern) || uses.dimensions.len() > 8 {
             return Err(Problem::UnknownObject(name.to_owned()));
         }
@@ -148,7 +208,11 @@ impl<'a> Restorer<'a, '_> {
         let fits = |&(record, ty): &(RecordRef, TypeRef)| {
             dictionary.check_concrete(ty).is_ok()
                 && uses.labels.keys().all(|label| {
-                    dictionary.step_named(ty, label).is_ok() || dictionary.static_in(record, label).is_some()
+                    let was_it =
+                        |slot: &Slot| slot.member.annotations.former_names.iter().any(|it| it == label);
+                    dictionary.step_named(ty, label).is_ok()
+                        || dictionary.static_in(record, label).is_some()
+                        || dictionary.shape(record).slots.iter().any(was_it)
                 })
         };
         let records = dictionary.schema.records().map(|(record, info)| (record, info.ty));

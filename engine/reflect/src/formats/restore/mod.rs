@@ -3,22 +3,31 @@
 mod assign;
 mod early;
 mod externs;
+mod lenient;
+mod older;
 mod trick_addresses;
 mod trick_containers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
+use older::Heading;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::statement::{Action, Declared, Document, Fault, Statement};
+use super::statement::{Action, Declaration, Declared, Document, Fault, Statement};
+use crate::facts::EXTERN_PREFIX;
 use crate::objects::{
     Address, Clearing, Found, ObjectId, Objects, Place, Problem, Storage, generated_storage,
 };
 use crate::schema::TypeRef;
+use std::ops::RangeFrom;
 
-/// Returns a sentence for each thing that had to be guessed or dropped.
-pub(super) fn restore(objects: &mut Objects, document: &Document) -> Result<Vec<String>, Fault> {
-    let outcome = objects.transaction(|objects| Restorer::new(objects, document).run());
+/// Returns a sentence for each thing that had to be guessed or dropped, and what a lenient restore has skipped.
+pub(super) fn restore(
+    objects: &mut Objects,
+    document: &Document,
+    is_lenient: bool,
+) -> Result<(Vec<String>, Vec<Fault>), Fault> {
+    let outcome = objects.transaction(|objects| Restorer::new(objects, document, is_lenient).run());
     outcome.map_err(|fault| match &fault.problem {
         Problem::DuplicateKey(path) | Problem::SharedUnique(path) if fault.at == usize::MAX => {
             let statement = document.statements.iter().rfind(|statement| path.starts_with(&*statement.path));
@@ -41,10 +50,17 @@ struct Restorer<'a, 't> {
     early: BTreeMap<Place, Vec<(&'a Statement<'t>, Fault)>>,
     warnings: Vec<String>,
     has_truncated: bool,
+    is_lenient: bool,
+    headings: FxHashMap<String, Heading>,
+    /// The objects that cannot be had, each with the reason.
+    unknown: BTreeMap<String, Fault>,
+    skipped: Vec<Fault>,
+    /// The entries of sets and maps whose keys were skipped.
+    dropped: BTreeSet<Place>,
 }
 
 impl<'a, 't> Restorer<'a, 't> {
-    fn new(objects: &'a mut Objects, document: &'a Document<'t>) -> Self {
+    fn new(objects: &'a mut Objects, document: &'a Document<'t>, is_lenient: bool) -> Self {
         Self {
             objects,
             document,
@@ -54,32 +70,52 @@ impl<'a, 't> Restorer<'a, 't> {
             early: BTreeMap::new(),
             warnings: Vec::new(),
             has_truncated: false,
+            is_lenient,
+            headings: FxHashMap::default(),
+            unknown: BTreeMap::new(),
+            skipped: Vec::new(),
+            dropped: BTreeSet::new(),
         }
     }
 
-    fn run(mut self) -> Result<Vec<String>, Fault> {
+    fn run(mut self) -> Result<(Vec<String>, Vec<Fault>), Fault> {
         let is_named = |storage| matches!(storage, Storage::Local | Storage::Extern);
         let earlier: Vec<ObjectId> =
             self.objects.iter().filter(|it| is_named(it.1.storage)).map(|it| it.0).collect();
         self.objects.reset_statics();
         let mut own_names = FxHashSet::default();
+        let mut unnamed_externs = 0..;
         for (index, declaration) in self.document.declarations.iter().enumerate() {
-            self.declare(&declaration.subject, index, &mut own_names)
+            self.declare(declaration, index, &mut own_names, &mut unnamed_externs)
                 .map_err(|it| Fault::new(declaration.at, it))?;
         }
         self.find_externs(earlier)?;
-        for statement in &self.document.statements {
-            self.apply_or_hold(statement)?;
+        let translated = self.translated();
+        let statements = translated.as_deref().unwrap_or(&self.document.statements);
+        let restorer: Restorer = self;
+        restorer.apply_all(statements)
+    }
+
+    fn apply_all(mut self, statements: &'a [Statement<'t>]) -> Result<(Vec<String>, Vec<Fault>), Fault> {
+        for statement in statements {
+            if let Err(fault) = self.apply_or_hold(statement) {
+                self.skip(fault, self.nearest(&statement.path).as_ref())?;
+            }
         }
         self.refuse_held()?;
         for (place, (at, path, extra)) in std::mem::take(&mut self.pending) {
-            self.point(&place, path, extra).map_err(|problem| self.fault(at, &place, problem))?;
+            if let Err(problem) = self.point(&place, path, extra) {
+                self.skip(self.fault(at, &place, problem), Some(&place))?;
+            }
         }
         if self.document.has_trick_containers {
             self.import_containers()?;
         }
         self.refuse_dangling()?;
-        Ok(self.warnings)
+        self.drop_entries()?;
+        self.skipped.extend(self.unknown.into_values().filter(|_| self.is_lenient));
+        self.skipped.sort_by_key(|fault| fault.at);
+        Ok((self.warnings, self.skipped))
     }
 
     fn refuse_dangling(&self) -> Result<(), Fault> {
@@ -97,30 +133,51 @@ impl<'a, 't> Restorer<'a, 't> {
 
     fn declare(
         &mut self,
-        subject: &'a Declared,
+        declaration: &'a Declaration,
         index: usize,
         own_names: &mut FxHashSet<&'a str>,
+        unnamed_externs: &mut RangeFrom<usize>,
     ) -> Result<(), Problem> {
-        match subject {
+        let at = declaration.at;
+        match &declaration.subject {
             Declared::Text(text) => {
-                for (ty, name) in self.objects.dictionary.parse_declaration(text)? {
+                let (declarators, problem) = match self.objects.dictionary.parse_declaration(text) {
+                    Ok(declarators) => (declarators, None),
+                    Err(problem @ (Problem::UnknownType(_) | Problem::UnreflectedType(..))) => {
+                        (self.objects.dictionary.declared_names(text)?, Some(problem))
+                    }
+                    Err(problem) => return Err(problem),
+                };
+                for (ty, name) in declarators {
                     let generated = generated_storage(name);
-                    let id = self.add(
-                        name,
-                        generated.is_none().then_some(name),
-                        ty,
-                        generated.unwrap_or(Storage::Local),
-                    )?;
-                    self.declared.push((id, index));
+                    let (own_name, storage) =
+                        (generated.is_none().then_some(name), generated.unwrap_or(Storage::Local));
+                    let spelling = text
+                        .rsplit_once(name)
+                        .map(|(before, after)| format!("{}{after}", before.trim_end()))
+                        .unwrap_or_default();
+                    let heading =
+                        Heading { at, spelling, storage, name: own_name.unwrap_or_default().to_owned() };
+                    let id = self.add_or_put_off(name, heading, problem.clone().map_or(Ok(ty), Err))?;
+                    self.declared.extend(id.map(|id| (id, index)));
                 }
                 Ok(())
             }
-            Declared::Object { key, name, storage: Storage::Static, .. } => {
+            Declared::Object { key, name, storage: Storage::Static, type_name } => {
                 let name = name.as_deref().unwrap_or(key);
-                match self.objects.dictionary.static_named(name) {
-                    Some(Found::Address(address)) => self.bind(key, address.place.object),
-                    _ => Err(Problem::UnknownObject(name.to_owned())),
-                }
+                let heading = Heading {
+                    at,
+                    spelling: type_name.to_string(),
+                    storage: Storage::Static,
+                    name: name.to_owned(),
+                };
+                let Some(Found::Address(address)) = self.objects.dictionary.static_named(name) else {
+                    return self
+                        .add_or_put_off(key, heading, Err(Problem::UnknownObject(name.to_owned())))
+                        .map(|_| ());
+                };
+                self.headings.insert(key.to_string(), heading);
+                self.bind(key, address.place.object)
             }
             Declared::Object { key, name, type_name, storage } => {
                 let name = name
@@ -129,10 +186,50 @@ impl<'a, 't> Restorer<'a, 't> {
                 if let Some(taken) = name.filter(|name| !own_names.insert(name)) {
                     return Err(Problem::DuplicateName(taken.to_owned()));
                 }
-                let ty = self.objects.dictionary.parse_type(type_name)?;
-                self.add(key, name, ty, *storage).map(|_| ())
+                let mut heading = Heading {
+                    at,
+                    spelling: type_name.to_string(),
+                    storage: *storage,
+                    name: name.unwrap_or_default().to_owned(),
+                };
+                let ty = self.objects.dictionary.parse_type(type_name);
+                self.add_or_put_off(key, heading.clone(), ty)?;
+                if name.is_none() && *storage == Storage::Extern {
+                    let made_up = format!("{EXTERN_PREFIX}{}", unnamed_externs.next().unwrap_or(0));
+                    heading.name = if key.starts_with('#') { made_up } else { key.to_string() };
+                    self.headings.insert(key.to_string(), heading);
+                }
+                Ok(())
             }
         }
+    }
+
+    /// An object of an unknown type may yet get one from its pointer, or be skipped.
+    fn add_or_put_off(
+        &mut self,
+        key: &str,
+        heading: Heading,
+        ty: Result<TypeRef, Problem>,
+    ) -> Result<Option<ObjectId>, Problem> {
+        let may_be_retyped = heading.storage == Storage::Adopted
+            && heading.spelling.contains('<')
+            && self.document.catalog_at(heading.at).is_some();
+        let name = Some(heading.name.as_str()).filter(|name| !name.is_empty());
+        let id = match ty {
+            Ok(ty) => Some(self.add(key, name, ty, heading.storage)?),
+            Err(problem) if self.is_lenient || may_be_retyped => {
+                self.unknown.insert(
+                    key.to_owned(),
+                    Fault { at: heading.at, path: Some(name.unwrap_or(key).to_owned()), problem },
+                );
+                None
+            }
+            Err(problem) => return Err(problem),
+        };
+        if !self.document.catalogs.is_empty() {
+            self.headings.insert(key.to_owned(), heading);
+        }
+        Ok(id)
     }
 
     fn add(
@@ -161,6 +258,9 @@ impl<'a, 't> Restorer<'a, 't> {
             self.clear(declarations, clearing);
             return Ok(());
         }
+        if let Action::Refuse(problem) = &statement.action {
+            return Err(fault(problem.clone()));
+        }
         let Found::Address(address) = self.resolve(&statement.path).map_err(fault)? else { return Ok(()) };
         if !self.objects.existing(&address.place).map_err(fault)?.rules.is_restored {
             return Ok(());
@@ -176,7 +276,7 @@ impl<'a, 't> Restorer<'a, 't> {
                 self.objects.select(&place, *index).map_err(fault)?;
                 self.release_held(&place)
             }
-            Action::Clear(..) => Ok(()),
+            Action::Clear(..) | Action::Refuse(_) => Ok(()),
         }
     }
 

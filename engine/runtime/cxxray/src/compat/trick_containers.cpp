@@ -145,16 +145,18 @@ private:
             }
             plan_->assign(place, assignment.form, assignment.value);
             if (assignment.form == Assignment::Form::link) {
-                plan_->link_of(assignment).pointer = place;
+                Link& link = plan_->link_of(assignment);
+                link.pointer = Plan::spot_of(place);
+                link.type = &place.type();
+                link.member = place.member();
             }
         }
         for (std::size_t index = 0; index < array.edit.type->length && is_composite(given); ++index) {
             Edit& edit = plan_->edit_of(destination(index));
             edit.clearing = array.edit.clearing;
-            if (const auto child = array.edit.children.find(static_cast<std::uint32_t>(index));
-                child != array.edit.children.end()) {
-                edit.assignments = child->second->assignments;
-                edit.children = std::exchange(child->second->children, {});
+            if (Edit* child = array.edit.children.find(index)) {
+                edit.assignments = child->assignments;
+                edit.children = std::exchange(child->children, {});
                 move_under(edit, edit.root);
             }
         }

@@ -6,11 +6,9 @@
 namespace cxxray::detail {
 namespace {
 
-const Type& innermost_element(const Type& type) { return is_c_array(type) ? innermost_element(*type.element) : type; }
-
 /// The element of an array of any rank that is so many from its first.
 Place flat_element(Changes& changes, Place place, std::size_t index) {
-    const std::size_t size = innermost_element(place.type()).size;
+    const std::size_t size = innermost_elements(place.type()).first->size;
     while (is_c_array(place.type())) {
         const std::size_t row = place.type().element->size / size;
         place = changes.element(place, index / row);
@@ -57,7 +55,7 @@ bool is_saved_by_trick(const Type& type) {
     case Kind::string: return true;
     case Kind::pointer: return !is_smart_pointer(type);
     case Kind::array: {
-        const Type& element = innermost_element(type);
+        const Type& element = *innermost_elements(type).first;
         const bool is_container_like =
             is_container(element) || element.kind == Kind::array || element.internals.spelling.stem == "std::pair";
         return (!is_c_array(type) || !is_container_like) && is_saved_by_trick(*type.element);
@@ -82,7 +80,7 @@ bool is_saved_by_trick(const Type& type) {
 
 std::optional<Place> read_trick_address(Scanner& scanner, Changes& changes, const Type& pointer, const Place& root) {
     const Type& array = root.type();
-    const Type& element = innermost_element(array);
+    const Type& element = *innermost_elements(array).first;
     const std::size_t start = scanner.position();
     if (pointer.kind != Kind::pointer || !is_c_array(array) || array.size == 0 || element != *pointer.element ||
         !scanner.take('[')) {

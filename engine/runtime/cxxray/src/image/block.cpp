@@ -240,7 +240,7 @@ void Block::release_children(const Ref& value, bool are_doomed) const {
 void Block::release(const Ref& value, bool is_doomed) const {
     const Type& type = value.type();
     void* const address = value.address();
-    if (const auto abandon = type.internals.container.abandon) {
+    if (const auto& abandon = type.internals.container.abandon) {
         release_children(value, false);
         abandon(address);
         if (is_doomed) {

@@ -8,16 +8,18 @@ void list_pointers(const Ref& value, std::vector<Ref>& pointers) {
     if (value.type().kind == Kind::pointer) {
         pointers.push_back(value);
     } else if (value.type().internals.holds_pointers && is_composite(value.type())) {
-        const Children children = RefAccess::stored(value);
-        for (std::size_t index = 0; index < children.size(); ++index) {
-            if (const Ref child = children[index]; child && is_restored(child.member())) {
-                list_pointers(child, pointers);
-            }
-        }
+        for_each_child(
+            value, RefAccess::stored(value), [](const Type& type) { return type.internals.holds_pointers; },
+            [&](const Ref& child) { list_pointers(child, pointers); });
     }
 }
 
 bool has_length(const Ref& pointer) { return !pointer.annotations().length.empty(); }
+
+bool leads_to_one(const Ref& pointer) {
+    return allocator_of(pointer.member()) == Allocator::single_new ||
+           pointer.type().pointer_kind == PointerKind::reference;
+}
 
 /// Whether `inner` is a proper part of `outer`.
 bool encloses(const Ref& outer, const Allocation& inner) {
@@ -35,7 +37,7 @@ AddressMap::AddressMap(const Allocations& allocations, PointerOrder* pointers)
     : allocations_(&allocations), pointers_(pointers) {
     for (const Storage storage : {Storage::local, Storage::external}) {
         for (const Entry* entry : allocations.in_checkpoint_order(storage)) {
-            fixed_.push_back({*entry, fixed_.size(), {}});
+            fixed_.push_back({*entry, fixed_.size()});
         }
     }
     std::map<std::string, const Member*> statics;
@@ -48,7 +50,7 @@ AddressMap::AddressMap(const Allocations& allocations, PointerOrder* pointers)
     }
     for (const auto& [name, member] : statics) {
         fixed_.push_back(
-            {{name, member->type, member->static_address, Storage::static_member, 0, member}, fixed_.size(), {}});
+            {{name, member->type, member->static_address, Storage::static_member, 0, member}, fixed_.size()});
         statics_[member] = &fixed_.back();
     }
 
@@ -105,32 +107,31 @@ Object* AddressMap::fixed_object_at(const void* address) const {
     return lies_in(number_of(address), start, object->allocation.type->size) ? object : nullptr;
 }
 
-AddressMap::Regions::iterator AddressMap::region_at(const void* address) {
-    const auto after = regions_.upper_bound(number_of(address));
-    if (after == regions_.begin()) {
-        return regions_.end();
-    }
-    const auto region = std::prev(after);
-    return lies_in(number_of(address), region->first, region->second.size) ? region : regions_.end();
+const AddressMap::Regions::Item* AddressMap::region_at(const void* address) const {
+    const Regions::Item* region = regions_.at_or_before(number_of(address));
+    return region != nullptr && lies_in(number_of(address), region->start, region->value.size) ? region : nullptr;
 }
 
 void AddressMap::add_region(const void* start, const Region& region) {
-    auto covered = regions_.lower_bound(number_of(start));
-    while (covered != regions_.end() && lies_in(covered->first, number_of(start), region.size)) {
-        if (!covered->second.container) {
-            covered->second.object->is_absorbed = true;
+    const std::uintptr_t last = number_of(start) + std::max<std::size_t>(region.size, 1) - 1;
+    for (const auto* covered = regions_.at_or_before(last); covered != nullptr && covered->start >= number_of(start);
+         covered = regions_.at_or_before(last)) {
+        if (covered->value.container == nullptr) {
+            covered->value.object->is_absorbed = true;
+            starts_.find(covered->value.object->allocation.address).type = nullptr;
             region.object->is_owned =
-                region.object->is_owned || (covered->second.object->is_owned && !region.container);
+                region.object->is_owned || (covered->value.object->is_owned && region.container == nullptr);
         }
-        covered = regions_.erase(covered);
+        regions_.erase(covered->start);
     }
-    regions_.emplace_hint(covered, number_of(start), region);
+    regions_.insert(number_of(start), region);
 }
 
 void AddressMap::index_everything() {
     if (std::exchange(is_indexed_, true)) {
         return;
     }
+    starts_.reserve(allocations_->heap_count());
     for (Object& object : fixed_) {
         waiting_.push_back(&object);
     }
@@ -138,9 +139,12 @@ void AddressMap::index_everything() {
     for (index_waiting_objects(); !raw_pointers_.empty(); index_waiting_objects()) {
         const Ref pointer = raw_pointers_.front();
         raw_pointers_.pop_front();
-        const Entry* adopted = allocations_->containing(pointer_value(pointer));
+        if (raw_pointers_.size() > lookahead) {
+            expect(raw_pointers_[lookahead]);
+        }
+        const Entry* adopted = add_known_target(pointer) ? nullptr : allocations_->containing(pointer_value(pointer));
         if (adopted != nullptr && adopted->storage == Storage::heap) {
-            add_target(pointer);
+            add_new_target(pointer, adopted);
         }
     }
 }
@@ -159,7 +163,7 @@ void AddressMap::index_value(const Ref& value, Object& object, bool passes_point
     const Type& type = value.type();
     if (is_smart_pointer(type)) {
         add_target(value);
-    } else if (type.kind == Kind::pointer && !is_null(value)) {
+    } else if (type.kind == Kind::pointer && !is_adopting_ && !is_null(value)) {
         raw_pointers_.insert(has_length(value) ? raw_pointers_.begin() : raw_pointers_.end(), value);
     } else if (is_composite(type) && owns_memory(type)) {
         passes_pointer_keys = passes_pointer_keys || has_pointer_keys(type);
@@ -169,20 +173,14 @@ void AddressMap::index_value(const Ref& value, Object& object, bool passes_point
         if (type.element != nullptr && !owns_memory(*type.element)) {
             return;
         }
-        const Children children = RefAccess::stored(value);
-        for (std::size_t index = 0; index < children.size(); ++index) {
-            if (const Ref child = children[index]; child && is_restored(child.member())) {
-                index_value(child, object, passes_pointer_keys);
-            }
-        }
+        for_each_child(value, RefAccess::stored(value), owns_memory,
+                       [&](const Ref& child) { index_value(child, object, passes_pointer_keys); });
     }
 }
 
 void AddressMap::index_elements(const Ref& container, Object& object, bool passes_pointer_keys) {
     const Type& type = container.type();
-    if (type.internals.container.iterators != nullptr) {
-        containers_.push_back(container);
-    }
+    const Ref* kept = &containers_.emplace_back(container);
     const Children elements = RefAccess::stored(container);
     const bool is_one_run = type.internals.container.data != nullptr;
     const std::size_t run_size = type.element->size * (is_one_run ? elements.size() : 1);
@@ -190,7 +188,7 @@ void AddressMap::index_elements(const Ref& container, Object& object, bool passe
     for (std::size_t index = 0; index < runs && run_size > 0; ++index) {
         const void* start = elements[index].address();
         if (start != nullptr && !lies_in(number_of(start), number_of(container.address()), type.size)) {
-            add_region(start, {run_size, &object, container, index, passes_pointer_keys});
+            add_region(start, {run_size, &object, kept, static_cast<std::uint32_t>(index), passes_pointer_keys});
         }
     }
 }
@@ -208,24 +206,66 @@ Ref heap_object_at(const Ref& pointer, const Allocations& allocations) {
         }
     }
     const Ref value(pointee, address);
-    const Entry* known = allocations.containing(address);
     const bool lacks_rtti = pointee.is_polymorphic && pointee.internals.class_operations.most_derived == nullptr;
-    return lacks_rtti && known != nullptr && known->type->is_a(pointee) ? known->ref() : complete_object(value);
+    const Entry* known = lacks_rtti ? allocations.containing(address) : nullptr;
+    return known != nullptr && known->type->is_a(pointee) ? known->ref() : complete_object(value);
+}
+
+StartTable::Slot* AddressMap::whole_target(const Ref& pointer) {
+    if (pointer.type().kind != Kind::pointer) {
+        return nullptr;
+    }
+    StartTable::Slot& slot = starts_.find(pointer_value(pointer));
+    return slot.type == pointer.type().element && !is_char(*slot.type) ? &slot : nullptr;
+}
+
+void AddressMap::expect(const Object& object) const {
+    for (const Field& field : object.allocation.type->fields) {
+        const Member& member = *field.member;
+        if (member.type->kind == Kind::pointer && member.type->pointer_kind == PointerKind::raw &&
+            field.subobject == 0 && member.placement.locate == nullptr) {
+            expect(Ref(*member.type, static_cast<char*>(object.allocation.address) + member.offset));
+        }
+    }
+}
+
+bool AddressMap::add_known_target(const Ref& pointer) {
+    const StartTable::Slot* slot = has_length(pointer) ? nullptr : whole_target(pointer);
+    if (slot != nullptr && is_smart_pointer(pointer.type())) {
+        slot->object->is_owned = true;
+    }
+    if (slot != nullptr && leads_to_one(pointer)) {
+        slot->object->is_single = true;
+    }
+    return slot != nullptr;
 }
 
 void AddressMap::add_target(const Ref& pointer) {
+    if (!add_known_target(pointer)) {
+        add_new_target(pointer, allocations_->containing(pointer_value(pointer)));
+    }
+}
+
+void AddressMap::add_new_target(const Ref& pointer, const Entry* entry) {
     const void* address = pointer_value(pointer);
     const Type& pointee = unwrap(*pointer.type().element);
     const bool is_owned = is_smart_pointer(pointer.type());
     if (address == nullptr || pointee.kind == Kind::opaque || may_be_c_string(pointer.type(), pointer.member())) {
         return;
     }
-    const auto region = region_at(address);
-    const bool is_known = region != regions_.end();
-    if (fixed_object_at(address) != nullptr || (is_known && region->second.container)) {
+
+    const Regions::Item* before = regions_.at_or_before(number_of(address));
+    const Regions::Item* region =
+        before != nullptr && lies_in(number_of(address), before->start, before->value.size) ? before : nullptr;
+    Object* const known = region == nullptr ? nullptr : region->value.object;
+    if (fixed_object_at(address) != nullptr || (region != nullptr && region->value.container != nullptr)) {
         return;
     }
-    if (!is_known && !is_owned && !has_length(pointer) && locate_past_end(address, pointee, nullptr)) {
+    // An address that lies in nothing can be the end of an array only where something else ends too.
+    const bool is_an_end = (before != nullptr && before->start + before->value.size == number_of(address)) ||
+                           fixed_object_at(static_cast<const char*>(address) - 1) != nullptr;
+    if (known == nullptr && is_an_end && !is_owned && !has_length(pointer) &&
+        locate_past_end(address, pointee, nullptr)) {
         return;
     }
     const Area area = area_of(address);
@@ -234,29 +274,31 @@ void AddressMap::add_target(const Ref& pointer) {
         return;
     }
     const Ref target = heap_object_at(pointer, *allocations_);
-    const Entry* entry = allocations_->containing(address);
-    const bool is_single = allocator_of(pointer.member()) == Allocator::single_new ||
-                           pointer.type().pointer_kind == PointerKind::reference ||
-                           (entry != nullptr && entry->is_from_file);
-    if (is_known) {
-        Object& known = *region->second.object;
-        known.is_owned = known.is_owned || is_owned;
-        known.is_single = known.is_single || is_single;
-        if (!target || !encloses(target, known.allocation)) {
-            return;
-        }
+    const bool is_single = leads_to_one(pointer) || (entry != nullptr && entry->is_from_file);
+    if (known != nullptr) {
+        known->is_owned = known->is_owned || is_owned;
+        known->is_single = known->is_single || is_single;
     }
-    if (target) {
-        const Type& type = target.type() == pointee ? *pointer.type().element : target.type();
-        heap_.push_back(
-            {{{}, &type, target.address(), Storage::heap}, unranked, pointer, false, is_owned, false, is_single});
-        add_region(target.address(), {type.size, &heap_.back(), {}});
-        waiting_.push_back(&heap_.back());
+    if (!target || (known != nullptr && !encloses(target, known->allocation))) {
+        return;
     }
+    const Type& type = target.type() == pointee ? *pointer.type().element : target.type();
+    Object& object = heap_.emplace_back();
+    object.allocation = {{}, &type, target.address(), Storage::heap};
+    object.found_at = pointer.address();
+    object.found_by = &pointer.type();
+    object.is_owned = is_owned;
+    object.is_single = is_single;
+    add_region(target.address(), {type.size, &object});
+    if (!is_adopting_ || type.internals.holds_containers || type.internals.holds_smart_pointers) {
+        waiting_.push_back(&object);
+    }
+    starts_.insert({target.address(), &type, &object, {}});
 }
 
 void AddressMap::adopt_from(Object& root) {
     index_everything();
+    is_adopting_ = true;
     root.is_reached = true;
     HeldStatics statics;
     std::deque<Object*> queue{&root};
@@ -270,22 +312,33 @@ void AddressMap::adopt_from(Object& root) {
             reach(object);
         }
     }
-    for (; !queue.empty(); queue.pop_front()) {
+    for (std::vector<Ref> pointers; !queue.empty(); queue.pop_front(), pointers.clear()) {
         const Object& object = *queue.front();
-        std::vector<Ref> pointers;
+        if (queue.size() > lookahead) {
+            expect(*queue[lookahead]);
+        }
         if (!object.is_absorbed && is_restored(object.allocation.member)) {
             list_pointers(object.allocation.ref(), pointers);
         }
         // Arrays go first, so that a pointer into one is not taken for an object of its own.
         sort_stably(pointers, [](const Ref& left, const Ref& right) { return has_length(left) && !has_length(right); });
-        for (const Ref& pointer : pointers) {
+        starts_.reserve(pointers.size());
+        for (std::size_t index = 0; index < pointers.size(); ++index) {
+            const Ref& pointer = pointers[index];
+            if (index + lookahead < pointers.size()) {
+                expect(pointers[index + lookahead]);
+            }
             add_target(pointer);
             index_waiting_objects();
-            if (const auto location = is_null(pointer) ? std::nullopt : locate_target(pointer, nullptr)) {
+            if (StartTable::Slot* whole = whole_target(pointer)) {
+                if (!std::exchange(whole->rank, 0)) {
+                    reach(*whole->object);
+                }
+            } else if (const auto location = is_null(pointer) ? std::nullopt : locate_target(pointer, nullptr)) {
                 reach(*location->object);
             }
         }
-        raw_pointers_.clear();
+
         for (const Member* member : statics.add(*object.allocation.type)) {
             reach(object_of(*member));
         }

@@ -4,6 +4,7 @@
 
 #include "allocations.hpp"
 #include "areas.hpp"
+#include "start_table.hpp"
 #include "values.hpp"
 
 namespace cxxray::detail {
@@ -16,7 +17,10 @@ struct Object {
     /// Its place in a checkpoint. A heap object has none until a search meets it.
     std::size_t rank = unranked;
     /// The pointer through which a heap object was found.
-    Ref found_at;
+    const void* found_at = nullptr;
+    const Type* found_by = nullptr;
+    /// Where its pointers start in the survey's list of them.
+    std::size_t first_link = 0;
     bool is_reached = false;
     /// Whether a smart pointer owns it.
     bool is_owned = false;
@@ -71,7 +75,12 @@ public:
     std::optional<Location> locate(const Query& query, std::string* path);
     /// Where a pointer or iterator leads. That may be one past the end of an array.
     std::optional<Location> locate_target(const Ref& link, std::string* path);
-    /// The same for a `char *` that leads into a `std::string`.
+    /// The slot of the heap object that a pointer leads to, if that has just the pointer's type. Otherwise null.
+    StartTable::Slot* whole_target(const Ref& pointer);
+    /// Says that the pointers in an object will soon be asked about.
+    void expect(const Object& object) const;
+    void expect(const Ref& pointer) const { starts_.expect(pointer_value(pointer)); }
+    /// The same as `locate_target` for a `char *` that leads into a `std::string`.
     std::optional<Location> locate_in_string(const void* address, std::string* path);
     Area area_of(const void* address) { return areas_.of(address); }
     /// Whether every whole checkpoint holds it.
@@ -84,23 +93,28 @@ private:
     struct Region {
         std::size_t size = 0;
         Object* object = nullptr;
-        Ref container;
-        std::size_t index = 0;
+        const Ref* container = nullptr;
+        std::uint32_t index = 0;
         bool passes_pointer_keys = false;
     };
-    using Regions = std::map<std::uintptr_t, Region>;
+    using Regions = AddressIndex<Region>;
 
     Object* fixed_object_at(const void* address) const;
-    Regions::iterator region_at(const void* address);
+    const Regions::Item* region_at(const void* address) const;
     void add_region(const void* start, const Region& region);
     void index_everything();
     void index_waiting_objects();
     void index_value(const Ref& value, Object& object, bool passes_pointer_keys);
     void index_elements(const Ref& container, Object& object, bool passes_pointer_keys);
+    /// Notes what a pointer tells of its `whole_target`, if it has one.
+    bool add_known_target(const Ref& pointer);
     void add_target(const Ref& pointer);
+    /// `entry` is what the manager knows at that address, or null.
+    void add_new_target(const Ref& pointer, const Entry* entry);
+
     void index_strings(const Ref& value);
 
-    std::optional<Location> locate_element(Regions::iterator region, const Query& query, std::string* path);
+    std::optional<Location> locate_element(const Regions::Item& region, const Query& query, std::string* path);
     std::optional<Location> locate_past_end(const void* address, const Type& type, std::string* path);
     std::optional<Location> locate_iterator(const Ref& iterator, std::string* path);
     void append_element_path(const Ref& container, std::size_t stored_index, std::string& path);
@@ -113,11 +127,14 @@ private:
 
     // The rest is filled when an address is first missing from the fixed objects.
     bool is_indexed_ = false;
-    std::deque<Object> heap_;
+    Pool<Object> heap_;
+    StartTable starts_;
     Regions regions_;
     std::vector<Object*> waiting_;
     std::deque<Ref> raw_pointers_;
-    std::vector<Ref> containers_;
+    std::deque<Ref> containers_;
+    /// An adoption follows each raw pointer itself.
+    bool is_adopting_ = false;
     Areas areas_;
     /// By the address of their text, once a `char *` has been looked for.
     std::optional<std::map<std::uintptr_t, std::string*>> strings_;

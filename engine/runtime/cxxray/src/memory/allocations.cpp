@@ -73,6 +73,12 @@ const char* Allocations::keep(const std::string& text, const std::string& user) 
 const Entry& Allocations::insert(Allocation allocation, bool is_owned, bool is_from_file) {
     allocation.serial = next_serial_++;
     const std::uint64_t serial = allocation.serial;
+    if (allocation.storage == Storage::heap) {
+        Entry& entry = free_.empty() ? heap_.emplace_back() : *free_.back();
+        free_.resize(free_.empty() ? 0 : free_.size() - 1);
+        index_address(entry = {std::move(allocation), is_owned, is_from_file});
+        return entry;
+    }
     const Entry& entry =
         by_age_.emplace_hint(by_age_.end(), serial, Entry{std::move(allocation), is_owned, is_from_file})->second;
     if (!entry.name.empty()) {
@@ -86,33 +92,30 @@ void Allocations::index_address(const Entry& entry) {
     const std::uintptr_t start = number_of(entry.address);
     const std::size_t size = entry.type->size;
     for (;;) {
-        auto other = by_address_.upper_bound(start + std::max<std::size_t>(size, 1) - 1);
-        const auto overlaps = [&](const auto& before) {
-            return before.first >= start || lies_in(start, before.first, before.second->type->size);
-        };
-        if (other == by_address_.begin() || !overlaps(*std::prev(other))) {
-            by_address_.emplace_hint(other, start, &entry);
+        const auto* before = by_address_.at_or_before(start + std::max<std::size_t>(size, 1) - 1);
+        if (before == nullptr || (before->start < start && !lies_in(start, before->start, before->value->type->size))) {
+            by_address_.insert(start, &entry);
             return;
         }
-        const Entry& overlapped = *(--other)->second;
-        if (overlapped.storage == Storage::heap && nested_.count(other->first) == 0) {
+        const auto [other_start, other] = *before;
+        if (other->storage == Storage::heap && nested_.count(other_start) == 0) {
             // The program has deleted it, or is now giving it a name.
-            by_address_.erase(other);
-            by_age_.erase(overlapped.serial);
-        } else if (overlapped.type->size >= size) {
+            by_address_.erase(other_start);
+            release(*other);
+        } else if (other->type->size >= size) {
             nested_.emplace(start, &entry);
             return;
         } else {
-            nested_.insert(*other);
-            by_address_.erase(other);
+            nested_.emplace(other_start, other);
+            by_address_.erase(other_start);
         }
     }
 }
 
 void Allocations::unindex_address(const Entry& entry) {
     const std::uintptr_t start = number_of(entry.address);
-    if (const auto indexed = by_address_.find(start); indexed != by_address_.end() && indexed->second == &entry) {
-        by_address_.erase(indexed);
+    if (const auto* indexed = by_address_.at_or_before(start); indexed != nullptr && indexed->value == &entry) {
+        by_address_.erase(start);
     }
 
     const auto first = nested_.lower_bound(start);
@@ -126,7 +129,26 @@ void Allocations::unindex_address(const Entry& entry) {
     }
 }
 
+void Allocations::release(const Entry& heap_object) {
+    free_.emplace_back(const_cast<Entry*>(&heap_object))->type = nullptr;
+}
+
+bool Allocations::holds(const Allocation& allocation) const {
+    if (const auto found = by_age_.find(allocation.serial); found != by_age_.end()) {
+        return &found->second == &allocation;
+    }
+    const auto [first, last] = nested_.equal_range(number_of(allocation.address));
+    return containing(allocation.address) == &allocation ||
+           std::any_of(first, last, [&](const auto& it) { return it.second == &allocation; });
+}
+
 Allocation Allocations::remove(const Allocation& allocation) {
+    if (allocation.storage == Storage::heap) {
+        Allocation removed = allocation;
+        unindex_address(static_cast<const Entry&>(allocation));
+        release(static_cast<const Entry&>(allocation));
+        return removed;
+    }
     auto node = by_age_.extract(allocation.serial);
     Entry& entry = node.mapped();
     by_name_.erase(entry.name);
@@ -153,12 +175,8 @@ const Entry* Allocations::find(std::string_view name) const {
 }
 
 const Entry* Allocations::containing(const volatile void* address) const {
-    const auto after = by_address_.upper_bound(number_of(address));
-    if (after == by_address_.begin()) {
-        return nullptr;
-    }
-    const auto& [start, entry] = *std::prev(after);
-    return lies_in(number_of(address), start, entry->type->size) ? entry : nullptr;
+    const auto* item = by_address_.at_or_before(number_of(address));
+    return item != nullptr && lies_in(number_of(address), item->start, item->value->type->size) ? item->value : nullptr;
 }
 
 std::vector<const Entry*> Allocations::unnamed(Storage storage) const {
@@ -171,7 +189,15 @@ std::vector<const Entry*> Allocations::unnamed(Storage storage) const {
     return entries;
 }
 
-std::vector<const Entry*> Allocations::heap_objects() const { return unnamed(Storage::heap); }
+std::vector<const Entry*> Allocations::heap_objects() const {
+    std::vector<const Entry*> entries;
+    for (const Entry& entry : heap_) {
+        if (entry.type != nullptr) {
+            entries.push_back(&entry);
+        }
+    }
+    return entries;
+}
 
 std::vector<const Entry*> Allocations::in_checkpoint_order(Storage storage) const {
     std::vector<const Entry*> entries;

@@ -3,6 +3,8 @@
 #define CXXRAY_SRC_MEMORY_ALLOCATIONS_HPP
 
 #include "../../manager.hpp"
+#include "address_index.hpp"
+#include "pool.hpp"
 
 namespace cxxray::detail {
 
@@ -21,6 +23,16 @@ inline bool lies_in(std::uintptr_t address, std::uintptr_t start, std::size_t si
     return address >= start && address - start < std::max<std::size_t>(size, 1);
 }
 
+/// How many pointers or objects ahead a walk has memory fetched.
+inline constexpr std::size_t lookahead = 8;
+
+/// Has the processor fetch memory while it does other work. The address need not be valid.
+inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
+
 struct Entry : Allocation {
     /// For a heap object, whether a smart pointer owns it.
     bool is_owned = false;
@@ -30,7 +42,7 @@ struct Entry : Allocation {
 
 class Allocations {
 public:
-    /// Forgets everything, and destroys the locals, newest first.
+    /// Destroys the locals, newest first.
     void destroy_locals();
 
     const Entry& insert(Allocation allocation, bool is_owned = false, bool is_from_file = false);
@@ -51,12 +63,15 @@ public:
 
     const Entry* find(std::string_view name) const;
     const Entry* containing(const volatile void* address) const;
+    /// Whether it is one of these, and not a copy or another manager's.
+    bool holds(const Allocation& allocation) const;
+    /// The locals and externs.
     const std::map<std::uint64_t, Entry>& by_age() const { return by_age_; }
-    /// The outermost allocations. One that lies inside another is found only by name.
-    const std::map<std::uintptr_t, const Entry*>& by_address() const { return by_address_; }
     /// The locals or the externs, as a checkpoint orders them.
     std::vector<const Entry*> in_checkpoint_order(Storage storage) const;
     std::vector<const Entry*> unnamed(Storage storage) const;
+    std::size_t heap_count() const { return heap_.size() - free_.size(); }
+    /// Removing one may remove another that it overlapped, which then has no type.
     std::vector<const Entry*> heap_objects() const;
 
     /// A copy of a C string that lives as long as the manager. Each `user` gets the same one again, while it is
@@ -70,12 +85,17 @@ public:
     bool adopts_from_stack = false;
 
 private:
+    void release(const Entry& heap_object);
     void index_address(const Entry& entry);
     void unindex_address(const Entry& entry);
 
     std::map<std::uint64_t, Entry> by_age_;
+    /// One with no type has been removed, and is in `free_`.
+    Pool<Entry> heap_;
+    std::vector<Entry*> free_;
     std::map<std::string_view, const Entry*> by_name_;
-    std::map<std::uintptr_t, const Entry*> by_address_;
+    /// The outermost allocations. One that lies inside another is found only by name.
+    AddressIndex<const Entry*> by_address_;
     std::multimap<std::uintptr_t, const Entry*> nested_;
     std::uint64_t next_serial_ = 0;
     std::deque<Allocation> retired_;

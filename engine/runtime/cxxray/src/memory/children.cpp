@@ -61,6 +61,40 @@ bool keeps_its_order(const Type& type) {
            !(operations.has_standard_comparator && has_pointer_keys(type));
 }
 
+template <class Key, class KeyAt>
+void sort_by(const Type& keyed, std::vector<void*>& elements, KeyAt key_at) {
+    const auto locate = keyed.kind == Kind::map ? keyed.element->members.front().placement.locate : nullptr;
+    std::vector<std::pair<Key, void*>> keys;
+    keys.reserve(elements.size());
+    for (void* element : elements) {
+        keys.emplace_back(key_at(locate == nullptr ? element : locate(element)), element);
+    }
+    const auto is_before = [](const auto& left, const auto& right) { return left.first < right.first; };
+    if (!std::is_sorted(keys.begin(), keys.end(), is_before)) {
+        std::sort(keys.begin(), keys.end(), is_before);
+        std::transform(keys.begin(), keys.end(), elements.begin(), [](const auto& key) { return key.second; });
+    }
+}
+
+/// Strings and integers are most keys, and need no Ref to be compared. Returns false for any other.
+bool sort_by_plain_keys(const Type& keyed, std::vector<void*>& elements) {
+    const Type& key = key_type(keyed);
+    if (key.kind == Kind::string) {
+        sort_by<std::string_view>(keyed, elements,
+                                  [](const void* it) -> std::string_view { return object_at<std::string>(it); });
+        return true;
+    }
+    if (key.kind != Kind::integer || key.size > sizeof(std::uint64_t)) {
+        return false;
+    }
+    sort_by<std::uint64_t>(keyed, elements, [&](const void* it) {
+        Scalar scalar;
+        std::memcpy(scalar.bytes.data(), it, key.size);
+        return static_cast<std::uint64_t>(to_wide(key, scalar)) + (key.is_signed ? std::uint64_t{1} << 63U : 0);
+    });
+    return true;
+}
+
 void walk_value(const Ref& value, Visitor& visitor, std::string& path) {
     if (!is_composite(value.type())) {
         visitor.visit(value, path);
@@ -194,6 +228,9 @@ void Children::sort(detail::PointerOrder* pointers) {
         (pointers == nullptr && detail::has_pointer_keys(type))) {
         return;
     }
+    if (!type.internals.container.allows_equal_keys && detail::sort_by_plain_keys(type, scattered_)) {
+        return;
+    }
     // A map's entries compare by key first, and only an unordered multimap gets as far as the values.
     const auto is_before = [&](void* left, void* right) {
         return detail::compare_values(element(*type.element, left), element(*type.element, right), pointers) < 0;
@@ -236,7 +273,10 @@ Ref Children::operator[](std::size_t index) const {
 void Children::append_step(std::string& path, std::size_t index) const {
     const Type& type = parent_.type();
     if (detail::has_named_members(type)) {
-        path.append(path.empty() ? "" : ".").append(type.fields[index].name);
+        if (!path.empty()) {
+            path += '.';
+        }
+        path += type.fields[index].name;
     } else {
         detail::append_index(path, index);
     }

@@ -5,16 +5,6 @@
 namespace cxxray::detail {
 namespace {
 
-/// The innermost elements of a C array, and how many there are. Any other type is one of itself.
-std::pair<const Type*, std::size_t> innermost_elements(const Type& type) {
-    const Type* element = &type;
-    std::size_t count = 1;
-    for (; is_c_array(*element); element = element->element) {
-        count *= element->length;
-    }
-    return {element, count};
-}
-
 void clear_children(const Ref& value, Clearing clearing) {
     const Type& type = value.type();
     const Children children = RefAccess::stored(value);
@@ -139,8 +129,11 @@ void construct(const Type& type, void* place) {
 
 void destroy(const Type& type, void* object) {
     auto [element, count] = innermost_elements(type);
-    while (count > 0 && !element->internals.is_trivially_copyable && element->internals.lifecycle.destroy != nullptr) {
-        element->internals.lifecycle.destroy(static_cast<char*>(object) + (--count * element->size));
+    const Internals& internals = element->internals;
+    const bool is_vector = internals.container.vector_element != nullptr;
+    while (count > 0 && !internals.is_trivially_copyable && (is_vector || internals.lifecycle.destroy != nullptr)) {
+        void* const last = static_cast<char*>(object) + (--count * element->size);
+        is_vector ? destroy_vector(*internals.container.vector_element, last) : internals.lifecycle.destroy(last);
     }
 }
 
@@ -162,24 +155,6 @@ void* make_local(const Type& type) {
 void destroy_local(const Type& type, void* object) {
     destroy(type, object);
     ::operator delete(object, static_cast<std::align_val_t>(type.alignment));
-}
-
-bool can_make_on_heap(const Type& type) {
-    const Lifecycle& lifecycle = innermost_elements(type).first->internals.lifecycle;
-    return is_c_array(type) ? lifecycle.create_array != nullptr : lifecycle.create != nullptr;
-}
-
-void* make_on_heap(const Type& type) {
-    const auto [element, count] = innermost_elements(type);
-    const Lifecycle& lifecycle = element->internals.lifecycle;
-    return is_c_array(type) ? lifecycle.create_array(count) : lifecycle.create();
-}
-
-void delete_from_heap(const Type& type, void* object) {
-    const Lifecycle& lifecycle = innermost_elements(type).first->internals.lifecycle;
-    if (const auto dispose = is_c_array(type) ? lifecycle.dispose_array : lifecycle.dispose) {
-        dispose(object);
-    }
 }
 
 bool is_clearable(const Member& member) { return is_restored(&member) && !member.is_const; }

@@ -103,28 +103,28 @@ std::optional<Location> AddressMap::locate(const Query& query, std::string* path
         }
     }
     index_everything();
-    const auto region = region_at(query.address);
-    if (region == regions_.end()) {
+    const Regions::Item* region = region_at(query.address);
+    if (region == nullptr) {
         return std::nullopt;
     }
-    if (region->second.container) {
-        return locate_element(region, query, path);
+    if (region->value.container != nullptr) {
+        return locate_element(*region, query, path);
     }
-    Object* object = region->second.object;
+    Object* object = region->value.object;
     const auto found = find_inside(object->allocation.ref(), query, path);
     return found ? std::optional(Location{object, *found}) : std::nullopt;
 }
 
-std::optional<Location> AddressMap::locate_element(Regions::iterator region, const Query& query, std::string* path) {
-    const Ref& container = region->second.container;
+std::optional<Location> AddressMap::locate_element(const Regions::Item& region, const Query& query, std::string* path) {
+    const Ref& container = *region.value.container;
     const Type& element_type = *container.type().element;
-    const std::size_t within = (number_of(query.address) - region->first) / element_type.size;
-    const std::size_t offset = (number_of(query.address) - region->first) % element_type.size;
+    const std::size_t within = (number_of(query.address) - region.start) / element_type.size;
+    const std::size_t offset = (number_of(query.address) - region.start) % element_type.size;
     const Ref element(element_type, const_cast<char*>(static_cast<const char*>(query.address)) - offset);
 
     const std::size_t length = path == nullptr ? 0 : path->size();
     if (path != nullptr) {
-        append_element_path(container, region->second.index + within, *path);
+        append_element_path(container, region.value.index + within, *path);
     }
     auto found = find_inside(element, query, path);
     if (!found) {
@@ -134,9 +134,9 @@ std::optional<Location> AddressMap::locate_element(Regions::iterator region, con
         return std::nullopt;
     }
     const bool ends_a_run =
-        container.type().internals.container.data != nullptr && (within + 1) * element_type.size == region->second.size;
+        container.type().internals.container.data != nullptr && (within + 1) * element_type.size == region.value.size;
     found->is_last = found->is_last || (ends_a_run && found->value.type() == element.type());
-    return Location{region->second.object, *found, region->second.passes_pointer_keys};
+    return Location{region.value.object, *found, region.value.passes_pointer_keys};
 }
 
 void AddressMap::append_element_path(const Ref& container, std::size_t stored_index, std::string& path) {

@@ -15,10 +15,8 @@ const Member* find_static(const Dictionary& dictionary, std::string_view name) {
 
 namespace {
 
-/// Throws Error unless an allocation is one of these, and not a copy or another manager's.
 void require_managed(const Allocations& allocations, const Allocation& allocation) {
-    const auto found = allocations.by_age().find(allocation.serial);
-    if (found == allocations.by_age().end() || &found->second != &allocation) {
+    if (!allocations.holds(allocation)) {
         throw Error("the allocation does not belong to this manager", allocation.name);
     }
 }
@@ -85,6 +83,9 @@ std::size_t Manager::adopt_reachable(const Allocation& root) {
     const std::vector<const detail::Object*> objects = map.heap_objects();
     std::set<std::pair<const void*, const Type*>> from_files;
     for (const detail::Entry* old : allocations_->heap_objects()) {
+        if (old->type == nullptr) {
+            continue;
+        }
         if (old->is_from_file) {
             from_files.emplace(old->address, old->type);
         }
@@ -122,9 +123,7 @@ void Manager::clear(const Allocation& allocation) {
 
 void Manager::clear_all() {
     for (const auto& [serial, entry] : allocations_->by_age()) {
-        if (entry.storage != Storage::heap) {
-            detail::clear(entry.ref());
-        }
+        detail::clear(entry.ref());
     }
 }
 
@@ -141,10 +140,13 @@ const Allocation* Manager::find(std::string_view name) const { return allocation
 const Allocation* Manager::containing(const volatile void* address) const { return allocations_->containing(address); }
 
 std::vector<const Allocation*> Manager::allocations() const {
-    std::vector<const Allocation*> all;
+    const std::vector<const detail::Entry*> heap = allocations_->heap_objects();
+    std::vector<const Allocation*> all(heap.begin(), heap.end());
     for (const auto& [serial, entry] : allocations_->by_age()) {
         all.push_back(&entry);
     }
+    std::sort(all.begin(), all.end(),
+              [](const Allocation* left, const Allocation* right) { return left->serial < right->serial; });
     return all;
 }
 
@@ -195,8 +197,8 @@ void Manager::set_saves_variables(bool saves) { allocations_->saves_variables = 
 
 Audit Manager::audit() const {
     detail::Survey survey(*allocations_);
-    survey.search_all();
-    return {survey.problems(), survey.assumed_single()};
+    std::vector<std::string> assumed = survey.search_for_assumptions();
+    return {survey.problems(), std::move(assumed)};
 }
 
 } // namespace cxxray

@@ -83,11 +83,13 @@ void run_before_save(const Allocations& allocations, const std::vector<std::stri
 }
 
 void require_current_exports(Survey& survey) {
-    for (const Allocation* object : survey.objects()) {
-        if (const Type* outdated = object->type->internals.outdated_part) {
+    for (const Object* object : survey.reached()) {
+        if (const Type* outdated = object->allocation.type->internals.outdated_part) {
+            std::string name;
+            survey.append_name(name, object->rank);
             throw Error(outdated->name() + " has a member that its export lacks; export it again, with the macros "
                                            "and flags of this build",
-                        object->name);
+                        name);
         }
     }
 }
@@ -110,6 +112,8 @@ void read_any_format(std::string_view text, Changes& changes) {
     start.skip_byte_order_mark();
     if (starts_with(text, image::magic)) {
         ImageAgent().read(text, changes);
+    } else if (starts_with(text, binary::magic)) {
+        BinaryAgent().read(text, changes);
     } else if (start.peek() == '{') {
         JsonAgent().read(text, changes);
     } else if (starts_with(start.rest(), graph_magic)) {
@@ -165,12 +169,12 @@ Result Manager::restore(std::istream& stream, const RestoreOptions& options) {
     if (const auto text = detail::StringBuffer::take_rest(stream)) {
         return restore_text(*text, options);
     }
-    const std::string text = detail::read_stream(stream, detail::max_file_bytes(options));
+    std::string text = detail::read_stream(stream, detail::max_file_bytes(options));
     if (stream.bad()) {
         return {Error("the checkpoint could not be read to its end"), {}};
     }
     stream.clear();
-    return restore_text(text, options);
+    return restore(text, &text, options);
 }
 
 Result Manager::restore_file(const std::string& path, const RestoreOptions& options) {
@@ -179,6 +183,10 @@ Result Manager::restore_file(const std::string& path, const RestoreOptions& opti
 }
 
 Result Manager::restore_text(std::string_view text, const RestoreOptions& options) {
+    return restore(text, nullptr, options);
+}
+
+Result Manager::restore(std::string_view text, std::string* owner, const RestoreOptions& options) {
     if (text.empty() || text.size() > detail::max_file_bytes(options)) {
         return {text.empty() ? Error("the checkpoint is empty") : detail::too_long(options), {}};
     }
@@ -193,10 +201,14 @@ Result Manager::restore_text(std::string_view text, const RestoreOptions& option
         } else {
             detail::read_any_format(text, changes);
         }
+        plan.migrate();
         plan.check();
         plan.prepare();
     } catch (const Error& error) {
         return {error.line() == 0 ? plan.error(error.cause(), error.path()) : error, plan.take_warnings()};
+    }
+    if (owner != nullptr && !plan.has_packed_values()) {
+        std::string().swap(*owner);
     }
     plan.apply();
     return {std::nullopt, plan.take_warnings(), plan.not_given()};

@@ -32,7 +32,8 @@ void Survey::search_all() {
 }
 
 void Survey::run() {
-    const auto visit = [&](const Object& object) {
+    const auto visit = [&](Object& object) {
+        object.first_link = whole_links_.size();
         for (const Member* member : statics_.add(*object.allocation.type)) {
             reach(map_.object_of(*member));
         }
@@ -50,6 +51,9 @@ void Survey::run() {
             scan_children(postponed_.front().first, postponed_.front().second);
             postponed_.pop_front();
         } else {
+            if (queue_.size() > lookahead) {
+                map_.expect(*queue_[lookahead]);
+            }
             visit(*queue_.front());
             queue_.pop_front();
         }
@@ -66,7 +70,7 @@ void Survey::reach(Object& object) {
     queue_.push_back(&object);
     if (is_heap) {
         object.rank = map_.fixed_objects().size() + heap_.size();
-        object.allocation.name = std::string(heap_prefix) + std::to_string(heap_.size());
+
         heap_.push_back(&object);
     }
 }
@@ -89,19 +93,36 @@ void Survey::scan(const Ref& value, bool is_in_key) {
 void Survey::scan_children(const Ref& value, bool is_in_key) {
     const Children children = RefAccess::ordered(value, this);
     const Kind kind = value.type().kind;
-    for (std::size_t index = 0; index < children.size(); ++index) {
-        const Ref child = children[index];
+    const auto matters = [](const Type& type) { return type.internals.holds_pointers || type.internals.holds_doubts; };
+    const bool has_pointers =
+        kind != Kind::record && kind != Kind::variant && value.type().element->kind == Kind::pointer;
+    std::size_t ahead = lookahead;
+    for_each_child(value, children, matters, [&](const Ref& child) {
+        if (has_pointers && ahead < children.size()) {
+            map_.expect(children[ahead++]);
+        }
         if (kind == Kind::map) {
             scan(RefAccess::field(child, 0), true);
             scan(RefAccess::field(child, 1), is_in_key);
-        } else if (child && is_restored(child.member())) {
+        } else {
             scan(child, is_in_key || kind == Kind::set);
         }
-    }
+    });
 }
 
 void Survey::follow(const Ref& link, bool is_in_key) {
     if (is_null(link)) {
+        return;
+    }
+    // Nothing can be wrong with such a pointer, and nothing more needs to be looked up.
+    const bool is_plain = !assumed_ && link.type().element->kind == Kind::record &&
+                          (link.member() == nullptr || link.member()->placement.array_sign.empty());
+    if (StartTable::Slot* whole = is_plain ? map_.whole_target(link) : nullptr) {
+        if (!whole->rank) {
+            reach(*whole->object);
+            whole->rank = static_cast<std::uint32_t>(whole->object->rank);
+        }
+        whole_links_.emplace_back(link.address(), *whole->rank);
         return;
     }
     const auto location = locate_link(link, nullptr);
@@ -120,13 +141,13 @@ void Survey::follow(const Ref& link, bool is_in_key) {
         return;
     }
     Object& target = *location->object;
+    reach(target);
     const bool is_single =
         target.allocation.storage == Storage::heap && !target.is_owned && !is_c_array(*target.allocation.type);
-    if (is_single && link.type().kind == Kind::pointer && link.type().pointer_kind == PointerKind::raw &&
+    if (assumed_ && is_single && link.type().kind == Kind::pointer && link.type().pointer_kind == PointerKind::raw &&
         location->found.value.type() == *target.allocation.type) {
-        assumed_.push_back(link);
+        assumed_->push_back(link);
     }
-    reach(target);
 }
 
 void Survey::follow_text(const Ref& pointer) {
@@ -168,44 +189,76 @@ void Survey::name_unnamed() {
     }
 }
 
-std::vector<const Allocation*> Survey::objects() {
-    std::vector<const Allocation*> reached;
+std::vector<const Object*> Survey::reached() {
+    std::vector<const Object*> objects;
     for (const Object& object : map_.fixed_objects()) {
         if (object.is_reached) {
-            reached.push_back(&object.allocation);
+            objects.push_back(&object);
         }
     }
-    for (const Object* object : heap_) {
-        reached.push_back(&object->allocation);
+    objects.insert(objects.end(), heap_.begin(), heap_.end());
+    return objects;
+}
+
+std::vector<const Allocation*> Survey::objects() {
+    for (Object* object : heap_) {
+        object->allocation.name.clear();
+        append_name(object->allocation.name, object->rank);
     }
-    return reached;
+    std::vector<const Allocation*> allocations;
+    for (const Object* object : reached()) {
+        allocations.push_back(&object->allocation);
+    }
+    return allocations;
+}
+
+void Survey::append_name(std::string& text, std::size_t rank) {
+    if (const std::deque<Object>& fixed = map_.fixed_objects(); rank < fixed.size()) {
+        text += fixed[rank].allocation.name;
+    } else if (rank != unranked) {
+        append_count(text += heap_prefix, rank - fixed.size());
+    }
 }
 
 std::optional<std::string> Survey::path_of(const Query& query) {
     std::string steps(name_to_come);
-    const auto location = map_.locate(query, &steps);
-    if (!location || location->object->allocation.name.empty()) {
-        return std::nullopt;
+    std::string name;
+    if (const auto location = map_.locate(query, &steps)) {
+        append_name(name, location->object->rank);
     }
-    return steps.replace(0, name_to_come.size(), location->object->allocation.name);
+    return name.empty() ? std::nullopt : std::optional(steps.replace(0, name_to_come.size(), name));
 }
 
 std::string Survey::path_of(const Ref& value) { return path_of({value.address(), &value.type()}).value_or("?"); }
+
+std::optional<std::size_t> Survey::target_of(const Ref& link, std::string& steps) {
+    if (next_link_ < whole_links_.size() && whole_links_[next_link_].first == link.address()) {
+        return whole_links_[next_link_++].second;
+    }
+    std::string path(name_to_come);
+    if (const auto location = locate_link(link, &path)) {
+
+        steps.append(path, name_to_come.size());
+        return location->object->rank;
+    }
+    if (!may_be_c_string(link.type(), link.member()) || map_.area_of(c_string_at(link)) == Area::unreadable) {
+        throw Error(cause_of({Flaw::stray, link}));
+    }
+    return std::nullopt;
+}
 
 std::string Survey::pointer_text(const Ref& link) {
     if (is_null(link)) {
         return "NULL";
     }
-    std::string text = "&";
-    if (const auto location = locate_link(link, &text)) {
-        return text.insert(1, location->object->allocation.name);
+    std::string steps;
+    std::string text;
+    if (const auto rank = target_of(link, steps)) {
+        append_name(text += '&', *rank);
+    } else {
+        append_quoted(text, c_string_at(link));
     }
-    if (!may_be_c_string(link.type(), link.member()) || map_.area_of(c_string_at(link)) == Area::unreadable) {
-        throw Error(cause_of({Flaw::stray, link}));
-    }
-    text.clear();
-    append_quoted(text, c_string_at(link));
-    return text;
+    return text += steps;
 }
 
 std::string Survey::path_of(const Fault& fault) {
@@ -219,10 +272,11 @@ std::string Survey::path_of(const Fault& fault) {
 std::string Survey::cause_of(const Fault& fault) {
     std::string cause = explain(fault, map_);
     const auto holder = fault.value ? map_.locate({fault.value.address(), &fault.value.type()}, nullptr) : std::nullopt;
-    if (holder && holder->object->found_at) {
-        const Allocation& allocation = holder->object->allocation;
-        cause += " (" + allocation.name + " is the " + allocation.type->name() + " that " +
-                 path_of(holder->object->found_at) + " leads to)";
+    if (holder && holder->object->found_at != nullptr) {
+        const Object& object = *holder->object;
+        append_name(cause += " (", object.rank);
+        cause += " is the " + object.allocation.type->name() + " that " +
+                 path_of({object.found_at, object.found_by}).value_or("?") + " leads to)";
     }
     return cause;
 }
@@ -263,10 +317,12 @@ bool Survey::has_stray_pointer() const {
     return std::any_of(faults_.begin(), faults_.end(), [](const Fault& fault) { return fault.flaw == Flaw::stray; });
 }
 
-std::vector<std::string> Survey::assumed_single() {
+std::vector<std::string> Survey::search_for_assumptions() {
+    assumed_.emplace();
+    search_all();
     std::vector<std::string> paths;
-    paths.reserve(assumed_.size());
-    for (const Ref& pointer : assumed_) {
+    paths.reserve(assumed_->size());
+    for (const Ref& pointer : *assumed_) {
         paths.push_back(path_of(pointer));
     }
     return paths;

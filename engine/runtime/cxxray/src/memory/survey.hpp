@@ -19,14 +19,22 @@ public:
 
     /// What the search reached, in checkpoint order.
     std::vector<const Allocation*> objects();
+    /// The same, with no names yet for those on the heap.
+    std::vector<const Object*> reached();
+    /// Appends the name of the object with this rank.
+    void append_name(std::string& text, std::size_t rank);
     /// Each value that could not be restored.
     std::vector<Error> problems();
     /// The same as one error, with a line for each member at fault.
     std::optional<Error> refusal();
     bool has_stray_pointer() const;
-    /// The paths of the raw pointers that it took to lead to single heap objects.
-    std::vector<std::string> assumed_single();
+    /// Searches everything, and gives the paths of the raw pointers that it took to lead to single heap objects.
+    std::vector<std::string> search_for_assumptions();
 
+    /// Says whose pointers `target_of` will be asked about, which lets it take up what the search found.
+    void start_writing(const Object& object) { next_link_ = object.first_link; }
+    /// The rank of the object that a link leads into, whose steps it appends. Nothing stands for a C string.
+    std::optional<std::size_t> target_of(const Ref& link, std::string& steps);
     std::string pointer_text(const Ref& link);
     std::optional<Location> locate_target(const Ref& link) { return map_.locate_target(link, nullptr); }
     /// The same, where a `char *` may also lead into a `std::string`.
@@ -59,7 +67,10 @@ private:
     std::vector<Fault> faults_;
     /// Where each text that is stepped through starts, by its holder and its end.
     std::map<std::pair<const void*, const char*>, const char*> texts_;
-    std::vector<Ref> assumed_;
+    /// Each pointer to a heap object as a whole, with that object's rank.
+    std::vector<std::pair<const void*, std::size_t>> whole_links_;
+    std::size_t next_link_ = 0;
+    std::optional<std::vector<Ref>> assumed_;
     std::unordered_map<const void*, std::string> steps_;
 };
 

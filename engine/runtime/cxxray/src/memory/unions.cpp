@@ -72,6 +72,9 @@ bool is_selected(const Member& member, const Type& tag_type, const Scalar& tag) 
 
 bool is_alive(const Ref& record, const Ref& field) {
     const Member* member = field.member();
+    if (!record.type().is_union && (member == nullptr || member->placement.selector.empty())) {
+        return true;
+    }
     if (record.type().is_union && !record.type().internals.is_saved_as_bytes && own_tag(record).empty()) {
         return false;
     }

@@ -34,6 +34,22 @@ struct RefAccess {
     static Children with_elements(const Ref& parent, std::vector<void*> elements);
 };
 
+/// Calls `visit` with each restored child for whose type `matters` holds. The others cost next to nothing.
+template <class Matters, class Visit>
+void for_each_child(const Ref& parent, const Children& children, Matters matters, Visit visit) {
+    const Type& type = parent.type();
+    if (type.element != nullptr && !matters(*type.element)) {
+        return;
+    }
+    for (std::size_t index = 0; index < children.size(); ++index) {
+        if (type.kind != Kind::record || matters(*type.fields[index].member->type)) {
+            if (const Ref child = children[index]; child && is_restored(child.member())) {
+                visit(child);
+            }
+        }
+    }
+}
+
 /// Writes only what differs, since a pointer to const may lead to a constant in read-only memory.
 inline void update_bytes(void* place, const void* bytes, std::size_t size) {
     const auto update = [&](std::size_t count) {

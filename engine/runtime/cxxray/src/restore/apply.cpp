@@ -45,6 +45,7 @@ public:
     void run() {
         plan_->undo_.clear();
         take_ownership();
+        plan_->is_applied_ = true;
         for (Root& root : plan_->roots_) {
             if (root.is_reached) {
                 write(root.edit, root.allocation.ref());
@@ -57,7 +58,8 @@ public:
         }
         update_manager();
         HookRunner hooks(Moment::after_restore);
-        for (auto root = plan_->roots_.rbegin(); root != plan_->roots_.rend() && hooks.has_any(); ++root) {
+        for (std::size_t index = hooks.has_any() ? plan_->roots_.size() : 0; index > 0; --index) {
+            const Root* root = &plan_->roots_[index - 1];
             if (root->is_reached && (root->is_declared || Plan::has_changes(root->edit))) {
                 hooks.run(root->allocation.ref());
             }
@@ -67,16 +69,16 @@ public:
 private:
     friend void write_alone(Plan& plan, Edit& edit, const Ref& value);
     friend void assign_alone(Plan& plan, const Assignment& assignment, const Ref& value);
-    friend void* insert_alone(Plan& plan, const Ref& map, Edit* key);
+    friend void* insert_alone(Plan& plan, const Ref& map, Key key);
 
     struct PendingLink {
         const Link* link = nullptr;
-        Ref pointer;
+        void* pointer = nullptr;
     };
 
     void take_ownership() {
         for (Root& root : plan_->roots_) {
-            const Entry* known = allocations_->containing(root.allocation.address);
+            const Entry* known = root.is_created ? nullptr : allocations_->containing(root.allocation.address);
             root.is_from_file = root.is_created || (known != nullptr && known->is_from_file);
             const bool is_shared = root.ownership == PointerKind::shared || root.ownership == PointerKind::weak;
             if (std::exchange(root.is_created, false) && is_shared) {
@@ -101,6 +103,7 @@ private:
                 // Its old keys may lead to objects that the restore destroys.
                 edit.type->internals.container.resize(value.address(), 0);
                 postponed_.emplace_back(&edit, value);
+                has_postponed_ = true;
             } else {
                 rebuild(edit, value);
             }
@@ -117,7 +120,7 @@ private:
             if (first != nullptr && assignment.index < children.size() && assignment.form == Assignment::Form::number) {
                 update_bytes(first + (assignment.index * stride), assignment.value.bytes.data(), stride);
             } else if (const Ref target = child_at(children, value, assignment.index)) {
-                assign(assignment, target, &edit);
+                assign(assignment, assignment.part == 0 ? target : RefAccess::field(target, 1), &edit);
             }
         }
         for (const auto& [index, child] : edit.children) {
@@ -160,11 +163,32 @@ private:
         }
         switch (assignment.form) {
         case Assignment::Form::number: RefAccess::store(target, assignment.value); break;
-        case Assignment::Form::link: pending_.push_back({&plan_->link_of(assignment), target}); break;
+        case Assignment::Form::link: pending_.push_back({&plan_->link_of(assignment), target.address()}); break;
+        case Assignment::Form::packed: unpack(assignment, target); break;
         case Assignment::Form::bytes:
             plan_->string_of(assignment).copy(static_cast<char*>(target.address()), target.type().size);
             break;
         case Assignment::Form::string: assign_string(assignment, target, holder); break;
+        }
+    }
+
+    void unpack(const Assignment& assignment, const Ref& value) {
+        const auto [run, count] = assignment.value.as<Packed>();
+        const char* bytes = plan_->text_.data() + assignment.position;
+        if (count == 0) {
+            run->unpack(bytes, value.address());
+            return;
+        }
+        const Children elements = RefAccess::stored(value);
+        // A migration may have made it shorter.
+        const std::size_t size = std::min<std::size_t>(count, elements.size());
+        const Type& type = value.type();
+        if (size > 0 && (type.kind == Kind::array || type.internals.container.data != nullptr)) {
+            run->unpack(bytes, elements[0].address(), size, type.element->size);
+            return;
+        }
+        for (std::size_t index = 0; index < size; ++index) {
+            bytes = run->unpack(bytes, elements[index].address());
         }
     }
 
@@ -199,36 +223,61 @@ private:
     void rebuild(Edit& edit, const Ref& value) {
         const Type& type = *edit.type;
         const ContainerOperations& operations = type.internals.container;
-        const bool keeps_entries = type.kind == Kind::map && !operations.allows_equal_keys;
+        const bool keeps_entries = type.kind == Kind::map && !operations.allows_equal_keys && value.size() > 0;
         if (!keeps_entries) {
             operations.resize(value.address(), 0);
         }
+        const auto iteration = plan_->iterations_.find(&edit);
+        const bool is_ordered = iteration != plan_->iterations_.end() && operations.reinsert != nullptr;
+        const bool needs_elements = keeps_entries || is_ordered || edit.is_pointed_into || !edit.children.empty();
         std::vector<void*> elements;
-        elements.reserve(edit.final_shape);
-        for (std::size_t index = 0; index < edit.final_shape; ++index) {
-            elements.push_back(insert(type, value, key_edit(edit, index)));
+        elements.reserve(needs_elements ? edit.final_shape : 0);
+        auto row = edit.assignments.begin();
+        for (std::uint32_t index = 0; index < edit.final_shape; ++index) {
+            void* element = plan_->is_dropped(edit, index) ? nullptr : insert(type, value, key_of(edit, index));
+            for (; row != edit.assignments.end() && row->index == index; ++row) {
+                if (row->part == mapped_part && element != nullptr) {
+                    assign(*row, RefAccess::field(Ref(*type.element, element), 1), &edit);
+                }
+            }
+            if (needs_elements) {
+                elements.push_back(element);
+            }
         }
         if (keeps_entries) {
             std::vector<void*> sorted = elements;
             std::sort(sorted.begin(), sorted.end(), std::less<>());
             operations.retain(value.address(), sorted);
         }
+        if (is_ordered) {
+            // These are done with, and would otherwise add to the peak.
+            edit.assignments = std::vector<Assignment>();
+            restore_iteration(value, elements, iteration->second);
+        }
         edit.is_postponed = false;
-        const Children& entries =
-            children_.insert_or_assign(&edit, RefAccess::with_elements(value, std::move(elements))).first->second;
+        Children entries = RefAccess::with_elements(value, std::move(elements));
         for (const auto& [index, entry] : edit.children) {
             if (type.kind == Kind::map && entry->will_exist) {
                 write_mapped(*entry, RefAccess::field(entries[index], 1));
             }
         }
+        if (edit.is_pointed_into) {
+            children_.insert_or_assign(&edit, std::move(entries));
+        }
     }
 
-    void* insert(const Type& type, const Ref& container, Edit* edit) {
+    void* insert(const Type& type, const Ref& container, Key given) {
+        if (given.value != nullptr && given.value->form == Assignment::Form::number) {
+            alignas(16) Scalar number = given.value->value;
+            return type.internals.container.insert(container.address(), number.bytes.data());
+        }
         const LooseKey key(key_type(type));
-        if (edit != nullptr) {
+        if (given.value != nullptr) {
+            assign(*given.value, Ref(key_type(type), key.address()), nullptr);
+        } else if (given.edit != nullptr) {
             auto earlier_links = std::exchange(pending_, {});
             auto earlier_containers = std::exchange(postponed_, {});
-            write(*edit, Ref(key_type(type), key.address()));
+            write(*given.edit, Ref(key_type(type), key.address()));
             finish_links();
             pending_ = std::move(earlier_links);
             postponed_ = std::move(earlier_containers);
@@ -238,10 +287,12 @@ private:
 
     void write_mapped(Edit& entry, const Ref& mapped) {
         for (const Assignment& assignment : entry.assignments) {
-            assign(assignment, mapped, &entry);
+            if (assignment.index == 1) {
+                assign(assignment, mapped, &entry);
+            }
         }
-        if (const auto edit = entry.children.find(1); edit != entry.children.end()) {
-            write(*edit->second, mapped);
+        if (Edit* edit = entry.children.find(1)) {
+            write(*edit, mapped);
         }
     }
 
@@ -261,8 +312,12 @@ private:
     void set_ready_links() {
         std::vector<PendingLink> waiting;
         for (const PendingLink& pending : pending_) {
-            if (is_ready(pending.link->target.edit)) {
-                set_link(*pending.link, pending.pointer);
+            if (const std::size_t ahead = static_cast<std::size_t>(&pending - pending_.data()) + lookahead;
+                ahead < pending_.size()) {
+                prefetch(pending_[ahead].link->target.edit);
+            }
+            if (!has_postponed_ || is_ready(pending.link->target.edit)) {
+                set_link(*pending.link, Ref(*pending.link->type, pending.pointer));
             } else {
                 waiting.push_back(pending);
             }
@@ -295,11 +350,15 @@ private:
     void* target_address(const Link& link) {
         Edit* edit = link.target.edit;
         if (edit == nullptr || link.offset) {
-            return link.address;
+            return edit == nullptr ? nullptr : plan_->addresses_[&link];
+        }
+        if (link.number != itself) {
+            return edit->root->allocation.address;
         }
         if (link.character) {
             const Ref string = value_at(link.target);
-            return string ? object_at<std::string>(string.address()).data() + *link.character : nullptr;
+            auto* const text = string ? &object_at<std::string>(string.address()) : nullptr;
+            return text == nullptr ? nullptr : text->data() + std::min<std::size_t>(*link.character, text->size());
         }
         const Type& type = *edit->type;
         if (type.kind != Kind::variant && link.target.index != itself && link.target.index == edit->final_shape) {
@@ -345,9 +404,9 @@ private:
 
     /// Constructors and destructors that ran since may have counted in a static.
     void rewrite_statics() {
-        for (const Root& root : plan_->roots_) {
-            if (root.allocation.storage == Storage::static_member && is_number(unwrap(*root.allocation.type)) &&
-                !root.edit.assignments.empty()) {
+        for (const auto& [key, known] : plan_->existing_) {
+            if (const Root& root = *known; root.allocation.storage == Storage::static_member &&
+                                           is_number(unwrap(*root.allocation.type)) && !root.edit.assignments.empty()) {
                 RefAccess::store(root.allocation.ref(), root.edit.assignments.back().value);
             }
         }
@@ -359,7 +418,7 @@ private:
             plan_->declares_locals_ ? allocations_->unnamed(Storage::local) : std::vector<const Entry*>();
         const std::vector<const Entry*> old_heap = allocations_->heap_objects();
         for (const Entry* entry : old_heap) {
-            if (entry->is_owned) {
+            if (entry->type != nullptr && entry->is_owned) {
                 allocations_->remove(*entry);
             }
         }
@@ -389,7 +448,7 @@ private:
         }
         // Their destructors may delete these.
         for (const Entry* entry : allocations_->heap_objects()) {
-            if (reached.count(entry->address) == 0) {
+            if (entry->type != nullptr && reached.count(entry->address) == 0) {
                 allocations_->remove(*entry);
             }
         }
@@ -426,7 +485,7 @@ private:
         }
         std::vector<const Allocation*> roots;
         for (const auto& [serial, entry] : allocations_->by_age()) {
-            if (entry.storage != Storage::heap && unreached.count(serial) == 0) {
+            if (unreached.count(serial) == 0) {
                 roots.push_back(&entry);
             }
         }
@@ -444,6 +503,7 @@ private:
 
     Plan* plan_;
     Allocations* allocations_;
+    bool has_postponed_ = false;
     std::vector<PendingLink> pending_;
     std::vector<std::pair<Edit*, Ref>> postponed_;
     std::unordered_map<const Edit*, Children> children_;
@@ -458,6 +518,6 @@ void assign_alone(Plan& plan, const Assignment& assignment, const Ref& value) {
     Applier(plan).assign(assignment, value, nullptr);
 }
 
-void* insert_alone(Plan& plan, const Ref& map, Edit* key) { return Applier(plan).insert(map.type(), map, key); }
+void* insert_alone(Plan& plan, const Ref& map, Key key) { return Applier(plan).insert(map.type(), map, key); }
 
 } // namespace cxxray::detail

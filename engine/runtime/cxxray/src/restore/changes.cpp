@@ -19,18 +19,30 @@ void wipe_children(Edit& edit, Predicate is_gone) {
     }
 }
 
-void require_type(bool is_right, const Place& place, const char* what) {
-    if (!is_right) {
-        throw Error(std::string(what) + " does not suit a value of type " + place.type().name());
-    }
-}
-
 std::uint32_t require_count(std::size_t count) {
     static_assert(max_elements < itself);
     if (count > max_elements) {
         throw Error("it holds at most " + std::to_string(max_elements));
     }
     return static_cast<std::uint32_t>(count);
+}
+
+/// `int64_t` is a `long` on one target and a `long long` on another.
+bool is_same_integer(const Type& left, const Type& right) {
+    return left.kind == Kind::integer && right.kind == Kind::integer && left.size == right.size &&
+           left.is_signed == right.is_signed;
+}
+
+/// The bytes of a plain union as this program has them.
+std::string carried_bytes(const Place& place, std::string bytes, Pairings& pairings) {
+    Pairing* pairing = Plan::pairing_of(place);
+    if (pairing != nullptr && !pairings.has_same_bytes(*pairing)) {
+        throw MissingMember("it was saved as its bytes, and its members have changed since; use a migration");
+    }
+    // It may have gained a larger member.
+    const bool was_whole = pairing != nullptr && pairing->whole->counts[0] == bytes.size();
+    bytes.resize(was_whole ? std::max(bytes.size(), place.type().size) : bytes.size());
+    return bytes;
 }
 
 bool has_address(Spot spot) {
@@ -74,13 +86,23 @@ void check_iterator_target(const Type& iterator, Spot target) {
 
 } // namespace
 
-void wipe(Edit& edit) {
-    edit.shape.reset();
-    edit.kept = UINT32_MAX;
-    edit.clearing = Clearing::none;
-    edit.assignments.clear();
-    for (const auto& [index, child] : edit.children) {
-        wipe(*child);
+void require_type(bool is_right, const Place& place, const char* what) {
+    if (!is_right) {
+        throw Error(std::string(what) + " does not suit a value of type " + place.type().name());
+    }
+}
+
+void require_suitable(const Place& place) {
+    if (const Pairing* pairing = Plan::pairing_of(place); pairing != nullptr && !pairing->is_suitable) {
+        throw MissingMember("the file has a " + pairing->whole->text + " here, which does not suit a value of type " +
+                            pairing->stored->name() + "; use a migration");
+    }
+}
+
+void require_within(const Place& place) {
+    const Spot spot = Plan::spot_of(place);
+    if (const Type& holder = *spot.edit->type; holder.kind == Kind::array && spot.index == holder.length) {
+        throw Error(Plan::path_of({spot.edit}) + " will have " + std::to_string(holder.length) + " elements");
     }
 }
 
@@ -88,29 +110,48 @@ void require_restorable(const Place& place) {
     if (!place.is_restorable()) {
         throw MissingMember("this member is constant, or its io rule forbids restoring it");
     }
+    require_suitable(place);
+    require_within(place);
+}
+
+NumberSlot slot_of(const Place& number) {
+    const Member* member = number.member();
+    return {&number.type(), member == nullptr ? 0 : member->bit_width,
+            member == nullptr ? Annotations().units : member->annotations.units};
 }
 
 void Plan::add_link(const Place& pointer, const Place* target, std::size_t offset) {
     require_type(is_link(pointer.type()), pointer, "an address");
     Link link;
-    link.pointer = pointer;
+    link.pointer = spot_of(pointer);
+    link.type = &pointer.type();
+    link.member = pointer.member();
     link.position = position_;
+    // A part of a map's entry is pointed to through that entry's edit.
+    const auto anchored = [&](Place place) {
+        if (const std::uint8_t part = std::exchange(place.part_, 0); part != 0) {
+            Place entry = place;
+            entry.type_ = place.owner_->type->element;
+            place.owner_ = &edit_of(entry);
+            place.index_ = part - 1U;
+        }
+        return place;
+    };
     if (target != nullptr && target->character_ != 0) {
         require_type(may_be_c_string(pointer.type(), pointer.member()), pointer, "a character of a string");
-        link.target = as_child(spot_of(*target));
-        link.target_place = *target;
+        link.target = as_child(spot_of(anchored(*target)));
         link.character = target->character_ - 1;
         require_lasting(link.target, descriptor<std::string>());
     } else if (target != nullptr) {
         const Type& pointee = unwrap(*pointer.type().element);
-        Place place = *target;
+        Place place = anchored(*target);
         while (pointer.type().kind == Kind::pointer && stored_type_at(spot_of(place)).kind == Kind::array &&
                place.type() != pointee && pointee.kind != Kind::opaque && offset == 0) {
             place = child_of(place, 0);
         }
         link.target = as_child(spot_of(place));
         link.subobject = std::exchange(place.subobject_, 0);
-        link.target_place = place;
+
         require_lasting(link.target, pointer.type().kind == Kind::iterator ? stored_type_at(link.target) : pointee);
         const Type& named =
             link.subobject == 0 ? stored_type_at(link.target) : *place.type().subobjects[link.subobject].type;
@@ -122,12 +163,15 @@ void Plan::add_link(const Place& pointer, const Place* target, std::size_t offse
             check_iterator_target(pointer.type(), link.target);
         } else if (offset == 0 && base) {
             link.subobject = *base;
-        } else if (offset != 0 || (named != pointee && !may_alias(pointee))) {
-            link.offset = offset;
+        } else if (offset != 0 || (named != pointee && !may_alias(pointee) && !is_same_integer(named, pointee))) {
+            link.offset = static_cast<std::uint32_t>(std::min<std::size_t>(offset, UINT32_MAX));
         }
     }
+    for (Edit* edit = link.target.index == itself ? nullptr : link.target.edit; edit != nullptr; edit = edit->parent) {
+        edit->is_pointed_into = true;
+    }
     assign(pointer, Assignment::Form::link, Scalar::of(links_.size()));
-    links_.push_back(link);
+    links_.emplace_back(link);
 }
 
 } // namespace detail
@@ -149,38 +193,7 @@ void Changes::warn(std::string cause, std::string path) {
 }
 
 Place Changes::declare(const Type& type, std::string_view name) {
-    const bool is_heap = detail::generated_number(name, detail::heap_prefix).has_value();
-    if (!is_heap) {
-        detail::check_name(name);
-    }
-    const detail::Entry* existing = plan_->allocations_->find(name);
-    if (plan_->declared_.count(name) != 0) {
-        throw Error(detail::excerpt(name) + " is declared twice");
-    }
-    if (existing != nullptr && existing->storage != Storage::local) {
-        throw Error(detail::excerpt(name) + " is an extern of the program, so the checkpoint may not declare it");
-    }
-    if (const auto unnamed = plan_->unnamed_.find(Storage::local); unnamed != plan_->unnamed_.end()) {
-        const std::size_t number = detail::generated_number(name, detail::local_prefix).value_or(SIZE_MAX);
-        existing = number < unnamed->second.size() ? unnamed->second[number] : existing;
-    }
-    if (existing != nullptr && plan_->existing_.count(existing) != 0) {
-        throw detail::NotYetDeclared(detail::excerpt(name) + " is declared after it has been used");
-    }
-    const bool may_be_empty = is_heap && type.kind == Kind::array && type.element->size != 0;
-    if (type.size == 0 && !may_be_empty) {
-        throw Error("a value of type " + type.name() + " cannot be created");
-    }
-    detail::check_nesting(0, detail::levels_of(type));
-
-    detail::Root& root = plan_->add_root({std::string(name), &type, nullptr, is_heap ? Storage::heap : Storage::local});
-    root.is_declared = true;
-    root.declared_at = plan_->position_;
-    plan_->declares_locals_ = plan_->declares_locals_ || !is_heap;
-    if (!name.empty()) {
-        plan_->declared_.emplace(root.allocation.name, &root);
-    }
-    return plan_->place_of(root);
+    return plan_->place_of(plan_->declare(&type, {}, name));
 }
 
 std::optional<Place> Changes::find(std::string_view name) {
@@ -190,8 +203,15 @@ std::optional<Place> Changes::find(std::string_view name) {
 
 std::optional<Place> Changes::member(const Place& record, std::string_view name) {
     const Type& type = record.type();
+    if (const auto part =
+            record.pairing_ == nullptr ? std::nullopt : detail::Pairings::find_part(*record.pairing_, name)) {
+        return plan_->matched_child(record, *part);
+    }
     detail::require_type(type.kind == Kind::record, record, "a member name");
-    if (const auto index = type.find_field(name)) {
+    // What the catalog does not list was added by hand, or is an input that is never written.
+    if (const auto index = record.pairing_ != nullptr && type.find_field(name)
+                               ? type.find_field(name)
+                               : detail::find_undescribed_field(type, name)) {
         return plan_->child_of(record, *index);
     }
     if (const Member* member = type.find_static(name)) {
@@ -211,11 +231,27 @@ Place Changes::element(const Place& container, std::size_t index) {
         return plan_->through_pointer(container, index);
     }
     if (type.kind == Kind::string) {
+        detail::require_suitable(container);
         Place character = container;
         character.type_ = &detail::descriptor<char>();
         character.character_ = detail::require_count(index) + 1;
         character.is_restorable_ = false;
+        character.pairing_ = nullptr;
         return character;
+    }
+    detail::require_suitable(container);
+    const detail::Shape* shape = container.pairing_ == nullptr ? nullptr : container.pairing_->shape;
+    if (shape != nullptr && !shape->has_elements() && index < shape->parts.size() && !shape->has_labels()) {
+        if (const auto child = plan_->matched_child(container, index)) {
+            return *child;
+        }
+        throw detail::MissingMember(type.name() + " has nothing that stands for the file's " +
+                                    shape->parts[index].shape->text + "; use a migration");
+    }
+    // An array gives no size.
+    if (shape != nullptr && shape->form == detail::Shape::Form::array && detail::is_container(type) &&
+        !plan_->edit_of(container).shape) {
+        resize(container, static_cast<std::size_t>(std::min<std::uint64_t>(shape->counts[0], SIZE_MAX)));
     }
     std::size_t count = detail::itself;
     if (type.kind == Kind::array) {
@@ -229,7 +265,11 @@ Place Changes::element(const Place& container, std::size_t index) {
     if (index >= count) {
         throw Error("index " + std::to_string(index) + " is out of range for " + type.name());
     }
-    return plan_->child_of(container, index);
+    Place child = plan_->child_of(container, index);
+    child.pairing_ = shape != nullptr && shape->has_elements()
+                         ? plan_->pairings().fates(*container.pairing_).front().pairing
+                         : nullptr;
+    return child;
 }
 
 Place Changes::path(std::string_view path) {
@@ -237,7 +277,8 @@ Place Changes::path(std::string_view path) {
     detail::Scanner scanner(path);
     scanner.take('&');
     try {
-        const Place place = detail::read_steps(scanner, *this, detail::require_root(*this, scanner.name()), nullptr);
+        const Place place =
+            detail::read_steps(scanner, *this, plan_->place_of(detail::require_root(*plan_, scanner.name())), nullptr);
         if (!scanner.at_end()) {
             scanner.fail_expecting("the end of the path");
         }
@@ -251,6 +292,12 @@ Place Changes::path(std::string_view path) {
 
 void Changes::resize(const Place& container, std::size_t size) {
     const Type& type = container.type();
+    // An array that was a container is refused at the first element that it has no room for.
+    if (type.kind == Kind::array && container.pairing_ != nullptr && container.pairing_->shape->has_elements() &&
+        container.pairing_->shape->form != detail::Shape::Form::array) {
+        return;
+    }
+    detail::require_suitable(container);
     detail::require_type(detail::is_container(type), container, "a size");
     detail::require_restorable(container);
     const std::size_t capacity = type.kind == Kind::optional ? 1 : type.internals.container.capacity;
@@ -267,17 +314,22 @@ void Changes::resize(const Place& container, std::size_t size) {
     edit.kept = std::min(edit.kept, count);
     edit.position = plan_->position_;
     plan_->has_resized_ = true;
-    if (detail::is_number(*type.element) && !detail::is_keyed(type)) {
+    if (detail::has_rows(type) || (!detail::is_composite(*type.element) &&
+                                   (!plan_->is_packing_ || type.kind == Kind::set || detail::is_link(*type.element)))) {
+        size *= type.kind == Kind::map ? 2 : 1;
         // The rest of the text bounds this, so that a false size reserves little.
-        constexpr std::size_t shortest_statement = 8;
+        const std::size_t shortest_statement = plan_->is_packing_ ? 1 : 8;
         edit.assignments.reserve(std::min(size, plan_->unreserved_bytes_ / shortest_statement));
         plan_->unreserved_bytes_ -= std::min(size * shortest_statement, plan_->unreserved_bytes_);
     }
 }
 
 void Changes::select(const Place& variant, std::size_t index) {
-    detail::require_type(variant.type().kind == Kind::variant, variant, "an alternative");
     detail::require_restorable(variant);
+    detail::require_type(variant.type().kind == Kind::variant, variant, "an alternative");
+    if (variant.pairing_ != nullptr && index < variant.pairing_->shape->parts.size()) {
+        index = element(variant, index).index_;
+    }
     if (index >= variant.type().alternatives.size()) {
         throw Error("a " + variant.type().name() + " has no alternative " + std::to_string(index));
     }
@@ -301,11 +353,16 @@ void Changes::clear_all() { plan_->clear_all(detail::Clearing::whole); }
 void Changes::clear_as_trick() { plan_->clear_all(detail::Clearing::as_trick); }
 
 void Changes::set_number(const Place& place, std::string_view text, std::string_view units) {
+    detail::require_suitable(place);
     detail::require_type(detail::is_number(place.type()), place, "a number");
-    const Member* member = place.member();
-    const detail::NumberSlot slot{&place.type(), member == nullptr ? 0 : member->bit_width,
-                                  member == nullptr ? Annotations().units : member->annotations.units};
-    const detail::ParsedNumber parsed = detail::parse_number(text, units, slot);
+    const detail::NumberSlot slot = detail::slot_of(place);
+    const detail::Pairing* pairing = units.empty() ? place.pairing_ : nullptr;
+    if (pairing != nullptr && (!pairing->is_verbatim || pairing->shape->form != detail::Shape::Form::number)) {
+        plan_->assign(place, detail::Assignment::Form::number, detail::convert_number(*pairing, text, slot));
+        return;
+    }
+    const detail::ParsedNumber parsed =
+        detail::parse_number(detail::find_undescribed_enumerator(place.type(), text), units, slot);
     plan_->assign(place, detail::Assignment::Form::number, parsed.value);
     if (parsed.was_truncated) {
         warn("the fraction of " + detail::excerpt(text) + " was dropped",
@@ -314,6 +371,7 @@ void Changes::set_number(const Place& place, std::string_view text, std::string_
 }
 
 void Changes::set_string(const Place& place, std::string value) {
+    detail::require_suitable(place);
     const Type& type = place.type();
     if ((type.kind == Kind::array && type.element->kind == Kind::integer) || detail::is_wide_string(type)) {
         const std::u32string units = detail::code_units(value, type.element->size);
@@ -325,7 +383,7 @@ void Changes::set_string(const Place& place, std::string value) {
             clear(place);
         }
         for (std::size_t index = 0; index < units.size(); ++index) {
-            plan_->assign(element(place, index), detail::Assignment::Form::number,
+            plan_->assign(plan_->child_of(place, index), detail::Assignment::Form::number,
                           detail::from_wide(*type.element, units[index]));
         }
         return;
@@ -335,7 +393,7 @@ void Changes::set_string(const Place& place, std::string value) {
         throw Error("a C string cannot hold a zero byte; use a std::string");
     }
     plan_->assign(place, detail::Assignment::Form::string, detail::Scalar::of(plan_->strings_.size()));
-    plan_->strings_.push_back(std::move(value));
+    plan_->strings_.emplace_back(std::move(value));
 }
 
 void Changes::set_bytes(const Place& place, std::string bytes) {
@@ -346,12 +404,13 @@ void Changes::set_bytes(const Place& place, std::string bytes) {
     const Member* member = place.member();
     const bool overlaps = member != nullptr && member->placement.overlaps && member->bit_width == 0;
     detail::require_type(overlaps || place.type().internals.is_saved_as_bytes, place, "bytes(...)");
+    bytes = detail::carried_bytes(place, std::move(bytes), plan_->pairings());
     if (bytes.size() != place.type().size) {
         throw Error(place.type().name() + " has " + std::to_string(place.type().size) + " bytes, not " +
                     std::to_string(bytes.size()));
     }
     plan_->assign(place, detail::Assignment::Form::bytes, detail::Scalar::of(plan_->strings_.size()));
-    plan_->strings_.push_back(std::move(bytes));
+    plan_->strings_.emplace_back(std::move(bytes));
 }
 
 void Changes::set_null(const Place& pointer) {

@@ -19,34 +19,6 @@ bool will_have(const Edit& edit, std::uint32_t index) {
     return edit.type->kind == Kind::variant ? index == edit.final_shape : index < edit.final_shape;
 }
 
-Edit* child_edit(const Edit& edit, std::size_t index) {
-    const auto found = edit.children.find(static_cast<std::uint32_t>(index));
-    return found == edit.children.end() ? nullptr : found->second;
-}
-
-const Assignment* last_assignment(const Edit& edit, std::size_t index) {
-    const auto is_it = [&](const Assignment& assignment) { return assignment.index == index; };
-    const auto found = std::find_if(edit.assignments.rbegin(), edit.assignments.rend(), is_it);
-    return found == edit.assignments.rend() ? nullptr : &*found;
-}
-
-bool has_values(const Type& wrapped);
-
-/// A tag may leave out a member of a union.
-bool is_always_written(const Member& member) {
-    return is_restored(&member) && member.placement.selector.empty() && !member.placement.overlaps &&
-           member.annotations.tag.empty() && has_values(*member.type);
-}
-
-bool has_values(const Type& wrapped) {
-    const Type& type = plain_of(wrapped);
-    const auto is_written = [](const Field& field) { return is_always_written(*field.member); };
-    if (type.kind == Kind::array) {
-        return type.length > 0 && has_values(*type.element);
-    }
-    return type.kind != Kind::record || std::any_of(type.fields.begin(), type.fields.end(), is_written);
-}
-
 /// Whether it is a member of a class, whose constructor may give it a comparator.
 bool is_made_by_a_class(const Edit& edit) {
     const bool is_in_array = edit.parent != nullptr && edit.parent->type->kind == Kind::array;
@@ -58,18 +30,6 @@ bool is_made_by_a_class(const Edit& edit) {
                                         edit.parent->type->fields[edit.index].member->placement.locate == nullptr;
 }
 
-/// Whether a spot is, or lies in, the key of a set or map.
-bool is_in_key(Spot spot) {
-    for (spot = Plan::as_child(spot); spot.index != itself; spot = Plan::as_child({spot.edit})) {
-        const Edit* grandparent = spot.edit->parent;
-        if (spot.edit->type->kind == Kind::set ||
-            (spot.index == 0 && grandparent != nullptr && grandparent->type->kind == Kind::map)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool passes_pointer_keys(const Edit& edit) {
     return has_pointer_keys(*edit.type) || (edit.parent != nullptr && passes_pointer_keys(*edit.parent));
 }
@@ -77,7 +37,7 @@ bool passes_pointer_keys(const Edit& edit) {
 /// Whether a link leads just past its container's last element, and may do so.
 bool is_past_end(const Link& link) {
     const Type& container = *link.target.edit->type;
-    const Type& pointer = link.pointer.type();
+    const Type& pointer = *link.type;
     const bool is_contiguous = container.kind == Kind::array ||
                                (container.kind == Kind::sequence && container.internals.container.data != nullptr);
     const bool is_empty_array = is_c_array(container) && container.length == 0;
@@ -99,11 +59,6 @@ Ref fixed_value(Spot spot) {
 
 } // namespace
 
-Edit* key_edit(const Edit& keyed, std::size_t index) {
-    Edit* element = child_edit(keyed, index);
-    return element != nullptr && keyed.type->kind == Kind::map ? child_edit(*element, 0) : element;
-}
-
 class Verifier {
 public:
     explicit Verifier(Plan& plan) : plan_(&plan) {}
@@ -123,10 +78,11 @@ public:
         const std::size_t surviving = settle_shape(edit, live, clearing != Clearing::none);
         for (const Assignment& assignment : edit.assignments) {
             if (!will_have(edit, assignment.index)) {
-                fail_absent(assignment.position, {&edit, assignment.index});
+                fail_absent(assignment.position, {&edit, assignment.index, assignment.part});
             }
         }
-        if (has_named_members(type) && !type.is_union && clearing == Clearing::none) {
+        const bool is_entry = edit.parent != nullptr && edit.parent->type->kind == Kind::map;
+        if (has_named_members(type) && !type.is_union && !is_entry && clearing == Clearing::none) {
             note_not_given(edit);
         }
         if (!edit.children.empty()) {
@@ -138,6 +94,9 @@ public:
         const Type& type = *edit.type;
         const std::optional<Children> children = live && surviving > 0 ? std::optional(Children(live)) : std::nullopt;
         for (const auto& [index, child] : edit.children) {
+            if (plan_->is_dropped(edit, index)) {
+                continue;
+            }
             if (will_have(edit, index) && !child->is_unselected) {
                 const bool stays_cleared =
                     type.kind == Kind::record ? is_cleared(*type.fields[index].member, clearing) : !is_container(type);
@@ -151,14 +110,16 @@ public:
 
     void verify(Link& link) {
         const Edit& edit = *link.target.edit;
-        const Type& pointer = link.pointer.type();
-        if (!edit.will_exist || !(will_have(edit, link.target.index) || is_past_end(link))) {
+        const Type& pointer = *link.type;
+        if (!edit.will_exist || plan_->is_dropped(edit, link.target.index) ||
+            !(will_have(edit, link.target.index) || is_past_end(link))) {
             fail(link, Plan::path_of(link.target) + " will not exist");
         }
-        if (is_in_key(Plan::spot_of(link.pointer)) && passes_pointer_keys(edit)) {
+        if (passes_pointer_keys(edit) && key_around(link.pointer).edit != nullptr) {
             fail(link, "a key may not point into a set or map whose own keys hold pointers");
         }
-        if (link.character && *link.character > given_length(link.target).value_or(0)) {
+        // A text in a run is not looked at before it is applied, and the pointer then stays within it.
+        if (link.character && !plan_->is_packing_ && *link.character > given_length(link.target).value_or(0)) {
             fail(link, "the file gives no text for " + Plan::path_of(link.target) + " that is so long");
         }
         if (link.offset) {
@@ -166,14 +127,14 @@ public:
         }
         const Root& root = *edit.root;
         if (is_smart_pointer(pointer) && root.allocation.storage != Storage::heap &&
-            (pointer.pointer_kind == PointerKind::unique ? !link.present_owner : root.owner.use_count() == 0)) {
-            fail(link, "a smart pointer can lead to " + root.allocation.name + " only if it owns that already");
+            (pointer.pointer_kind == PointerKind::unique ? !link.owns_already : root.owner.use_count() == 0)) {
+            fail(link, "a smart pointer can lead to " + root.name() + " only if it owns that already");
         }
     }
 
 private:
     [[noreturn]] void fail(const Link& link, std::string cause) {
-        plan_->fail(link.position, Plan::spot_of(link.pointer), std::move(cause));
+        plan_->fail(link.position, link.pointer, std::move(cause));
     }
 
     [[noreturn]] void fail(Edit& edit, std::string cause) { plan_->fail(edit.position, {&edit}, std::move(cause)); }
@@ -192,18 +153,26 @@ private:
     }
 
     std::optional<std::size_t> given_length(Spot string) {
-        const Edit* own = child_edit(*string.edit, string.index);
-        const Assignment* text = last_assignment(*string.edit, string.index);
+        Edit* const map = string.edit->parent;
+        if (map != nullptr && has_rows(*map->type)) {
+            string = {map, string.edit->index, static_cast<std::uint8_t>(string.index + 1)};
+        }
+        const Edit* own = string.part == 0 ? string.edit->children.find(string.index) : nullptr;
+        const Assignment* text = last_assignment(*string.edit, string.index, string.part);
         text = text == nullptr && own != nullptr ? last_assignment(*own, itself) : text;
         return text == nullptr ? std::nullopt : std::optional(plan_->string_of(*text).size());
     }
 
     void note_not_given(const Edit& edit) {
         const std::vector<Field>& fields = edit.type->fields;
-        is_given_.assign(fields.size(), false);
+        is_given_.assign(fields.size(), 0);
         for (const Assignment& assignment : edit.assignments) {
-            if (assignment.index != itself) {
-                is_given_[assignment.index] = true;
+            if (assignment.form == Assignment::Form::packed) {
+                for (const std::uint32_t field : assignment.value.as<Packed>().run->fields) {
+                    is_given_[field] = 1;
+                }
+            } else if (assignment.index != itself) {
+                is_given_[assignment.index] = 1;
             }
         }
         for (const auto& [index, child] : edit.children) {
@@ -249,7 +218,7 @@ private:
         const Type& type = *edit.type;
         const std::size_t now = live ? type.internals.variant.index(live.address()) : no_alternative;
         // A new variant holds its first alternative, so the file need not choose that.
-        if (!live && !edit.shape && (child_edit(edit, 0) != nullptr || last_assignment(edit, 0) != nullptr)) {
+        if (!live && !edit.shape && (edit.children.find(0) != nullptr || last_assignment(edit, 0) != nullptr)) {
             edit.shape = 0;
         }
         edit.final_shape = edit.shape ? *edit.shape : now;
@@ -293,51 +262,99 @@ private:
         }
         try {
             plan_->spend(added, type.element->size + (operations.list == nullptr ? 0 : node_bytes),
-                         edit.assignments.size() + edit.children.size());
+                         given_elements(edit));
         } catch (const Error& error) {
             fail(edit, error.cause());
         }
     }
 
     void check_keys(Edit& edit) {
+        drop_replaced(edit.assignments);
         if (!edit.shape) {
-            for (const auto& [index, element] : edit.children) {
-                const Edit* key = key_edit(edit, index);
-                if (has_pointer_keys(*edit.type) || (key != nullptr && Plan::has_changes(*key))) {
-                    fail(*element, "the keys of a set or map can be given only after its RESIZE_STL");
-                }
-            }
-            return;
+            refuse_keys(edit);
+        } else if (!edit.type->internals.container.allows_equal_keys) {
+            refuse_equal_keys(edit);
         }
-        std::unordered_set<std::string> keys;
-        for (std::uint32_t index = 0; index < *edit.shape && !edit.type->internals.container.allows_equal_keys;
-             ++index) {
-            Edit* key = key_edit(edit, index);
+    }
+
+    void refuse_keys(Edit& edit) {
+        const char* cause = "the keys of a set or map can be given only after its RESIZE_STL";
+        for (const Assignment& assignment : edit.assignments) {
+            if (assignment.part != mapped_part) {
+                plan_->fail(assignment.position, {&edit, assignment.index}, cause);
+            }
+        }
+        for (const auto& [index, element] : edit.children) {
+            const Key key = key_of(edit, index);
+            if (has_pointer_keys(*edit.type) || key.value != nullptr ||
+                (key.edit != nullptr && Plan::has_changes(*key.edit))) {
+                fail(*element, cause);
+            }
+        }
+    }
+
+    /// Only the hashes of the keys are kept, since a map may be most of the program's memory.
+    void refuse_equal_keys(Edit& edit) {
+        const auto signature_of = [&](std::uint32_t index) {
             std::string signature;
-            if (key != nullptr) {
-                append_signature(signature, *key);
+            if (const Key key = key_of(edit, index); key.value != nullptr) {
+                append_signature(signature, *key.value, key_type(*edit.type));
+            } else if (key.edit != nullptr) {
+                append_signature(signature, *key.edit);
             }
-            if (!keys.insert(std::move(signature)).second) {
-                plan_->fail(key == nullptr ? edit.position : key->position, {&edit, index},
-                            "an earlier element has the same key");
+            return signature;
+        };
+        std::vector<std::pair<std::uint32_t, std::uint32_t>> hashes;
+        // More elements than that would leave two keys at their default.
+        const std::size_t count = std::min<std::size_t>(*edit.shape, given_elements(edit) + plan_->dropped_.size() + 2);
+        hashes.reserve(count);
+        for (std::uint32_t index = 0; index < count; ++index) {
+            if (!plan_->is_dropped(edit, index)) {
+                hashes.emplace_back(static_cast<std::uint32_t>(std::hash<std::string>()(signature_of(index))), index);
             }
+        }
+        std::sort(hashes.begin(), hashes.end());
+        std::uint32_t first = itself;
+        for (std::size_t later = 1; later < hashes.size(); ++later) {
+            const auto [hash, index] = hashes[later];
+            for (std::size_t earlier = later; index < first && earlier > 0 && hashes[earlier - 1].first == hash;
+                 --earlier) {
+                first = signature_of(hashes[earlier - 1].second) == signature_of(index) ? index : first;
+            }
+        }
+        if (first != itself) {
+            const Key key = key_of(edit, first);
+            const std::uint32_t position = key.edit != nullptr ? key.edit->position : edit.position;
+            plan_->fail(key.value != nullptr ? key.value->position : position, {&edit, first},
+                        "an earlier element has the same key");
+        }
+    }
+
+    void append_signature(std::string& signature, const Assignment& assignment, const Type& type) {
+        switch (assignment.form) {
+        case Assignment::Form::number: append_number(signature, type, assignment.value); break;
+        case Assignment::Form::string:
+        case Assignment::Form::bytes: append_quoted(signature, plan_->string_of(assignment)); break;
+        case Assignment::Form::packed: {
+            const auto [run, count] = assignment.value.as<Packed>();
+            const std::string_view rest = plan_->text_.substr(assignment.position);
+            append_quoted(signature, rest.substr(0, run->measure(rest, std::max(count, 1U))));
+            break;
+        }
+        case Assignment::Form::link: {
+            const Link& link = plan_->link_of(assignment);
+            signature += link.target.edit == nullptr ? "NULL" : Plan::path_of(link.target);
+            append_index(signature, link.subobject);
+            append_index(signature, link.offset.value_or(link.character.value_or(0)));
+            break;
+        }
         }
     }
 
     /// Two edits that ask for the same things in the same order have the same signature.
     void append_signature(std::string& signature, Edit& edit) {
         for (const Assignment& assignment : edit.assignments) {
-            if (assignment.form == Assignment::Form::number) {
-                const Type& type = Plan::type_at({&edit, assignment.index});
-                append_number(signature, type, assignment.value);
-            } else if (assignment.form == Assignment::Form::link) {
-                const Link& link = plan_->link_of(assignment);
-                signature += link.target.edit == nullptr ? "NULL" : Plan::path_of(link.target);
-                append_index(signature, link.subobject);
-                append_index(signature, link.offset.value_or(link.character.value_or(0)));
-            } else {
-                append_quoted(signature, plan_->string_of(assignment));
-            }
+            append_signature(signature, assignment, Plan::type_at({&edit, assignment.index, assignment.part}));
             append_index(signature, assignment.index);
         }
         for (const auto& [index, child] : edit.children) {
@@ -360,7 +377,7 @@ private:
             if (new_tag != nullptr && will_be != is_now && !tagged.member->type->can_create()) {
                 plan_->fail(new_tag->position, {&edit}, why_not_creatable(*tagged.member->type));
             }
-            Edit* holder = tagged.inner_field ? child_edit(edit, tagged.field) : &edit;
+            Edit* holder = tagged.inner_field ? edit.children.find(tagged.field) : &edit;
             if (!will_be && holder != nullptr) {
                 unselect(*holder, tagged.inner_field.value_or(tagged.field));
             }
@@ -372,14 +389,14 @@ private:
         if (const Assignment* assignment = last_assignment(edit, index)) {
             fail_absent(assignment->position, {&edit, index});
         }
-        if (Edit* child = child_edit(edit, index)) {
+        if (Edit* child = edit.children.find(index)) {
             child->is_unselected = true;
         }
     }
 
     /// Trick names whatever member lies at an address. That will do if the right type lies there too.
     void settle_address(Link& link, std::size_t offset) {
-        const Type& pointee = unwrap(*link.pointer.type().element);
+        const Type& pointee = unwrap(*link.type->element);
         const Ref named = fixed_value(link.target);
         const Ref object = link.target.edit->root->allocation.ref();
         if (named && offset < object.type().size) {
@@ -387,7 +404,7 @@ private:
             const bool is_inside = lies_in(number_of(start) + offset, number_of(object.address()), object.type().size);
             if (is_inside && (may_alias(pointee) || find_inside(object, {start + offset, &pointee}, nullptr) ||
                               is_omitted_member(object, start + offset, pointee))) {
-                link.address = start + offset;
+                plan_->addresses_[&link] = start + offset;
                 return;
             }
         }
@@ -397,10 +414,11 @@ private:
     }
 
     Plan* plan_;
-    std::vector<bool> is_given_;
+    std::vector<std::uint8_t> is_given_;
 };
 
 void Plan::check() {
+    list_unknown_objects();
     if (clearing_ != Clearing::none) {
         add_cleared_roots();
     }

@@ -6,7 +6,7 @@ namespace cxxray::detail {
 
 class Matcher {
 public:
-    explicit Matcher(Plan& plan) : plan_(&plan) {}
+    explicit Matcher(Plan& plan) : plan_(&plan), is_met_(plan.numbered_.size()) {}
 
     void run() {
         find_reached_roots();
@@ -60,21 +60,9 @@ private:
         for (const Root& root : plan_->roots_) {
             if (!root.is_reached && !root.is_consumed) {
                 plan_->position_ = root.edit.position;
-                plan_->warnings_.push_back(
-                    plan_->error("nothing points to it, so it was not created", root.allocation.name));
+                plan_->warnings_.push_back(plan_->error("nothing points to it, so it was not created", root.name()));
             }
         }
-    }
-
-    /// Leaves only the last assignment to each pointer.
-    static void drop_replaced(std::vector<Assignment>& assignments) {
-        const auto by_index = [](const Assignment& left, const Assignment& right) { return left.index < right.index; };
-        const auto same_index = [](const Assignment& left, const Assignment& right) {
-            return left.index == right.index;
-        };
-        sort_stably(assignments, by_index);
-        assignments.erase(assignments.begin(),
-                          std::unique(assignments.rbegin(), assignments.rend(), same_index).base());
     }
 
     void collect_links(Edit& edit) {
@@ -93,16 +81,25 @@ private:
     }
 
     void note_link(Link& link) {
-        plan_->live_links_.push_back(&link);
+        // An object that is reached will be there, and such a pointer says nothing else of it.
+        if (link.number != itself && !is_smart_pointer(*link.type) && allocator_of(link.member) == Allocator::unowned &&
+            !is_c_array(*link.type->element)) {
+            if (is_met_[link.number]) {
+                return;
+            }
+            is_met_[link.number] = true;
+        } else {
+            plan_->live_links_.push_back(&link);
+        }
         Root& root = *link.target.edit->root;
-        const Type& pointer = link.pointer.type();
+        const Type& pointer = *link.type;
         if (root.allocation.storage == Storage::heap && !std::exchange(root.is_reached, true)) {
             heap_roots_.push_back(&root);
         }
-        const Allocator allocator = allocator_of(link.pointer.member());
+        const Allocator allocator = allocator_of(link.member);
         const bool is_settled = root.allocator != Allocator::unowned && root.allocator != Allocator::unknown;
-        if (pointer.pointer_kind == PointerKind::raw && is_to_whole(link) && !is_settled &&
-            allocator != Allocator::unowned) {
+        if (allocator != Allocator::unowned && pointer.pointer_kind == PointerKind::raw && is_to_whole(link) &&
+            !is_settled) {
             root.allocator = allocator;
         }
         if (!is_smart_pointer(pointer) || root.allocation.storage != Storage::heap) {
@@ -111,7 +108,7 @@ private:
         const PointerKind kind = pointer.pointer_kind;
         if (root.ownership == PointerKind::unique ||
             (kind == PointerKind::unique && root.ownership != PointerKind::raw)) {
-            fail(link, root.allocation.name + " already has an owner");
+            fail(link, root.name() + " already has an owner");
         }
         const Type& type = unwrap(*root.allocation.type);
         const Type& pointee = unwrap(*pointer.element);
@@ -125,7 +122,7 @@ private:
     }
 
     [[noreturn]] void fail(const Link& link, std::string cause) {
-        plan_->fail(link.position, Plan::spot_of(link.pointer), std::move(cause));
+        plan_->fail(link.position, link.pointer, std::move(cause));
     }
 
     /// A local that is replaced is destroyed in the end, and may then delete what it points to.
@@ -153,7 +150,7 @@ private:
             return;
         }
         for (const Link* link : plan_->live_links_) {
-            const Member* member = link->pointer.member();
+            const Member* member = link->member;
             if (link->target.edit->root == &root && allocator_of(member) == Allocator::unknown &&
                 !member->annotations.length.empty()) {
                 fail(*link,
@@ -208,7 +205,10 @@ private:
             return index < children.size() ? children[index] : Ref();
         };
         for (const Assignment& assignment : edit.assignments) {
-            const Ref pointer = assignment.form == Assignment::Form::number ? Ref() : child_at(assignment.index);
+            const bool may_point = assignment.form == Assignment::Form::link ||
+                                   (assignment.form == Assignment::Form::string &&
+                                    Plan::type_at({&edit, assignment.index}).kind == Kind::pointer);
+            const Ref pointer = may_point ? child_at(assignment.index) : Ref();
             if (!pointer || pointer.type().kind != Kind::pointer || !is_restored(pointer.member())) {
                 continue;
             }
@@ -261,7 +261,8 @@ private:
             const bool leads_there = lies_in(number_of(pointer_value(pointer)), number_of(root.allocation.address),
                                              root.allocation.type->size);
             if (leads_there && kind == PointerKind::unique && is_to_whole(link)) {
-                link.present_owner = pointer;
+                link.owns_already = true;
+                plan_->present_owners_.push_back(pointer);
             } else if (leads_there && is_sharing(kind)) {
                 root.owner = share();
             }
@@ -275,7 +276,7 @@ private:
         const Ref object = live_object(pointer);
         if (object && object.type() == unwrap(*root.allocation.type) && taken_.insert(object.address()).second) {
             root.allocation.address = object.address();
-            root.present_owner = kind == PointerKind::unique ? pointer : Ref();
+            plan_->present_owners_.insert(plan_->present_owners_.end(), kind == PointerKind::unique ? 1 : 0, pointer);
             root.owner = is_sharing(kind) ? share() : nullptr;
             start_from(root);
         }
@@ -303,6 +304,8 @@ private:
     }
 
     Plan* plan_;
+    /// By the numbers of the heap objects.
+    std::vector<bool> is_met_;
     Areas areas_;
     std::vector<Root*> heap_roots_;
     std::unordered_set<const void*> taken_;

@@ -1,4 +1,4 @@
-// The tree of edits: its roots, and the ways down from them.
+// The tree of edits, and the ways down it.
 #include "plan.hpp"
 
 #include "../compat/trick_forms.hpp"
@@ -26,17 +26,16 @@ Ref present_value(Spot spot) {
 
 } // namespace
 
-std::size_t depth_of(const Edit& edit) { return edit.parent == nullptr ? 0 : depth_of(*edit.parent) + 1; }
-
 Plan::Plan(const Dictionary& dictionary, Allocations& allocations, std::string_view text, const RestoreOptions& options)
     : dictionary_(&dictionary), allocations_(&allocations), text_(text), options_(options),
-      unreserved_bytes_(text.size()) {}
+      unreserved_bytes_(text.size()), is_packing_(starts_with(text, binary::magic)) {}
 
 Plan::~Plan() {
     for (; !undo_.empty(); undo_.pop_back()) {
         undo_.back()();
     }
-    for (auto root = roots_.rbegin(); root != roots_.rend(); ++root) {
+    for (std::size_t index = is_applied_ ? 0 : roots_.size(); index > 0; --index) {
+        const Root* root = &roots_[index - 1];
         const Allocation& allocation = root->allocation;
         if (root->is_created && allocation.storage == Storage::local) {
             destroy_local(*allocation.type, allocation.address);
@@ -49,8 +48,8 @@ Plan::~Plan() {
 void Plan::start_over() { *this = Plan(*dictionary_, *allocations_, text_, options_); }
 
 Error Plan::error(std::string cause, std::string path) const {
-    // An image is restored through a checkpoint that the user never sees.
-    if (starts_with(text_, image::magic)) {
+    // Neither has lines. An image is restored through a checkpoint that the user never sees.
+    if (starts_with(text_, image::magic) || starts_with(text_, binary::magic)) {
         return Error(std::move(cause), std::move(path));
     }
     auto& [start, line] = last_line_;
@@ -86,7 +85,7 @@ void Plan::spend_on(Edit& declared) {
         spend(1, type.size, has_changes(declared) ? 1 : 0);
         return;
     }
-    spend(type.length, type.element->size, declared.assignments.size() + declared.children.size());
+    spend(type.length, type.element->size, given_elements(declared));
     for (const auto& [index, child] : declared.children) {
         if (child->type->kind == Kind::array && !options_.max_new_bytes) {
             spend_on(*child);
@@ -107,13 +106,16 @@ const Type& Plan::stored_type_at(Spot spot) {
     if (type.kind == Kind::record) {
         return unwrap(*type.fields[spot.index].member->type);
     }
+    if (spot.part != 0) {
+        return *type.element->members[spot.part - 1].type;
+    }
     return unwrap(type.kind == Kind::variant ? *type.alternatives[spot.index] : *type.element);
 }
 
 std::string Plan::path_of(Spot spot) {
     spot = as_child(spot);
     if (spot.index == itself) {
-        return spot.edit->root->allocation.name;
+        return spot.edit->root->name();
     }
     std::string path = path_of({spot.edit});
     const Type& type = *spot.edit->type;
@@ -121,7 +123,7 @@ std::string Plan::path_of(Spot spot) {
         return path + "." + type.fields[spot.index].name;
     }
     append_index(path, spot.index);
-    return path;
+    return spot.part == 0 ? path : path + "." + type.element->members[spot.part - 1].name;
 }
 
 bool Plan::has_changes(const Edit& edit) {
@@ -130,100 +132,15 @@ bool Plan::has_changes(const Edit& edit) {
            std::any_of(edit.children.begin(), edit.children.end(), child_has_changes);
 }
 
-Root& Plan::add_root(Allocation allocation) {
-    Root& root = roots_.emplace_back();
-    root.edit.type = &plain_of(*allocation.type);
-    root.edit.root = &root;
-    root.edit.position = position_;
-    root.allocation = std::move(allocation);
-    return root;
-}
-
-void Plan::mark_cleared(Root& root) const {
-    const Member* member = root.allocation.member;
-    const bool is_spared = clearing_ == Clearing::as_trick && !is_saved_by_trick(*root.allocation.type);
-    root.edit.clearing = is_spared || (member != nullptr && !is_clearable(*member)) ? Clearing::none : clearing_;
-}
-
-void Plan::clear_all(Clearing clearing) {
-    clearing_ = std::max(clearing_, clearing);
-    for (Root* root : std::exchange(fresh_mentions_, {})) {
-        if (root->declared_at > position_) {
-            fresh_mentions_.push_back(root);
-            continue;
-        }
-        wipe(root->edit);
-        mark_cleared(*root);
-        root->is_fresh_mention = false;
-    }
-}
-
-Root& Plan::root_of(const Allocation& allocation) {
-    Root*& root = existing_[&allocation];
-    if (root == nullptr) {
-        root = &add_root(allocation);
-        mark_cleared(*root);
-    }
-    return *root;
-}
-
-Root& Plan::root_of(const Member& static_member) {
-    Root*& root = existing_[&static_member];
-    if (root == nullptr) {
-        root = &add_root({static_name(static_member), static_member.type, static_member.static_address,
-                          Storage::static_member, 0, &static_member});
-        mark_cleared(*root);
-    }
-    return *root;
-}
-
-Root* Plan::find_root(std::string_view name) {
-    if (const auto declared = declared_.find(name); declared != declared_.end()) {
-        return declared->second;
-    }
-    if (const Entry* entry = allocations_->find(name)) {
-        return &root_of(*entry);
-    }
-    for (const auto& [prefix, storage] : {std::pair(local_prefix, Storage::local),
-                                          {extern_prefix, Storage::external},
-                                          {trick_extern_prefix, Storage::external}}) {
-        if (const auto number = generated_number(name, prefix)) {
-            if (unnamed_.count(storage) == 0) {
-                unnamed_[storage] = allocations_->unnamed(storage);
-            }
-            // A file that brings its own unnamed locals has numbered them among themselves.
-            const bool is_known =
-                *number < unnamed_[storage].size() && (storage == Storage::external || !declares_locals_);
-            return is_known ? &root_of(*unnamed_[storage][*number]) : nullptr;
-        }
-    }
-    const Member* member = find_static(*dictionary_, name);
-    return member == nullptr ? nullptr : &root_of(*member);
-}
-
-Place Plan::place_of(Root& root) {
-    if (!std::exchange(root.is_fresh_mention, true)) {
-        fresh_mentions_.push_back(&root);
-    }
-    const Member* member = root.allocation.member;
-    Place place;
-    place.owner_ = &root.edit;
-    place.index_ = itself;
-    place.type_ = root.edit.type;
-    place.member_ = member;
-    place.is_restorable_ = member == nullptr || (member->annotations.io.restore && !member->is_const);
-    return place;
-}
-
 Edit& Plan::edit_of(const Place& place) {
     if (place.index_ == itself) {
         return *place.owner_;
     }
     Edit& parent = *place.owner_;
-    Edit*& edit = parent.children.try_emplace(parent.children.end(), place.index_)->second;
+    Edit*& edit = parent.children.map().try_emplace(parent.children.map().end(), place.index_)->second;
     if (edit == nullptr) {
         if (depth_of(parent) + 1 >= max_nesting && is_composite(place.type())) {
-            parent.children.erase(place.index_);
+            parent.children.map().erase(place.index_);
             throw Error("values are nested more than " + std::to_string(max_nesting) + " deep");
         }
         edit = &edits_.emplace_back();
@@ -240,11 +157,17 @@ Place Plan::child_of(const Place& parent, std::size_t index) {
     if (parent.subobject_ != 0) {
         throw Error("a member of a base is written as Base::member");
     }
+    require_within(parent);
     Place child = parent;
+    child.pairing_ = nullptr;
+    if (parent.index_ != itself && has_rows(*parent.owner_->type)) {
+        child.part_ = index == 0 ? key_part : mapped_part;
+        child.type_ = parent.type().members[index].type;
+        return child;
+    }
     child.owner_ = &edit_of(parent);
     child.index_ = static_cast<std::uint32_t>(index);
     child.type_ = &type_at(spot_of(child));
-
     const Type& type = parent.type();
     if (type.kind == Kind::record && type.fields[index].member->placement.locate == nullptr) {
         const Member* holder = parent.member_;
@@ -255,13 +178,31 @@ Place Plan::child_of(const Place& parent, std::size_t index) {
         child.member_ = type.fields[index].member;
         child.is_restorable_ = parent.is_restorable_ && child.member_->annotations.io.restore;
     }
-    // A key is built on its own before it is inserted, so it always has an edit of its own.
+    // A key is built on its own before it is inserted, so one with parts or a link has an edit of its own.
     const Edit* grandparent = child.owner_->parent;
-    if (type.kind == Kind::set || (index == 0 && grandparent != nullptr && grandparent->type->kind == Kind::map)) {
+    const bool is_key =
+        type.kind == Kind::set || (index == 0 && grandparent != nullptr && grandparent->type->kind == Kind::map);
+    if (is_key && !is_leaf(type.kind == Kind::set ? *type.element : *type.members.front().type)) {
         child.owner_ = &edit_of(child);
         child.index_ = itself;
     }
     return child;
+}
+
+std::optional<Place> Plan::matched_child(const Place& parent, std::size_t part) {
+    require_suitable(parent);
+    const Fate& fate = pairings_->fates(*parent.pairing_)[part];
+    if (fate.index == unmatched) {
+        return std::nullopt;
+    }
+    Place child = child_of(parent, fate.index);
+    child.pairing_ = fate.pairing;
+    return child;
+}
+
+Place Plan::place_at(Spot spot) {
+    spot = as_child(spot);
+    return spot.index == itself ? place_of(*spot.edit->root) : child_of(place_at({spot.edit}), spot.index);
 }
 
 /// Where a pointer that the checkpoint has not set leads now.
@@ -280,14 +221,13 @@ Place Plan::present_target(const Place& pointer) {
 }
 
 Place Plan::through_pointer(const Place& pointer, std::size_t index) {
-    const std::vector<Assignment>& assignments = pointer.owner_->assignments;
-    const auto is_it = [&](const Assignment& assignment) { return assignment.index == pointer.index_; };
-    const auto assigned = std::find_if(assignments.rbegin(), assignments.rend(), is_it);
-    if (assigned != assignments.rend() && (assigned->form != Assignment::Form::link || link_of(*assigned).offset ||
-                                           link_of(*assigned).target.edit == nullptr)) {
+    const Assignment* assigned = last_assignment(*pointer.owner_, pointer.index_);
+    if (assigned != nullptr && (assigned->form != Assignment::Form::link || link_of(*assigned).offset ||
+                                link_of(*assigned).character || link_of(*assigned).target.edit == nullptr)) {
         throw Error("the pointer does not lead to a " + pointer.type().element->name() + " here");
     }
-    Place target = assigned == assignments.rend() ? present_target(pointer) : link_of(*assigned).target_place;
+    Place target = assigned == nullptr ? present_target(pointer) : place_at(link_of(*assigned).target);
+    target.pairing_ = nullptr;
     target.is_restorable_ = target.is_restorable_ && !pointer.type().internals.points_to_const;
     if (index == 0) {
         return target;
@@ -308,25 +248,27 @@ Place Plan::through_pointer(const Place& pointer, std::size_t index) {
 
 void Plan::assign(const Place& place, Assignment::Form form, const Scalar& value) {
     require_restorable(place);
-    place.owner_->assignments.push_back({place.index_, position_, form, value});
+    std::vector<Assignment>& assignments = place.owner_->assignments;
+    if (assignments.empty() && !is_packing_) {
+        assignments.reserve(place.owner_->type->fields.size());
+    }
+    assignments.push_back({place.index_, position_, form, place.part_, value});
 }
 
-void Plan::add_cleared_roots() {
-    HeldStatics statics;
-    const auto clear_statics = [&](const Type& type) {
-        for (const Member* member : statics.add(type)) {
-            root_of(*member);
-        }
-    };
-    // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
-    for (std::size_t index = 0, count = roots_.size(); index < count; ++index) {
-        clear_statics(*roots_[index].allocation.type);
-    }
-    for (const auto& [serial, entry] : allocations_->by_age()) {
-        if (entry.storage != Storage::heap && declared_.count(entry.name) == 0) {
-            clear_statics(*root_of(entry).allocation.type);
-        }
-    }
+void Plan::assign_packed(const Place& place, Packed packed) {
+    require_restorable(place);
+    std::vector<Assignment>& assignments = edit_of(place).assignments;
+    assignments.push_back({itself, position_, Assignment::Form::packed, 0, Scalar::of(packed)});
+}
+
+const Run* Plan::keep(Run run) {
+    not_given_.insert(run.not_given.begin(), run.not_given.end());
+    return &runs_.emplace_back(std::move(run));
+}
+
+void Plan::set_iteration(const Place& keyed, Iteration iteration) {
+    spend(iteration.buckets.count, sizeof(void*), iteration.order.size() * 4);
+    iterations_[&edit_of(keyed)] = std::move(iteration);
 }
 
 std::vector<std::string> Plan::not_given() const {
@@ -339,14 +281,9 @@ std::vector<std::string> Plan::not_given() const {
     return names;
 }
 
-Place require_root(Changes& changes, std::string_view name) {
-    if (const auto place = changes.find(name)) {
-        return *place;
-    }
-    if (name.find("::") != std::string_view::npos) {
-        throw MissingMember("there is no static member " + excerpt(name));
-    }
-    throw NotYetDeclared(excerpt(name) + " is neither declared in the checkpoint nor known to the manager");
+MissingMember no_such_member(const Type& record, std::string_view name) {
+    return MissingMember(record.name() + " has no member " + excerpt(name) +
+                         ", or it is ambiguous; if it was renamed, give it a [FormerName]");
 }
 
 Place read_steps(Scanner& scanner, Changes& changes, Place place, LastStep* last_step) {
@@ -358,7 +295,8 @@ Place read_steps(Scanner& scanner, Changes& changes, Place place, LastStep* last
             return place;
         }
         if (last_step != nullptr) {
-            *last_step = {place, end};
+            last_step->parent = place;
+            last_step->position = end;
         }
         changes.seek(scanner.position());
         if (is_index) {
@@ -368,9 +306,13 @@ Place read_steps(Scanner& scanner, Changes& changes, Place place, LastStep* last
         }
         const std::string_view name = scanner.name();
         const Place record = place.type().kind == Kind::pointer ? changes.element(place, 0) : place;
+        if (const Capture capture = last_step == nullptr ? Capture() : Plan::of(changes).capture(record, name);
+            capture.value != nullptr) {
+            last_step->capture(capture);
+        }
         const auto member = changes.member(record, name);
         if (!member) {
-            throw MissingMember(record.type().name() + " has no member " + excerpt(name) + ", or it is ambiguous");
+            throw no_such_member(record.type(), name);
         }
         place = *member;
     }

@@ -85,7 +85,7 @@ private:
         }
         for (const Assignment& assignment : edit.assignments) {
             const Spot spot{&edit, assignment.index};
-            if (Plan::stored_type_at(spot).kind == Kind::adapted) {
+            if (assignment.form != Assignment::Form::packed && Plan::stored_type_at(spot).kind == Kind::adapted) {
                 rehearse(spot, assignment.position, {},
                          [&](const Ref& plain) { assign_alone(*plan_, assignment, plain); });
             }
@@ -117,7 +117,7 @@ private:
             undo_->emplace_back([type = &type, address, other, now] { move_house(*type, address, other.get(), now); });
             return true;
         }
-        undo_->emplace_back([resize = operations.resize, address, now] { resize(address, now); });
+        undo_->emplace_back([&operations, address, now] { operations.resize(address, now); });
         operations.resize(address, edit.final_shape);
         return true;
     }
@@ -133,8 +133,9 @@ private:
         std::sort(entries.begin(), entries.end(), std::less<>());
         undo_->emplace_back(
             [retain = operations.retain, map = live.address(), old = std::exchange(entries, {})] { retain(map, old); });
-        for (std::size_t index = 0; index < edit.final_shape; ++index) {
-            entries.push_back(insert_alone(*plan_, live, key_edit(edit, index)));
+        for (std::uint32_t index = 0; index < edit.final_shape; ++index) {
+            entries.push_back(plan_->is_dropped(edit, index) ? nullptr
+                                                             : insert_alone(*plan_, live, key_of(edit, index)));
         }
         return RefAccess::with_elements(live, std::move(entries));
     }
@@ -145,23 +146,15 @@ private:
 
 void Plan::prepare() {
     // Each object that is restored in place is held, so that it survives its present owner.
-    const auto release = [&](const Ref& owner) {
-        if (owner) {
-            undo_.emplace_back([owner, object = pointer_value(owner)] {
-                owner.type().internals.smart_pointer.reset(owner.address(), object, nullptr);
-            });
-            owner.type().internals.smart_pointer.release(owner.address());
-        }
-    };
-    for (const Link* link : live_links_) {
-        release(link->present_owner);
-    }
-    for (const Root& root : roots_) {
-        release(root.present_owner);
+    for (const Ref& owner : present_owners_) {
+        undo_.emplace_back([owner, object = pointer_value(owner)] {
+            owner.type().internals.smart_pointer.reset(owner.address(), object, nullptr);
+        });
+        owner.type().internals.smart_pointer.release(owner.address());
     }
     Preparer preparer(*this, undo_);
     for (Root& root : roots_) {
-        if (root.is_reached) {
+        if (root.is_reached && root.allocation.type->internals.holds_risks) {
             preparer.prepare(root.edit, root.allocation.ref(), false);
         }
     }

@@ -15,9 +15,21 @@ bool has_leading_zero(std::string_view number) {
     return number.size() > 1 && number.front() == '0' && std::all_of(number.begin(), number.end(), is_digit);
 }
 
+bool take_text(std::string_view& text, std::string_view wanted) {
+    const bool is_next = starts_with(text, wanted);
+    text.remove_prefix(is_next ? wanted.size() : 0);
+    return is_next;
+}
+
+/// Ends a statement whose value has gone to a migration.
+struct Taken {};
+
 class CheckpointReader {
 public:
-    CheckpointReader(std::string_view text, Changes& changes) : text_(text), scanner_(text), changes_(&changes) {}
+    CheckpointReader(std::string_view text, Changes& changes)
+        : text_(text), scanner_(text), changes_(&changes), plan_(&Plan::of(changes)) {
+        last_step_.capture = [this](Capture capture) { take_old_value(capture); };
+    }
 
     /// Most files declare each object before they use it, and take one pass. Returns false for any other.
     bool read_in_order() {
@@ -56,20 +68,25 @@ private:
         scanner_.skip_byte_order_mark();
         for (bool is_done = false; !is_done;) {
             path_start_ = path_end_ = std::string_view::npos;
+            place_.reset();
             try {
                 is_done = scanner_.at_end();
                 if (!is_done && !scanner_.take(';')) {
                     read_statement();
                 }
+            } catch (const Taken&) {
+                skip_rest();
+            } catch (const UnknownObject& unknown) {
+                skip_unknown(unknown);
             } catch (const MissingMember& missing) {
-                skip_or_fail(missing);
+                skip_or_fail(missing, "; a lenient restore would skip it");
             } catch (const NotYetDeclared& error) {
                 if (pass == Pass::all) {
                     throw;
                 }
-                throw placed(error);
+                skip_or_fail(error, "");
             } catch (const Error& error) {
-                throw placed(error);
+                skip_or_fail(error, "");
             }
         }
     }
@@ -90,17 +107,78 @@ private:
         return std::string(path.substr(0, path.find_last_not_of(" \t") + 1));
     }
 
-    void skip_or_fail(const MissingMember& missing) {
-        const Error error = placed(missing);
-        if (!changes_->is_lenient()) {
-            throw Error(error.cause() + "; a lenient restore would skip it", error.path(), error.line(),
-                        error.column());
+    /// What is malformed is refused all the same.
+    void skip_or_fail(const Error& error, const char* advice) {
+        const Error failure = placed(error);
+        if (!changes_->is_lenient() || path_start_ == std::string_view::npos || pass_ == Pass::declarations) {
+            throw Error(failure.cause() + advice, failure.path(), failure.line(), failure.column());
         }
-        changes_->warn(error.cause() + "; skipped", error.path());
+        const Spot parent = last_step_.position > path_start_ ? Plan::spot_of(last_step_.parent) : Spot();
+        plan_->skip(error, failure.path(), place_ ? Plan::spot_of(*place_) : parent);
+        skip_rest();
+    }
+
+    void skip_unknown(const UnknownObject& unknown) {
+        if (!changes_->is_lenient()) {
+            skip_or_fail(unknown, "; a lenient restore would skip it");
+        }
+        plan_->skip_unknown(unknown, path(), place_ ? &*place_ : nullptr);
+        skip_rest();
+    }
+
+    void skip_rest() {
         try {
             skip_statement();
         } catch (const Error& malformed) {
             throw placed(malformed);
+        }
+    }
+
+    /// Gives a migration the rest of the statement, from the member that it wants.
+    void take_old_value(Capture capture) {
+        const std::size_t start = scanner_.position();
+        shares_parents_ = false;
+        OldValue* value = capture.value;
+        for (std::size_t depth = 0; scanner_.peek() == '[' || scanner_.peek() == '.'; check_nesting(++depth, 0)) {
+            const bool is_index = scanner_.take('[');
+            value = is_index || !scanner_.take('.') ? &OldValues::element(*value, scanner_.count())
+                                                    : &OldValues::member(*value, scanner_.name());
+            is_index ? scanner_.expect(']') : void();
+        }
+        if (scanner_.take('{')) {
+            OldValues::set_units(*capture.value, trimmed(scanner_.until('}')));
+        }
+        scanner_.expect('=');
+        if (command_ == resize_keyword) {
+            OldValues::resize(*value, scanner_.count());
+        } else if (command_ == select_keyword) {
+            OldValues::select(*value, scanner_.count());
+        } else {
+            read_old_value(*value, 0);
+        }
+        scanner_.move_to(start);
+        if (capture.is_taken) {
+            throw Taken();
+        }
+    }
+
+    void read_old_value(OldValue& value, std::size_t depth) {
+        check_nesting(depth, 0);
+        if (scanner_.peek() == '"') {
+            OldValues::set(value, OldValues::Form::string, scanner_.string());
+        } else if (scanner_.take('{')) {
+            for (OldValues::resize(value, 0); !scanner_.take('}'); scanner_.take(',')) {
+                read_old_value(OldValues::element(value, value.size()), depth + 1);
+            }
+        } else if (take_call("bytes")) {
+            OldValues::set(value, OldValues::Form::bytes, parse_bytes(scanner_.string()));
+        } else if (scanner_.take('&')) {
+            const std::size_t start = scanner_.position();
+            skip_path();
+            OldValues::set(value, OldValues::Form::pointer, std::string(scanner_.since(start)));
+        } else {
+            const std::string_view word = scanner_.scalar();
+            OldValues::set(value, word == "NULL" ? OldValues::Form::null : OldValues::Form::word, std::string(word));
         }
     }
 
@@ -157,15 +235,20 @@ private:
 
     void read_statement() {
         const std::size_t start = scanner_.position();
-        changes_->seek(start);
+        const Catalog* catalog = plan_->catalog();
+        plan_->start_statement(start);
+        parent_text_ = plan_->catalog() == catalog ? parent_text_ : std::string_view();
+        command_ = {};
         if (shares_last_parent()) {
             const Place place = read_assignment();
             end_statement();
             read_more_elements(place);
+            read_more_members();
             return;
         }
         const bool is_resize = scanner_.take_word(resize_keyword);
         const bool is_shape = is_resize || scanner_.take_word(select_keyword);
+        command_ = is_shape ? scanner_.since(start) : command_;
         const std::size_t first = scanner_.position();
         const std::string_view name = scanner_.name();
         const std::size_t end = scanner_.position();
@@ -194,6 +277,7 @@ private:
             changes_->select(place, read_count());
         }
         end_statement();
+        read_more_members();
     }
 
     /// Trick's calls, and ICG2's one command. Returns false for the start of a declaration.
@@ -235,19 +319,20 @@ private:
             is_whole_type(start + base_text_.size())) {
             scanner_.move_to(start + base_text_.size());
         } else {
-            base_ = read_base_type(scanner_, changes_->dictionary());
+            base_ = read_base_type(scanner_, changes_->dictionary(), true);
             base_text_ = scanner_.since(start);
         }
         for (bool has_more = true; has_more;) {
             const std::size_t declarator_start = scanner_.position();
-            const Declaration declaration = read_declarator(scanner_, base_);
+            const Declaration declaration =
+                read_declarator(scanner_, base_.type != nullptr ? base_ : BaseType{&descriptor<char>()});
             // Looking for more dimensions may have passed the end of the line.
             const std::string_view declarator = scanner_.since(declarator_start);
             scanner_.move_to(declarator_start + declarator.find_last_not_of(" \t\r\n") + 1);
             if (declaration.name.empty()) {
                 scanner_.fail_expecting("a name to declare");
             }
-            declare(declaration);
+            declare(declaration, trimmed(declarator));
             const std::size_t end = scanner_.position();
             has_more = scanner_.take(',');
             scanner_.move_to(has_more ? scanner_.position() : end);
@@ -256,13 +341,23 @@ private:
 
     /// Whether the last declaration's type, which ends at `end` here too, cannot be the start of a longer one.
     bool is_whole_type(std::size_t end) const {
-        return base_.type->kind == Kind::record && end + 1 < text_.size() && text_[end] == ' ' &&
-               text_[end + 1] != '<' && !starts_with(text_.substr(end + 1), "const");
+        return base_.type != nullptr && base_.type->kind == Kind::record && end + 1 < text_.size() &&
+               text_[end] == ' ' && text_[end + 1] != '<' && !starts_with(text_.substr(end + 1), "const");
     }
 
-    void declare(const Declaration& declaration) {
+    void declare(const Declaration& declaration, std::string_view declarator) {
         if (pass_ != Pass::others) {
-            changes_->declare(*declaration.type, declaration.name);
+            spelling_.assign(base_text_);
+            if (const std::size_t name = declarator.find(declaration.name);
+                declarator.size() > declaration.name.size()) {
+                spelling_.append(declarator.substr(0, name)).append(declarator.substr(name + declaration.name.size()));
+            }
+            // An unknown type is the place of its error.
+            const std::size_t end = scanner_.position();
+            scanner_.look_at(base_.type == nullptr ? static_cast<std::size_t>(base_text_.data() - text_.data())
+                                                   : scanner_.token_start());
+            scanner_.move_to(end);
+            plan_->declare(base_.type == nullptr ? nullptr : declaration.type, spelling_, declaration.name);
         }
         const std::size_t end = scanner_.position();
         if (!scanner_.take('=')) {
@@ -278,7 +373,8 @@ private:
     /// Consecutive statements mostly differ only in their last step, so that is all that is read again.
     bool shares_last_parent() const {
         const std::string_view rest = scanner_.rest();
-        return !parent_text_.empty() && rest.size() > parent_text_.size() && starts_with(rest, parent_text_) &&
+        return shares_parents_ && !parent_text_.empty() && rest.size() > parent_text_.size() &&
+               starts_with(rest, parent_text_) &&
                (rest[parent_text_.size()] == '[' || rest[parent_text_.size()] == '.');
     }
 
@@ -289,14 +385,16 @@ private:
         if (shares_last_parent()) {
             scanner_.move_to(path_start_ + parent_text_.size());
         } else {
-            place = require_root(*changes_, scanner_.name());
+            parent_text_ = {};
+            last_step_.position = 0;
+            place = plan_->place_of(require_root(*plan_, scanner_.name()));
         }
         parent_text_ = {};
         last_step_.position = path_start_;
         place = read_steps(scanner_, *changes_, place, &last_step_);
         parent_text_ = text_.substr(path_start_, last_step_.position - path_start_);
         path_end_ = scanner_.position();
-        return place;
+        return place_.emplace(place);
     }
 
     std::size_t read_count() {
@@ -320,7 +418,9 @@ private:
         const Spot spot = Plan::spot_of(last);
         const Type& list = last_step_.parent.type();
         const bool is_plain = last.type().kind == Kind::floating || last.type().kind == Kind::integer;
-        if (!is_plain || (list.kind != Kind::array && list.kind != Kind::sequence) || parent_text_.empty()) {
+        const Pairing* pairing = Plan::pairing_of(last);
+        if (!is_plain || (pairing != nullptr && !pairing->is_verbatim) || !shares_parents_ ||
+            (list.kind != Kind::array && list.kind != Kind::sequence) || parent_text_.empty()) {
             return;
         }
         std::vector<Assignment>& assignments = spot.edit->assignments;
@@ -328,27 +428,51 @@ private:
             assignments.reserve(std::min(list.length, scanner_.rest().size() / parent_text_.size()));
         }
         for (std::string_view rest = scanner_.rest();; scanner_.move_to(text_.size() - rest.size())) {
-            const auto take = [&](std::string_view wanted) {
-                const bool is_next = starts_with(rest, wanted);
-                rest.remove_prefix(is_next ? wanted.size() : 0);
-                return is_next;
-            };
-            if (!(take("\n") || take("\r\n")) || !take(parent_text_) || !take("[")) {
+            if (!take_line_start(rest) || !take_text(rest, "[")) {
                 return;
             }
             std::uint32_t index = itself;
             const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), index).ptr;
             rest.remove_prefix(static_cast<std::size_t>(end - rest.data()));
-            if (index == itself || !take("] = ")) {
+            if (index == itself || (list.kind == Kind::array && index >= list.length) || !take_text(rest, "] = ")) {
                 return;
             }
             const auto position = static_cast<std::uint32_t>(text_.size() - rest.size());
             Scalar value;
-            if (!take_plain_number(rest, last.type(), value) || !take(" ;")) {
+            if (!take_plain_number(rest, last.type(), value) || !take_text(rest, " ;")) {
                 return;
             }
-            assignments.push_back({index, position, Assignment::Form::number, value});
+            assignments.push_back({index, position, Assignment::Form::number, 0, value});
         }
+    }
+
+    /// The same for the members that follow in the catalog's order, for as long as they are unchanged numbers.
+    void read_more_members() {
+        const Place& record = last_step_.parent;
+        Pairing* pairing = parent_text_.empty() || !shares_parents_ ? nullptr : Plan::pairing_of(record);
+        if (pairing == nullptr || pairing->shape->form != Shape::Form::record || !pairing->is_expanded ||
+            !pairing->migrations.empty() || !record.is_restorable()) {
+            return;
+        }
+        for (std::size_t& next = pairing->next_part; next != 0; next = (next + 1) % pairing->fates.size()) {
+            const Fate& fate = pairing->fates[next];
+            std::string_view rest = scanner_.rest();
+            if (!fate.is_plain_number || !take_line_start(rest) || !take_text(rest, ".") ||
+                !take_text(rest, pairing->shape->parts[next].name) || !take_text(rest, " = ")) {
+                return;
+            }
+            const auto position = static_cast<std::uint32_t>(text_.size() - rest.size());
+            Scalar value;
+            if (!take_plain_number(rest, *fate.pairing->type, value) || !take_text(rest, " ;")) {
+                return;
+            }
+            plan_->edit_of(record).assignments.push_back({fate.index, position, Assignment::Form::number, 0, value});
+            scanner_.move_to(text_.size() - rest.size());
+        }
+    }
+
+    bool take_line_start(std::string_view& rest) const {
+        return (take_text(rest, "\n") || take_text(rest, "\r\n")) && take_text(rest, parent_text_);
     }
 
     void read_value(const Place& place, bool is_in_list) {
@@ -508,6 +632,14 @@ private:
             return;
         }
         const bool is_address = scanner_.take('&');
+        if (const std::string_view rest = scanner_.rest(); is_address && starts_with(rest, heap_prefix)) {
+            const std::size_t end = std::min(rest.find_first_not_of("0123456789", heap_prefix.size()), rest.size());
+            if (starts_with(rest.substr(end), " ;") &&
+                plan_->point_to_numbered(pointer, heap_number(rest.substr(0, end)))) {
+                scanner_.move_to(scanner_.position() + end);
+                return;
+            }
+        }
         if (!is_address && !scanner_.at_name()) {
             scanner_.fail_expecting("'&' and a path, or NULL");
         }
@@ -521,7 +653,7 @@ private:
     }
 
     Place read_target(const Place& pointer, bool is_address) {
-        const Place root = require_root(*changes_, scanner_.name());
+        const Place root = plan_->target_of(pointer, require_root(*plan_, scanner_.name()));
         const auto as_trick = is_address ? read_trick_address(scanner_, *changes_, pointer.type(), root) : std::nullopt;
         return as_trick ? *as_trick : read_steps(scanner_, *changes_, root, nullptr);
     }
@@ -535,14 +667,22 @@ private:
     std::string_view text_;
     Scanner scanner_;
     Changes* changes_;
+    Plan* plan_;
+    /// What the statement is about, once its path has been read.
+    std::optional<Place> place_;
+    bool shares_parents_ = true;
     Pass pass_ = Pass::all;
     std::size_t path_start_ = std::string_view::npos;
     std::size_t path_end_ = 0;
+    /// The keyword that the statement starts with, if any.
+    std::string_view command_;
     std::string_view units_;
     std::string_view parent_text_;
     LastStep last_step_;
     std::string_view base_text_;
     BaseType base_;
+    /// That of the last declaration's type.
+    std::string spelling_;
 };
 
 } // namespace
@@ -553,10 +693,11 @@ void TextAgent::read(std::string_view checkpoint, Changes& changes) {
         detail::CheckpointReader(checkpoint, changes).require_statement();
     }
     if (!detail::CheckpointReader(checkpoint, changes).read_in_order()) {
-        changes.plan_->start_over();
+        detail::Plan::of(changes).start_over();
+        detail::check_marks(checkpoint, changes);
         detail::CheckpointReader(checkpoint, changes).read_declarations_first();
     }
-    changes.plan_->take_trick_containers();
+    detail::Plan::of(changes).take_trick_containers();
 }
 
 } // namespace cxxray

@@ -10,21 +10,38 @@ namespace {
 
 class CheckpointWriter final : public Writer {
 public:
-    using Writer::Writer;
+    CheckpointWriter(const Snapshot& snapshot, std::ostream& stream, bool has_marks)
+        : Writer(snapshot, stream), has_marks_(has_marks) {}
 
 private:
-    void write_objects(const std::vector<const Allocation*>& objects) override {
+    void write_objects() override {
+        append_mark(checkpoint_mark, std::to_string(checkpoint_version));
         text_ += "// Variable Declarations.\n";
-        for (const Allocation* object : objects) {
-            if (object->storage == Storage::local || object->storage == Storage::heap) {
-                text_ += object->type->declaration(object->name);
-                end_statement();
+        for (const Object* next : objects_) {
+            const Allocation& object = start_object(*next);
+            if (object.storage != Storage::local && object.storage != Storage::heap) {
+                continue;
             }
+            if (object.type->internals.spelling.stem.empty()) {
+                text_ += object.type->declaration(path_);
+            } else {
+                text_.append(name_of(*object.type)).append(" ").append(path_);
+            }
+            end_statement();
         }
         text_ += "\n\n// Variable Assignments.\n";
-        for (const Allocation* object : objects) {
-            path_ = object->name;
-            write_value(object->ref(), false);
+        for (const Object* object : objects_) {
+            write_value(start_object(*object).ref(), false);
+        }
+        for (const std::string& entry : catalog()) {
+            append_mark(catalog_mark, entry);
+        }
+        append_mark(checkpoint_mark, checkpoint_end);
+    }
+
+    void append_mark(std::string_view mark, std::string_view rest) {
+        if (has_marks_) {
+            text_.append(mark).append(rest).push_back('\n');
         }
     }
 
@@ -98,7 +115,10 @@ private:
         if (is_output_only) {
             text_ += "// OUTPUT-ONLY: ";
         }
-        text_.append(command).append(path_).append(" = ");
+        if (!command.empty()) {
+            text_ += command;
+        }
+        text_.append(path_).append(" = ");
     }
 
     void end_statement() {
@@ -106,6 +126,7 @@ private:
         flush_if_full();
     }
 
+    bool has_marks_;
     std::string line_;
 };
 
@@ -113,13 +134,7 @@ private:
 } // namespace detail
 
 void TextAgent::write(const Snapshot& snapshot, std::ostream& stream) {
-    const auto mark = [&](std::string_view rest) {
-        const std::string line = std::string(detail::checkpoint_mark).append(rest) + '\n';
-        stream.write(line.data(), marks_ == Marks::written ? static_cast<std::streamsize>(line.size()) : 0);
-    };
-    mark(std::to_string(detail::checkpoint_version));
-    detail::CheckpointWriter(snapshot, stream).write();
-    mark(detail::checkpoint_end);
+    detail::CheckpointWriter(snapshot, stream, marks_ == Marks::written).write();
 }
 
 } // namespace cxxray

@@ -26,34 +26,26 @@ public:
     using NestedWriter::NestedWriter;
 
 private:
-    void write_objects(const std::vector<const Allocation*>& objects) override {
-        for (const Allocation* object : objects) {
-            numbers_.emplace(object->name, numbers_.size() + 1);
-        }
+    void write_objects() override {
         text_.append(graph_magic).append(" ").append(std::to_string(nested_version)).append("\n");
         MadeUpNames names;
-        for (const Allocation* object : objects) {
-            path_ = object->name;
-            append_number_of(object->name);
-            text_.append(" ").append(storage_word(object->storage));
-            if (object->name == names.next(object->storage)) {
-                names.use(object->storage);
+        for (const Object* object : objects_) {
+            const Allocation& allocation = start_object(*object);
+            append_count(text_ += '#', number_of(object->rank) + 1);
+            text_.append(" ").append(storage_word(allocation.storage));
+            if (path_ == names.next(allocation.storage)) {
+                names.use(allocation.storage);
             } else {
-                text_.append(" ").append(object->name);
+                text_.append(" ").append(path_);
             }
-            text_.append(" (").append(object->type->name()).append(") ");
-            write_value(object->ref(), 0);
+            text_.append(" (").append(name_of(*allocation.type)).append(") ");
+            write_value(allocation.ref(), 0);
             text_ += '\n';
         }
-        text_ += "end\n";
-    }
-
-    void append_number_of(std::string_view name) {
-        const auto found = numbers_.find(name);
-        if (found == numbers_.end()) {
-            throw Error("the pointer leads to an object that is not written");
+        for (const std::string& entry : catalog()) {
+            text_.append(catalog_word).append(" ").append(entry).push_back('\n');
         }
-        text_.append("#").append(std::to_string(found->second));
+        text_ += "end\n";
     }
 
     void separate(bool is_first, std::optional<std::size_t> /*depth*/) override { text_ += is_first ? "" : " "; }
@@ -61,24 +53,13 @@ private:
     void write_label(std::string_view name) override { text_.append(name).push_back('='); }
     void write_bytes(std::string_view bytes) override { append_bytes(text_, bytes); }
 
-    void write_leaf(const Ref& value) override {
-        const std::size_t start = text_.size();
-        append_leaf(value);
-        if (text_[start] == '&') {
-            const std::string path = text_.substr(start + 1);
-            text_.erase(start);
-            Scanner steps(path);
-            append_number_of(steps.name());
-            text_ += steps.rest();
-        }
-    }
+    void write_leaf(const Ref& value) override { append_leaf(value); }
+    void append_target(std::size_t rank) override { append_count(text_ += '#', number_of(rank) + 1); }
 
     std::string_view start_alternative(std::size_t index) override {
         text_.append("<").append(std::to_string(index)).append(">");
         return {};
     }
-
-    std::unordered_map<std::string_view, std::size_t> numbers_;
 };
 
 class GraphReader final : public NestedReader {
@@ -109,6 +90,15 @@ private:
             heading.value_position = scanner_.position();
             headings_.push_back(std::move(heading));
             skip_value();
+        }
+        std::string catalog;
+        while (scanner_.take_word(catalog_word)) {
+            const std::string_view line = scanner_.rest().substr(0, scanner_.rest().find('\n'));
+            catalog.append(line).push_back('\n');
+            scanner_.move_to(scanner_.position() + line.size());
+        }
+        if (!catalog.empty()) {
+            plan_->add_catalog(std::move(catalog));
         }
         if (!scanner_.take_word("end") || !scanner_.at_end()) {
             scanner_.fail_expecting("an object's number, or 'end' as the last word");
@@ -177,14 +167,36 @@ private:
             changes_->set_bytes(place, parse_bytes(scanner_.string()));
             scanner_.expect(')');
         } else if (const std::string_view word = read_word(); first == '#') {
-            changes_->set_pointer(place, target_of(word));
+            plan_->point(place, path_of(word));
         } else {
             set_word(place, word);
         }
         return true;
     }
 
-    Place target_of(std::string_view pointer) {
+    bool read_old_leaf(OldValue& value, std::size_t depth) override {
+        const char first = scanner_.peek();
+        if (first == '[' || first == '{') {
+            return false;
+        }
+        if (first == '"') {
+            OldValues::set(value, OldValues::Form::string, scanner_.string());
+        } else if (scanner_.take('<')) {
+            OldValue& alternative = OldValues::select(value, scanner_.count());
+            scanner_.expect('>');
+            read_old_value(alternative, depth + 1);
+        } else if (scanner_.take("bytes(")) {
+            OldValues::set(value, OldValues::Form::bytes, parse_bytes(scanner_.string()));
+            scanner_.expect(')');
+        } else if (const std::string_view word = read_word(); first == '#') {
+            OldValues::set(value, OldValues::Form::pointer, path_of(word));
+        } else {
+            OldValues::set(value, word == "NULL" ? OldValues::Form::null : OldValues::Form::word, std::string(word));
+        }
+        return true;
+    }
+
+    std::string path_of(std::string_view pointer) {
         Scanner steps(pointer.substr(1));
         const auto found = indices_.find(read_key(steps));
         if (found == indices_.end()) {
@@ -193,7 +205,7 @@ private:
         if (!steps.rest().empty() && steps.rest().front() != '.' && steps.rest().front() != '[') {
             steps.fail_expecting("'.' or '['");
         }
-        return changes_->path(headings_[found->second].name + std::string(steps.rest()));
+        return headings_[found->second].name + std::string(steps.rest());
     }
 
     void read_separator() override {}

@@ -101,6 +101,12 @@ private:
         require_key(file, "cxxray");
         const std::string_view version = scanner_.scalar();
         require_version(generated_number(version, "").value_or(0));
+        if (move_to_key(file, catalog_word)) {
+            std::string catalog;
+            scanner_.expect('[');
+            read_items(']', [&] { catalog.append(read_string()).push_back('\n'); });
+            plan_->add_catalog(std::move(catalog));
+        }
         require_key(file, "objects");
         scanner_.expect('[');
         read_items(']', [&] {
@@ -137,17 +143,48 @@ private:
         return true;
     }
 
-    /// Reads an object with `$ref`, `$bytes` or `$index`, if that is what comes next.
-    bool read_special(const Place& place) {
+    bool read_old_leaf(OldValue& value, std::size_t depth) override {
+        const char first = scanner_.peek();
+        if (first == '"') {
+            OldValues::set(value, OldValues::Form::string, read_string());
+        } else if (first != '[' && first != '{') {
+            const std::string_view word = scanner_.scalar();
+            OldValues::set(value, word == "null" ? OldValues::Form::null : OldValues::Form::word, std::string(word));
+        } else if (const std::optional<Keys> keys = special_keys()) {
+            if (move_to_key(*keys, "$ref")) {
+                OldValues::set(value, OldValues::Form::pointer, read_string());
+            } else if (move_to_key(*keys, "$bytes")) {
+                OldValues::set(value, OldValues::Form::bytes, parse_bytes(read_string()));
+            } else {
+                require_key(*keys, "$index");
+                OldValue& alternative = OldValues::select(value, scanner_.count());
+                require_key(*keys, "$value");
+                read_old_value(alternative, depth + 1);
+            }
+            scanner_.move_to(keys->end);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /// Those of an object whose first starts with a dollar, if that is what comes next.
+    std::optional<Keys> special_keys() {
         const std::size_t start = scanner_.position();
         const bool is_special = scanner_.take('{') && scanner_.take("\"$");
         scanner_.look_at(start);
-        if (!is_special) {
+        return is_special ? std::optional(read_keys()) : std::nullopt;
+    }
+
+    /// Reads an object with `$ref`, `$bytes` or `$index`, if that is what comes next.
+    bool read_special(const Place& place) {
+        const std::optional<Keys> special = special_keys();
+        if (!special) {
             return false;
         }
-        const Keys keys = read_keys();
+        const Keys& keys = *special;
         if (move_to_key(keys, "$ref")) {
-            changes_->set_pointer(place, changes_->path(read_string()));
+            plan_->point(place, read_string());
         } else if (move_to_key(keys, "$bytes")) {
             changes_->set_bytes(place, parse_bytes(read_string()));
         } else if (move_to_key(keys, "$index")) {

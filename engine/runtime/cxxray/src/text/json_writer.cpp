@@ -36,22 +36,28 @@ public:
     using NestedWriter::NestedWriter;
 
 private:
-    void write_objects(const std::vector<const Allocation*>& objects) override {
+    void write_objects() override {
         text_ += "{\n  \"cxxray\": " + std::to_string(nested_version) + ",\n  \"objects\": [";
-        for (const Allocation* object : objects) {
-            path_ = object->name;
-            separate(object == objects.front(), 2);
+        for (const Object* next : objects_) {
+            const Allocation* object = &start_object(*next);
+            separate(next == objects_.front(), 2);
             text_ += "{\"name\": ";
-            write_string(object->name);
+            write_string(path_);
             text_ += ", \"storage\": ";
             write_string(storage_word(object->storage));
             text_ += ", \"type\": ";
-            write_string(object->type->name());
+            write_string(name_of(*object->type));
             text_ += ", \"value\": ";
             write_value(object->ref(), 2);
             text_ += '}';
         }
-        text_ += objects.empty() ? "]\n}\n" : "\n  ]\n}\n";
+        text_.append(objects_.empty() ? "" : "\n  ").append("],\n  \"").append(catalog_word).append("\": [");
+        const std::vector<std::string> entries = catalog();
+        for (const std::string& entry : entries) {
+            separate(&entry == entries.data(), 2);
+            write_string(entry);
+        }
+        text_ += entries.empty() ? "]\n}\n" : "\n  ]\n}\n";
     }
 
     void separate(bool is_first, std::optional<std::size_t> depth) override {

@@ -6,7 +6,8 @@
 
 namespace cxxray::detail {
 
-/// Whether the text has marks. Throws Error if they show that it was cut short, or is of a later version.
+/// Whether the text has marks. It takes the catalog between each two.
+/// Throws Error if they show that it was cut short, or is of a later version.
 bool check_marks(std::string_view text, Changes& changes);
 
 } // namespace cxxray::detail

@@ -19,7 +19,8 @@ struct Heading {
 /// It reads all the headings before any value, since a pointer may lead to an object that comes later.
 class NestedReader {
 public:
-    NestedReader(std::string_view text, Changes& changes) : scanner_(text), changes_(&changes) {}
+    NestedReader(std::string_view text, Changes& changes)
+        : scanner_(text), changes_(&changes), plan_(&Plan::of(changes)) {}
     virtual ~NestedReader() = default;
 
     void read();
@@ -29,6 +30,8 @@ protected:
     virtual void read_headings() = 0;
     /// Reads any value but a list or the members of a class. Returns false if one of those comes next.
     virtual bool read_leaf(const Place& place) = 0;
+    /// The same for a migration.
+    virtual bool read_old_leaf(OldValue& value, std::size_t depth) = 0;
     virtual void skip_value() = 0;
     /// Reads what stands between two items.
     virtual void read_separator() = 0;
@@ -36,6 +39,7 @@ protected:
     virtual std::string read_label() = 0;
 
     void read_value(const Place& place);
+    void read_old_value(OldValue& value, std::size_t depth);
     /// A number may be given as a string.
     void set_string(const Place& place, std::string text);
     /// Sets a number, or makes a pointer null.
@@ -58,16 +62,22 @@ protected:
 
     Scanner scanner_;
     Changes* changes_;
+    Plan* plan_;
     std::vector<Heading> headings_;
 
 private:
-    std::optional<Place> open(const Heading& heading);
+    Root* open(const Heading& heading);
+    void read_whole(const Place& place);
     void read_list(const Place& list);
     void read_members(const Place& record);
-    void skip_or_fail(const std::string& cause, const std::string& path);
+    /// Runs `read`, which may be passed over if it fails in a lenient restore. That moves past the value at `start`.
+    template <class Read>
+    void read_or_skip(std::size_t start, Read read);
+    std::string path_of(const Error& error) const;
 
     /// The value that an error would be about.
     std::optional<Place> current_;
+    std::pair<std::string, const Type*> last_type_;
 };
 
 } // namespace cxxray::detail

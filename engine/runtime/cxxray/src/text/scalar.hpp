@@ -31,7 +31,9 @@ struct Scalar {
     }
 };
 
-inline bool is_long_double(const Type& type) { return type == descriptor<long double>(); }
+inline bool is_long_double(const Type& type) {
+    return type.size == sizeof(long double) && type == descriptor<long double>();
+}
 
 /// An integer, `bool` or enum, sign-extended.
 Wide to_wide(const Type& type, const Scalar& scalar);
@@ -45,6 +47,7 @@ inline constexpr std::size_t longest_plain_number = 32;
 /// Writes an integer or an ordinary `float` or `double`, and returns its end. Gives null for any other number.
 char* put_plain_number(char* out, const Type& type, const Scalar& scalar);
 void append_number(std::string& text, const Type& type, const Scalar& scalar);
+void append_count(std::string& text, std::uint64_t count);
 void append_index(std::string& path, std::size_t index);
 void append_quoted(std::string& text, std::string_view value);
 /// Two hex digits for each byte.

@@ -113,7 +113,8 @@ struct BaseType {
     bool is_const = false;
 };
 
-BaseType read_base_type(Scanner& scanner, const Dictionary& dictionary);
+/// A type that the dictionary lacks is an Error, or null if that is allowed.
+BaseType read_base_type(Scanner& scanner, const Dictionary& dictionary, bool may_be_unknown = false);
 Declaration read_declarator(Scanner& scanner, BaseType base);
 
 } // namespace cxxray::detail

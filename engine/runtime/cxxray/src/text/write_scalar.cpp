@@ -216,6 +216,8 @@ void append_number(std::string& text, const Type& type, const Scalar& scalar) {
     }
 }
 
+void append_count(std::string& text, std::uint64_t count) { append_unsigned(text, count); }
+
 void append_index(std::string& path, std::size_t index) {
     path += '[';
     append_unsigned(path, index);

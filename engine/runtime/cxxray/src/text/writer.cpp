@@ -1,25 +1,68 @@
 #include "writer.hpp"
 
+#include "../evolve/catalog.hpp"
+
 #include <ostream>
 
 namespace cxxray::detail {
 
 void Writer::write() {
+    objects_ = survey_->reached();
+    const auto is_fixed = [](const Object* object) { return object->allocation.storage != Storage::heap; };
+    fixed_count_ =
+        static_cast<std::size_t>(std::partition_point(objects_.begin(), objects_.end(), is_fixed) - objects_.begin());
     try {
-        write_objects(snapshot_->objects());
+        write_objects();
     } catch (const Error& error) {
-        throw Error(error.cause(), path_);
+        throw Error(error.cause(), path_ + error.path());
     }
     flush();
 }
 
-void Writer::flush() {
+const Allocation& Writer::start_object(const Object& object) {
+    path_.clear();
+    survey_->append_name(path_, object.rank);
+    survey_->start_writing(object);
+    return object.allocation;
+}
+
+std::size_t Writer::number_of(std::size_t rank) const {
+    const auto fixed_end = objects_.begin() + static_cast<std::ptrdiff_t>(fixed_count_);
+    if (fixed_end != objects_.end() && rank >= (*fixed_end)->rank && rank != unranked) {
+        return fixed_count_ + (rank - (*fixed_end)->rank);
+    }
+    const auto found =
+        std::partition_point(objects_.begin(), fixed_end, [&](const Object* it) { return it->rank < rank; });
+    if (found == fixed_end || (*found)->rank != rank) {
+        throw Error("the pointer leads to an object that is not written");
+    }
+    return static_cast<std::size_t>(found - objects_.begin());
+}
+
+const std::string& Writer::name_of(const Type& type) {
+    const auto [entry, is_new] = names_.try_emplace(&type);
+    return is_new ? entry->second = type.name() : entry->second;
+}
+
+std::vector<std::string> Writer::catalog() const {
+    CatalogWriter catalog;
+    for (const Object* object : objects_) {
+        catalog.add(object->allocation);
+    }
+    return catalog.finish();
+}
+
+void Writer::send(std::string_view bytes) {
     constexpr std::size_t room_for_marks = 100;
-    written_ += text_.size();
+    written_ += bytes.size();
     if (written_ > RestoreOptions().max_file_bytes - room_for_marks) {
         throw Error("a checkpoint of more than 4 GiB could not be restored; write its roots to several files");
     }
-    stream_->write(text_.data(), static_cast<std::streamsize>(text_.size()));
+    stream_->write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+}
+
+void Writer::flush() {
+    send(text_);
     text_.clear();
 }
 
@@ -32,7 +75,17 @@ void Writer::append_leaf(const Ref& value) {
     case Kind::enumeration: append_number(text_, type, RefAccess::load(value)); break;
     case Kind::string: append_quoted(text_, object_at<std::string>(value.address())); break;
     case Kind::pointer:
-    case Kind::iterator: text_ += snapshot_->pointer_text(value); break;
+    case Kind::iterator:
+        steps_.clear();
+        if (is_null(value)) {
+            text_ += "NULL";
+        } else if (const auto rank = survey_->target_of(value, steps_)) {
+            append_target(*rank);
+            text_ += steps_;
+        } else {
+            append_quoted(text_, static_cast<const char*>(pointer_value(value)));
+        }
+        break;
     case Kind::opaque:
     case Kind::array:
     case Kind::sequence:

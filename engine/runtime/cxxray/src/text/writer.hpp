@@ -3,20 +3,34 @@
 #define CXXRAY_SRC_TEXT_WRITER_HPP
 
 #include "../../agent.hpp"
-#include "../memory/values.hpp"
+#include "../memory/survey.hpp"
 
 namespace cxxray::detail {
 
 class Writer {
 public:
-    Writer(const Snapshot& snapshot, std::ostream& stream) : snapshot_(&snapshot), stream_(&stream) {}
+    Writer(const Snapshot& snapshot, std::ostream& stream)
+        : snapshot_(&snapshot), survey_(snapshot.survey_), stream_(&stream) {}
     virtual ~Writer() = default;
 
     /// An error gets the path of the value that was being written.
     void write();
 
 protected:
-    virtual void write_objects(const std::vector<const Allocation*>& objects) = 0;
+    virtual void write_objects() = 0;
+    /// Appends the start of a pointer into the object with this rank.
+    virtual void append_target(std::size_t rank) { survey_->append_name(text_ += '&', rank); }
+    /// Hands bytes to the stream.
+    virtual void send(std::string_view bytes);
+
+    /// Starts the path afresh, with the object's name.
+    const Allocation& start_object(const Object& object);
+    /// The place in the file, from 0, of the object with this rank.
+    std::size_t number_of(std::size_t rank) const;
+    const std::string& name_of(const Type& type);
+    /// The entries that describe the objects' types.
+    std::vector<std::string> catalog() const;
+    void flush();
 
     /// Appends a number, string, pointer or iterator as a checkpoint spells it.
     void append_leaf(const Ref& value);
@@ -31,12 +45,16 @@ protected:
     }
 
     const Snapshot* snapshot_;
+    Survey* survey_;
+    std::vector<const Object*> objects_;
     std::string text_;
     std::string path_;
 
 private:
-    void flush();
-
+    /// How many of the objects are not on the heap.
+    std::size_t fixed_count_ = 0;
+    std::unordered_map<const Type*, std::string> names_;
+    std::string steps_;
     std::ostream* stream_;
     std::uint64_t written_ = 0;
 };

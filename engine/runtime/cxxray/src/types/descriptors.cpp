@@ -60,6 +60,7 @@ bool update_contents(Type& type) {
     };
     update(&Internals::holds_pointers, is_link(type));
     update(&Internals::holds_containers, is_container(type));
+    update(&Internals::holds_smart_pointers, is_smart_pointer(type));
     update(&Internals::holds_strings, type.kind == Kind::string);
     update(&Internals::holds_doubts, is_doubtful(type));
     update(&Internals::holds_risks, type.kind == Kind::adapted || internals.lifecycle.may_throw);
@@ -123,12 +124,27 @@ std::string spelled_name(const Spelling& spelling) {
     return spelling.arguments.empty() ? name : name + spelling.tail + ">";
 }
 
+bool has_values(const Type& wrapped) {
+    const Type& type = plain_of(wrapped);
+    const auto is_written = [](const Field& field) { return is_always_written(*field.member); };
+    if (type.kind == Kind::array) {
+        return type.length > 0 && has_values(*type.element);
+    }
+    return type.kind != Kind::record || std::any_of(type.fields.begin(), type.fields.end(), is_written);
+}
+
 bool is_word_character(char character) {
     return character == '_' || (character >= '0' && character <= '9') || (character >= 'a' && character <= 'z') ||
            (character >= 'A' && character <= 'Z');
 }
 
 } // namespace
+
+/// A tag may leave out a member of a union.
+bool is_always_written(const Member& member) {
+    return is_restored(&member) && member.placement.selector.empty() && !member.placement.overlaps &&
+           member.annotations.tag.empty() && has_values(*member.type);
+}
 
 std::size_t levels_of(const Type& type) {
     std::size_t inside = 0;
@@ -216,6 +232,21 @@ const Type& reference_to(const Type& referent, bool is_const) {
     return address_type(referent, PointerKind::reference, is_const);
 }
 
+const Type& make_opaque() { return new_type(); }
+
+const Type& derive_qualified(const Recipe& recipe) { return describe(*recipe.part); }
+
+const Type& derive_pointer(const Recipe& recipe) { return pointer_to(describe(*recipe.part), recipe.part->is_const); }
+
+const Type& derive_array(const Recipe& recipe) { return array_of(describe(*recipe.part), recipe.length); }
+
+const Type& derive_vector(const Recipe& recipe) {
+    return derived_type(describe(*recipe.part), Kind::sequence, 0, [&](Type& type) {
+        describe_vector(type, *recipe.element);
+        finish(type);
+    });
+}
+
 void add_part(Type& type, std::string name, TemplateArgument part, void* (*locate)(void* owner)) {
     Member& member = type.members.emplace_back();
     member.name = std::move(name);
@@ -233,6 +264,16 @@ const char* why_opaque(const Type& type) {
                "adapter";
     }
     return "its type is not registered; export that type, or annotate the member with trick_io(**)";
+}
+
+bool was_named(std::string_view former_names, std::string_view name) {
+    for (std::size_t end = 0; (end = former_names.find(';')) != std::string_view::npos;
+         former_names.remove_prefix(end + 1)) {
+        if (former_names.substr(0, end) == name) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::string squeeze(std::string_view name) {
@@ -254,7 +295,7 @@ std::string squeeze(std::string_view name) {
 
 std::vector<const Member*> HeldStatics::add(const Type& type) {
     std::vector<const Member*> statics;
-    if (seen_.count(&type) != 0) {
+    if (std::exchange(last_, &type) == &type || seen_.count(&type) != 0) {
         return statics;
     }
     for (std::vector<const Type*> pending{&type}; !pending.empty();) {

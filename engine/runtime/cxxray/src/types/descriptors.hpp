@@ -62,7 +62,17 @@ inline bool is_smart_pointer(const Type& type) { return type.internals.smart_poi
 
 inline bool is_c_array(const Type& type) { return type.kind == Kind::array && type.internals.spelling.stem.empty(); }
 
-inline bool is_char(const Type& type) { return type == descriptor<char>(); }
+/// The innermost elements of a C array, and how many there are. Any other type is one of itself.
+inline std::pair<const Type*, std::size_t> innermost_elements(const Type& type) {
+    const Type* element = &type;
+    std::size_t count = 1;
+    for (; is_c_array(*element); element = element->element) {
+        count *= element->length;
+    }
+    return {element, count};
+}
+
+inline bool is_char(const Type& type) { return type.size == 1 && type == descriptor<char>(); }
 
 /// Whether it is a `std::basic_string` other than `std::string`.
 inline bool is_wide_string(const Type& type) {
@@ -96,6 +106,12 @@ inline std::string static_name(const Member& member) {
     return member.owner == nullptr ? member.name : member.owner->name() + "::" + member.name;
 }
 
+/// Whether a file has a value for a member, whatever its object holds.
+bool is_always_written(const Member& member);
+
+/// Whether a list of former names has this one.
+bool was_named(std::string_view former_names, std::string_view name);
+
 /// Stands in for `std::stable_sort`, which draws a warning from clang 19 with libstdc++ 12.
 template <class T, class IsBefore>
 void sort_stably(std::vector<T>& items, IsBefore is_before) {
@@ -116,9 +132,19 @@ std::size_t levels_of(const Type& type);
 /// Throws Error if a value of so many levels, so many steps into its object, would nest too deeply.
 void check_nesting(std::size_t steps, std::size_t levels);
 
+/// Fills in a vector whose `element` is set and that has no thunks of its own.
+void describe_vector(Type& type, const VectorElement& element);
+void destroy_vector(const VectorElement& element, void* vector);
+
+/// A name as `std::type_info` gives it, made readable and squeezed.
+std::string readable_name(const char* name);
+
 /// Every descriptor that is complete.
 std::vector<const Type*> finished_types();
-/// The names that exports have given to types.
+/// For the tables of an export, while they run.
+void add_name(std::string_view name, const Type& type);
+Member& add_variable();
+/// The names that exports have given to types. Former ones come last.
 std::vector<std::pair<std::string_view, const Type*>> exported_names();
 /// A global manager may have asked for `Dictionary::exported` before an export was listed.
 void update_exported_dictionary();
@@ -147,6 +173,7 @@ public:
 
 private:
     std::unordered_set<const Type*> seen_;
+    const Type* last_ = nullptr;
 };
 
 /// Why a value of this type cannot be saved, and the remedy.

@@ -167,7 +167,7 @@ void update_exported_dictionary() {
     }
 }
 
-BaseType read_base_type(Scanner& scanner, const Dictionary& dictionary) {
+BaseType read_base_type(Scanner& scanner, const Dictionary& dictionary, bool may_be_unknown) {
     const bool is_const = skip_qualifiers(scanner);
     std::string name = read_built_in(scanner);
     if (name.empty()) {
@@ -177,7 +177,7 @@ BaseType read_base_type(Scanner& scanner, const Dictionary& dictionary) {
         name = scanner.name();
     }
     const Type* type = dictionary.find_named(name);
-    if (type == nullptr) {
+    if (type == nullptr && !may_be_unknown) {
         throw Error("the type " + excerpt(name) + " is unknown; export it, and include its io_ header");
     }
     const std::size_t end = scanner.position();

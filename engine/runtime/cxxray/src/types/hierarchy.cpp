@@ -108,6 +108,19 @@ bool is_way_to(const Type& type, std::size_t index, std::string_view name) {
     return false;
 }
 
+/// Whether `name` is a subobject's class or its whole chain, where any class may go by a former name.
+bool was_way_to(const Type& type, std::size_t index, std::string_view name) {
+    const Subobject& subobject = type.subobjects[index];
+    for (std::size_t start = 0; start < name.size(); start = std::min(name.find("::", start), name.size()) + 2) {
+        const std::string_view last = name.substr(start);
+        if ((last == subobject.type->name() || was_named(subobject.type->former_names, last)) &&
+            (start == 0 || (subobject.parent != 0 && was_way_to(type, subobject.parent, name.substr(0, start - 2))))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// C++'s lookup of a member within one subobject, where a derived class hides its bases' names.
 std::optional<std::size_t> find_field_within(const Type& type, std::size_t scope, std::string_view name) {
     std::vector<std::size_t> candidates;
@@ -191,7 +204,7 @@ std::optional<std::size_t> Type::find_subobject(std::string_view name) const {
         }
     }
     for (std::size_t index = found.empty() ? 1 : subobjects.size(); index < subobjects.size(); ++index) {
-        if (detail::is_way_to(*this, index, wanted)) {
+        if (detail::is_way_to(*this, index, wanted) || detail::was_way_to(*this, index, name)) {
             found.push_back(index);
         }
     }
@@ -199,14 +212,18 @@ std::optional<std::size_t> Type::find_subobject(std::string_view name) const {
 }
 
 const Member* Type::find_static(std::string_view name) const {
+    const Member* renamed = nullptr;
     for (const Subobject& subobject : subobjects) {
         for (const Member& member : subobject.type->members) {
             if (member.static_address != nullptr && member.name == name) {
                 return &member;
             }
+            renamed = member.static_address != nullptr && detail::was_named(member.annotations.former_names, name)
+                          ? &member
+                          : renamed;
         }
     }
-    return nullptr;
+    return renamed;
 }
 
 void* Type::subobject_address(void* object, std::size_t index) const {

@@ -1,5 +1,7 @@
 //! `cxxray diff`: how the layouts of two inputs differ.
 
+mod checkpoints;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -16,7 +18,7 @@ use crate::output::{self, Out};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The earlier dump, .cxxray file or header.
+    /// The earlier dump, .cxxray file or header, or else the earlier checkpoint.
     old: PathBuf,
     /// The later one.
     new: PathBuf,
@@ -38,6 +40,8 @@ pub(crate) struct Arguments {
     /// Exit with status 1 if a type could not be judged.
     #[arg(long)]
     fail_on_doubt: bool,
+    #[command(flatten)]
+    tolerance: checkpoints::ToleranceFlags,
     #[command(flatten)]
     flags: InputFlags,
 }
@@ -90,6 +94,11 @@ struct Unjudged<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.tolerance.is_given()
+        || [&arguments.old, &arguments.new].into_iter().any(|path| checkpoints::is_checkpoint(path))
+    {
+        return checkpoints::run(arguments);
+    }
     let old_input = arguments.flags.load(std::slice::from_ref(&arguments.old), &mut Vec::new())?;
     let new_flags = arguments.flags.with_target(arguments.new_target);
     let new_input = new_flags.load(std::slice::from_ref(&arguments.new), &mut Vec::new())?;

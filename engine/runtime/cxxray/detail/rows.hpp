@@ -1,0 +1,189 @@
+// The rows of an export's tables. They are constants, so a compiler makes no code for them.
+#ifndef CXXRAY_DETAIL_ROWS_HPP
+#define CXXRAY_DETAIL_ROWS_HPP
+
+#include "../reflect.hpp"
+
+CXXRAY_QUIET_BEGIN
+
+namespace cxxray::registration {
+
+using detail::Recipe;
+using detail::recipe;
+
+template <class Row>
+struct Rows {
+    const Row* first = nullptr;
+    std::size_t count = 0;
+
+    [[nodiscard]] const Row* begin() const { return first; }
+    [[nodiscard]] const Row* end() const { return first + count; }
+};
+
+/// A field's type and offset. Other kinds of member have none, and get theirs from their class's `amend`.
+struct Place {
+    Recipe* type = nullptr;
+    std::size_t offset = 0;
+};
+
+/// What `Annotations` and `detail::Placement` hold.
+struct Notes {
+    const char* units = "1";
+    const char* description = "";
+    const char* length = "";
+    const char* tag = "";
+    const char* former_names = "";
+    const char* array_sign = "";
+    const char* count = "";
+    const char* selector = "";
+    std::size_t alternative = 0;
+    /// Trick's bits: 1 to get, 2 to set, 4 to save and 8 to restore.
+    unsigned io = 15;
+    detail::Allocator allocator = detail::Allocator::unowned;
+    bool is_hidden = false;
+    bool is_read_only = false;
+    bool overlaps = false;
+
+    template <class Value, class Given>
+    constexpr Notes& with(Value Notes::* note, Given value) {
+        this->*note = static_cast<Value>(value);
+        return *this;
+    }
+};
+
+struct MemberRow {
+    const char* name = "";
+    Place place{};
+    Access access = Access::public_access;
+    const Notes* notes = nullptr;
+};
+
+struct BaseRow {
+    Recipe* type = nullptr;
+    Access access = Access::public_access;
+    bool is_virtual = false;
+    void* (*upcast)(void* derived) = nullptr;
+};
+
+struct MethodRow {
+    const char* name = "";
+    const char* signature = "";
+    Access access = Access::public_access;
+    bool is_static = false;
+    bool is_virtual = false;
+};
+
+/// What the compiler knows of a class.
+struct Facts {
+    Recipe* type = nullptr;
+    std::size_t size = 0;
+    std::size_t alignment = 1;
+    bool is_trivially_copyable = false;
+    bool is_union = false;
+    bool is_abstract = false;
+    bool is_polymorphic = false;
+    detail::Lifecycle lifecycle{};
+    detail::ClassOperations operations{};
+};
+
+/// How much of a class its rows cover.
+enum class Cover : std::uint8_t {
+    /// Nothing that has state is left out.
+    all_state,
+    /// It has a field, or a base with state, that is not registered.
+    omits_state,
+    /// They list every field, each at its natural alignment.
+    every_member,
+    /// They were meant to, but the compiler knows of more.
+    outdated,
+};
+
+class Amendment;
+
+struct RecordRow {
+    const char* name = "";
+    const Facts* facts = nullptr;
+    Cover cover = Cover::all_state;
+    Rows<MemberRow> members{};
+    Rows<BaseRow> bases{};
+    Rows<MethodRow> methods{};
+    /// Adds what takes code to find out.
+    void (*amend)(Amendment& record) = nullptr;
+    const char* description = "";
+    const char* former_names = "";
+    /// Its name with every template argument, if that differs.
+    const char* full_name = "";
+    /// It is a union that is trivially copyable and holds no pointer.
+    bool is_saved_as_bytes = false;
+};
+
+struct EnumeratorRow {
+    const char* name = "";
+    std::int64_t value = 0;
+    const char* former_names = "";
+};
+
+struct EnumRow {
+    const char* name = "";
+    Recipe* type = nullptr;
+    Recipe* underlying = nullptr;
+    Rows<EnumeratorRow> enumerators{};
+    const char* description = "";
+    const char* former_names = "";
+};
+
+struct AliasRow {
+    const char* name = "";
+    Recipe* type = nullptr;
+};
+
+template <class Derived, class Parent>
+void* upcast(void* derived) {
+    // Only a C-style cast reaches a private base.
+    return (Parent*)static_cast<Derived*>(derived);
+}
+
+#if defined(__cpp_rtti)
+template <class T>
+void* most_derived(void* address, const void** type_info) {
+    T* object = static_cast<T*>(address);
+    *type_info = &typeid(*object);
+    return dynamic_cast<void*>(object);
+}
+#endif
+
+template <class T, bool MayConstruct>
+constexpr Facts find_facts() {
+    Facts found{&recipe<T>,    sizeof(T),        alignof(T),         __is_trivially_copyable(T),
+                __is_union(T), __is_abstract(T), __is_polymorphic(T)};
+    found.operations.is_final = __is_final(T);
+#if defined(__cpp_rtti)
+    if constexpr (__is_polymorphic(T)) {
+        found.operations.most_derived = most_derived<T>;
+    }
+#endif
+    if constexpr (MayConstruct && may_construct<T>) {
+        found.lifecycle = detail::lifecycle_of<T>();
+        found.lifecycle.may_throw = detail::may_throw<T>;
+        if constexpr (detail::has_default_constructor<T> &&
+                      (detail::compiles<detail::WeakFromThis, T> || detail::compiles<detail::ForgetOwner, T>)) {
+            detail::allow_sharing<T>(found.operations);
+        }
+    }
+    return found;
+}
+
+template <class T, bool MayConstruct = true>
+inline constexpr Facts facts = find_facts<T, MayConstruct>();
+
+/// An aggregate is outdated if it accepts a list that has one initializer more than it had parts.
+template <template <class> class LongerList, class T, bool IsAggregate = __is_aggregate(T)>
+inline constexpr Cover cover_of = detail::compiles<LongerList, T> ? Cover::outdated : Cover::every_member;
+template <template <class> class LongerList, class T>
+inline constexpr Cover cover_of<LongerList, T, false> = Cover::every_member;
+
+} // namespace cxxray::registration
+
+CXXRAY_QUIET_END
+
+#endif
