@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use cxxray_export::bundle::{Bundle, EarlierExports, Options, describe_omission};
 use cxxray_export::generators::Types;
+use cxxray_model::Model;
 use cxxray_reflect::schema::{Schema, Selection};
 
 use crate::annotations::AnnotationFlag;
@@ -35,6 +36,9 @@ pub(crate) struct Arguments {
     /// Write a Make rule that names the files which the export depends on. Its target is FILE without its extension.
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
+    /// Write only what the generators make, without the io_ header and the runtime.
+    #[arg(long)]
+    generators_only: bool,
     #[command(flatten)]
     generators: GeneratorFlags,
     #[command(flatten)]
@@ -48,6 +52,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let input = arguments.inputs.flags.load(&arguments.inputs.paths, &mut read)?;
     let side_file = arguments.annotations.side_file(&input)?;
     let generators = arguments.generators.load(&input, &mut read)?;
+    ensure!(
+        !arguments.generators_only || !generators.is_empty(),
+        "--generators-only leaves nothing to write. Name one with --generator."
+    );
     let layouts = Arc::new(lookup::lay_out(&input));
     let model = Arc::new(input.model);
     for name in &arguments.types {
@@ -61,6 +69,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         includes: arguments.includes.clone(),
     };
     let mut bundle = Bundle::new(&model, &schema, &options)?.with_self_test(&model, &layouts, &schema)?;
+    let own_files: Vec<String> = bundle.files.iter().map(|file| file.path.clone()).collect();
     let folders = Folders { inputs: &arguments.inputs.paths, output: &arguments.output };
     folders.generate(
         &generators,
@@ -69,18 +78,32 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         &mut bundle,
         &mut read,
     )?;
+    if arguments.generators_only {
+        bundle.files.retain(|file| !own_files.contains(&file.path));
+        // Its receipt must not replace that of a whole export in the same folder.
+        bundle.name += ".generated";
+    }
     write_bundle(&arguments.output, &bundle)?;
     arguments.depfile.iter().try_for_each(|path| depfile::write(path, &read))?;
 
+    if arguments.generators_only {
+        bundle.files.iter().for_each(|file| eprintln!("{}", arguments.output.join(&file.path).display()));
+    } else {
+        report(&arguments.output, &model, &schema, &bundle);
+    }
+    Ok(())
+}
+
+fn report(output: &Path, model: &Model, schema: &Schema, bundle: &Bundle) {
     for omission in schema.omissions().iter().chain(schema.omitted_bases()) {
-        eprintln!("omitted: {}", describe_omission(&model, omission));
+        eprintln!("omitted: {}", describe_omission(model, omission));
     }
     for need in &bundle.verdict.needs {
         let place = need.location.map(|it| format!("{}: ", model.place(it))).unwrap_or_default();
         eprintln!("needs: {place}{}; try `{} // {}`", need.evidence, need.name, need.annotation);
     }
     if !bundle.verdict.needs.is_empty() {
-        let proposal = arguments.output.join(format!("io_{}.proposed.txt", bundle.name));
+        let proposal = output.join(format!("io_{}.proposed.txt", bundle.name));
         eprintln!("note: {} {} says what the rest needs.", bundle.verdict.summary(), proposal.display());
     } else {
         eprintln!("note: {}", bundle.verdict.summary());
@@ -90,12 +113,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     }
     eprintln!(
         "{}: {} types, {} members registered, {} omitted",
-        arguments.output.join(&bundle.files[0].path).display(),
+        output.join(&bundle.files[0].path).display(),
         schema.records().count() + schema.enums().count(),
         schema.registered(),
         schema.omissions().len(),
     );
-    Ok(())
 }
 
 /// Writes nothing if that would replace a file of the user's.

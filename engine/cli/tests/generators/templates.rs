@@ -87,6 +87,20 @@ fn every_attribute_has_a_value_and_the_numbers_are_the_compilers() {
 }
 
 #[test]
+fn a_method_has_its_return_and_parameter_types() {
+    let project = Project::of("#include <vector>
+        namespace sim { struct Wheel { int size; }; enum Gear { low };
+        struct Car { Car(Gear); static void stop(); std::vector<Wheel> wheels(const Wheel& like, double) const; }; }");
+    let template = "{% for it in classes[-1].methods %}{{ it.return_type.kind if it.return_type else '-' }} \
+        {{ it.parameter_types | map(attribute='canonical_name') | join(', ') }} {{ it.is_const }};{% endfor %}\
+        {{ classes[-1].methods[-1].return_type.arguments[0].class.fields[0] }}";
+    assert_eq!(
+        project.render(template),
+        "- sim::Gear false;void  false;sequence const sim::Wheel &, double true;size"
+    );
+}
+
+#[test]
 fn diagnostics_name_the_users_line_or_the_templates() {
     let project = Project::of(FAMILY);
     let cases = [
@@ -124,6 +138,16 @@ fn a_template_that_runs_away_is_stopped_at_its_line() {
         (in_loop("'xx'", "{% set it.value = it.value | replace('x', it.value) %}"), "past 64 MiB"),
         (in_loop("0", &"text ".repeat(10_000)), "over 512 MiB"),
         ("{% macro again() %}\n{{ again() }}{% endmacro %}{{ again() }}".to_owned(), "nest too deeply"),
+        (in_loop("[]", "{% set it.value = [it.value] %}"), "nested more than 32 deep"),
+        (in_loop("{}", "{% set it.value = dict(a=it.value) if true else 0 %}"), "nested more than 32 deep"),
+        (in_loop("'x' * 1000", "{% set it.value = [it.value, it.value] %}"), "past 64 MiB"),
+        (in_loop("0", "{% set it.value = it %}"), "cannot be stored in a namespace"),
+        (in_loop("[1]", "{% set it.value = it.value[:] %}"), "too many steps"),
+        (in_loop("0", "{{ '%99999999999d' | format(1) }}"), "past 64 MiB"),
+        (in_loop("0", "{{ '%.70000f' | format(1.5) }}"), "past 64 MiB"),
+        (in_loop("0", "{{ 'a\\nb' | indent(width=99999999999) }}"), "past 64 MiB"),
+        (format!("\n{{{{ 1{} }}}}", " - 1".repeat(100_000)), "more than 500 steps"),
+        (format!("\n{{% if 0 %}}{}{{% endif %}}", "{% elif 0 %}".repeat(50_000)), "more than 500 steps"),
     ];
     for (template, cause) in cases {
         let printed = project.generate(&template).unwrap_err();

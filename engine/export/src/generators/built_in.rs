@@ -53,7 +53,8 @@ pub const BUILT_INS: [BuiltIn; 6] = [
 ];
 
 /// What any generator may `{% include %}`.
-pub(super) const PARTIALS: [(&str, &str); 1] = [("headers", template!("headers"))];
+pub(super) const PARTIALS: [(&str, &str); 2] =
+    [("headers", template!("headers")), ("json-values", template!("json-values"))];
 
 impl BuiltIn {
     /// The one of this name.

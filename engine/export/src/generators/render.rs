@@ -8,7 +8,7 @@ use super::budget::{Budget, refusal};
 use super::built_in::PARTIALS;
 use super::effects::{Collector, Effects};
 use super::file_names::FileNames;
-use super::instrument::{as_written, instrument};
+use super::instrument::{MAX_CHAIN, as_written, instrument};
 use super::{Choice, Generator, Place, Types, view};
 use crate::bundle::{Bundle, text};
 
@@ -25,14 +25,18 @@ pub(super) fn run(generator: &Generator, types: &Types, bundle: &Bundle, names: 
     let source = generator.source.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut environment = environment(types, &collector);
     let mut instrumented = String::new();
-    let outcome = check(&environment, &source).and_then(|()| {
-        instrumented = instrument(&source);
+    let metered = (source.len() <= MAX_TEMPLATE_BYTES).then(|| instrument(&source));
+    let too_long = metered.as_ref().and_then(|it| it.as_ref().err().copied());
+    let outcome = accept(metered).and_then(|metered| {
+        // Syntax errors are found in the template as it was written.
+        environment.template_from_named_str(MAIN, &source)?;
+        instrumented = metered;
         environment.add_template_owned(MAIN, instrumented.clone())?;
         let text = environment.get_template(MAIN)?.render(variables(generator, types, bundle, &collector))?;
         if text.trim().is_empty() { Ok(()) } else { collector.write(&generator.default_path(), &text) }
     });
     if let Err(error) = &outcome {
-        let line = error.line().filter(|_| error.name() == Some(MAIN));
+        let line = error.line().filter(|_| error.name() == Some(MAIN)).or(too_long);
         collector.report(true, line.map_or(Place::Generator, Place::Template), explain(error, &instrumented));
     }
     let mut effects;
@@ -43,12 +47,12 @@ pub(super) fn run(generator: &Generator, types: &Types, bundle: &Bundle, names: 
     effects
 }
 
-/// Finds syntax errors in the template as it was written.
-fn check(environment: &Environment, source: &str) -> Result<(), Error> {
-    if source.len() > MAX_TEMPLATE_BYTES {
-        return Err(refusal("a template can be 1 MiB long at most."));
-    }
-    environment.template_from_named_str(MAIN, source).map(drop)
+fn accept(metered: Option<Result<String, usize>>) -> Result<String, Error> {
+    metered.ok_or_else(|| refusal("a template can be 1 MiB long at most."))?.map_err(|_| {
+        refusal(format!(
+            "an expression or a list of `elif` goes on for more than {MAX_CHAIN} steps. Split it with `set`."
+        ))
+    })
 }
 
 fn environment(types: &Types, collector: &Collector) -> Environment<'static> {
@@ -64,7 +68,8 @@ fn environment(types: &Types, collector: &Collector) -> Environment<'static> {
     environment.set_loader(|name| Ok(PARTIALS.iter().find(|it| it.0 == name).map(|it| it.1.to_owned())));
 
     type Convert = fn(&str) -> String;
-    let conversions: [(&str, Convert); 6] = [
+    let conversions: [(&str, Convert); 7] = [
+        ("hide_macros", hide_macros),
         ("quoted", text::quoted),
         ("comment", text::comment),
         ("identifier", text::identifier),
@@ -80,10 +85,19 @@ fn environment(types: &Types, collector: &Collector) -> Environment<'static> {
             Ok(convert(&value.to_string()))
         });
     }
+    environment.remove_global("debug");
     environment.add_filter("with_parts", view::with_parts);
     Budget::default().install(&mut environment);
     collector.install(&mut environment);
     environment
+}
+
+/// A header may define a macro that is named like an enumerator or a member.
+fn hide_macros(code: &str) -> String {
+    let words = text::words_in(code, |word| word.starts_with("__"));
+    let hidden = words.iter().map(|word| format!("#pragma push_macro(\"{word}\")\n#undef {word}\n"));
+    let restored = words.iter().map(|word| format!("#pragma pop_macro(\"{word}\")\n"));
+    hidden.chain([code.to_owned()]).chain(restored).collect()
 }
 
 fn variables(generator: &Generator, types: &Types, bundle: &Bundle, collector: &Collector) -> Value {

@@ -1,11 +1,13 @@
 //! The attributes of data members and methods.
 
+use std::collections::BTreeSet;
+
 use cxxray_layout::Layouts;
 use cxxray_model::{
-    Access, Arena, Comment, Field, Location, Method, MethodKind, Model, RecordId, RecordKind, StaticMember,
-    TypeId,
+    Access, Arena, Builtin, Comment, Field, Location, Method, MethodKind, Model, RecordId, RecordKind,
+    StaticMember, Type, TypeId,
 };
-use cxxray_reflect::schema::{Annotations, Reason, RecordRef, Schema, TypeRef};
+use cxxray_reflect::schema::{Annotations, Kind, Reason, RecordRef, Schema, TypeRef};
 use rustc_hash::FxHashMap;
 
 use super::{Attributes, Subject, Types, comment, line};
@@ -46,6 +48,18 @@ pub(super) const METHOD: Attributes<(RecordRef, usize)> = &[
         kind.into()
     }),
     ("signature", |types, it| types.method(it).signature.as_str().into()),
+    ("return_type", |types, it| {
+        let has_one = matches!(types.method(it).kind, MethodKind::Instance | MethodKind::Static);
+        let function = types.model().function_type(types.method(it)).filter(|_| has_one);
+        function.map(|function| types.value(types.passed(function.result))).into()
+    }),
+    ("parameter_types", |types, it| {
+        let function = types.model().function_type(types.method(it));
+        function.map(|function| types.list(function.parameters.iter().map(|&ty| types.passed(ty)))).into()
+    }),
+    ("is_const", |types, it| {
+        types.model().function_type(types.method(it)).map(|it| it.qualifiers.is_const).into()
+    }),
     ("access", |types, it| types.method(it).access.keyword().into()),
     ("file", |types, it| types.file(types.method(it).location)),
     ("line", |types, it| line(types.method(it).location)),
@@ -61,9 +75,30 @@ impl Types {
         &self.0.members[record][index]
     }
 
+    fn passed(&self, ty: TypeId) -> Subject {
+        Subject::Type(self.0.passed.get(&ty).copied(), Some(ty))
+    }
+
     fn method(&self, (record, index): (RecordRef, usize)) -> &Method {
         &self.model().methods(self.id(record))[index]
     }
+}
+
+/// Adds the types that the methods of `records` take and return, of those that can be reflected.
+pub(super) fn reflect_signatures(
+    model: &Model,
+    schema: &mut Schema,
+    records: &[RecordRef],
+) -> FxHashMap<TypeId, TypeRef> {
+    let methods = records.iter().flat_map(|&record| model.methods(schema[record].id));
+    let functions = methods.filter_map(|method| model.function_type(method));
+    let passed: BTreeSet<TypeId> =
+        functions.flat_map(|it| it.parameters.iter().chain([&it.result])).copied().collect();
+    let reflect = |ty: TypeId| match model.shape(ty) {
+        Type::Builtin(Builtin::Void) => Some((ty, schema.intern(Kind::Void))),
+        _ => Some((ty, schema.include(model, ty).ok()?)),
+    };
+    passed.into_iter().filter_map(reflect).collect()
 }
 
 /// A named data member, whether or not the export reflects it.

@@ -33,6 +33,9 @@ struct Facts {
     order: Vec<RecordRef>,
     members: Arena<RecordRef, Vec<DataMember>>,
     subclasses: FxHashMap<RecordRef, Vec<RecordRef>>,
+    /// The export's enums. The schema also has what only a method names.
+    enums: Vec<EnumRef>,
+    passed: FxHashMap<TypeId, TypeRef>,
 }
 
 impl Types {
@@ -48,9 +51,12 @@ impl Types {
                 .iter()
                 .for_each(|base| subclasses.entry(base.record).or_default().push(record));
         }
-        let members = DataMember::of_all(model, layouts, schema);
-        let (model, layouts, schema) = (model.clone(), layouts.clone(), schema.clone());
-        Self(Arc::new(Facts { model, layouts, schema, order, members, subclasses }))
+        let mut enums: Vec<EnumRef> = schema.enums().map(|(id, _)| id).collect();
+        enums.sort_by_key(|&id| schema[id].id);
+        let (model, layouts, mut schema) = (model.clone(), layouts.clone(), schema.clone());
+        let passed = members::reflect_signatures(&model, &mut schema, &order);
+        let members = DataMember::of_all(&model, &layouts, &schema);
+        Self(Arc::new(Facts { model, layouts, schema, order, members, subclasses, enums, passed }))
     }
 
     /// The names of the attributes of each kind of thing that a template meets.
@@ -92,9 +98,8 @@ impl Types {
     }
 
     pub(super) fn enums(&self, is_wanted: impl Fn(EnumId) -> bool) -> Value {
-        let mut wanted: Vec<_> = self.0.schema.enums().filter(|(_, info)| is_wanted(info.id)).collect();
-        wanted.sort_by_key(|(_, info)| info.id);
-        self.list(wanted.into_iter().map(|(id, _)| Subject::Enum(id)))
+        let wanted = self.0.enums.iter().filter(|&&id| is_wanted(self.0.schema[id].id));
+        self.list(wanted.map(|&id| Subject::Enum(id)))
     }
 
     fn value(&self, subject: Subject) -> Value {

@@ -1,6 +1,6 @@
 //! The attributes of a member's type.
 
-use cxxray_model::{Access, Method, MethodKind, Type, TypeId, needs_first};
+use cxxray_model::{Access, Argument, Method, MethodKind, Model, Type, TypeId, needs_first};
 use cxxray_reflect::schema::{Kind, Ownership, RecordRef, TypeRef};
 use minijinja::Value;
 
@@ -52,7 +52,10 @@ pub(super) const TYPE: Attributes<Both> = &[
         let ty = declared.or_else(|| types.0.schema.origin(types.model(), reflected?));
         ty.and_then(|ty| types.0.layouts.size_of(types.model(), ty)).map(|room| room.size).into()
     }),
-    ("is_copyable", |types, (reflected, _)| reflected.is_some_and(|ty| types.is_copyable(ty)).into()),
+    ("is_copyable", |types, (reflected, declared)| {
+        let has_const_part = declared.is_some_and(|ty| has_const_part(types.model(), ty));
+        (reflected.is_some_and(|ty| types.is_copyable(ty)) && !has_const_part).into()
+    }),
 ];
 
 fn kind_name(kind: &Kind) -> &'static str {
@@ -76,6 +79,20 @@ fn kind_name(kind: &Kind) -> &'static str {
         Kind::Atomic(_) => "atomic",
         _ => "other",
     }
+}
+
+/// Whether a type of the standard library holds something const, as `std::pair<const int, int>` does.
+fn has_const_part(model: &Model, ty: TypeId) -> bool {
+    let held = model.held_record(ty).map(|id| &model[id]);
+    let holder = held.filter(|it| {
+        model.is_std(it.header.scope) && !it.header.name.ends_with("_ptr") && it.header.name != "allocator"
+    });
+    let arguments = holder
+        .and_then(|it| it.specialization.as_ref())
+        .into_iter()
+        .flat_map(|it| &it.arguments[..it.significant]);
+    let mut parts = arguments.filter_map(Argument::as_type);
+    parts.any(|part| model.qualifiers(part).is_const || has_const_part(model, part))
 }
 
 impl Types {
@@ -127,6 +144,7 @@ impl Types {
             && model.bases(id).count() == reflected_bases
             && fields.all(|field| {
                 !model.qualifiers(field.ty).is_const
+                    && !has_const_part(model, field.ty)
                     && !matches!(model.shape(field.ty), Type::Reference(..))
                     && (field.reflected.is_some() || is_plain(field.ty))
             })
