@@ -191,3 +191,26 @@ test("annotations set on the page count for objects and for the export", async (
   await explorer.downloadExport(dir);
   expect(readFileSync(path.join(dir, "io_rover.hpp"), "utf8")).toContain('"kHz"');
 });
+
+test("a binary file opens again, and an older file opens as far as it fits", async ({
+  explorer,
+  page,
+  dir,
+}) => {
+  await field(page, "rover.battery").fill("2.5");
+  await page.getByRole("button", { name: /^Binary/ }).click();
+  await expect(preview(page).locator("mark").first()).toContainText("00");
+  const binary = await explorer.download("Download", dir);
+  await field(page, "rover.battery").fill("7");
+  const picker = page.locator(".live input[type=file]");
+  await picker.setInputFiles(binary);
+  await expect(field(page, "rover.battery")).toHaveValue("2.5");
+
+  const older = path.join(dir, "older.chkpnt");
+  writeFileSync(older, "sim::Rover rover ;\nsim::Blimp blimp ;\nrover.battery = 4 ;\nrover.paint = 3 ;\n");
+  await picker.setInputFiles(older);
+  await expect(field(page, "rover.battery")).toHaveValue("2.5");
+  await button(page, "Open what fits, and list the rest").click();
+  await expect(field(page, "rover.battery")).toHaveValue("4");
+  await expect(page.locator(".live .callout.warning")).toContainText(/Blimp[^]*paint/);
+});

@@ -20,11 +20,24 @@ fn section(marks: &str, title: &str) -> &'static str {
 
 #[test]
 fn the_tutorial_prints_what_it_says() {
+    assert!(
+        follow(section("##", "Tutorial")).contains("radius = "),
+        "it ends with a call of the added member"
+    );
+}
+
+#[test]
+fn the_page_on_changing_classes_prints_what_it_says() {
+    assert!(follow(include_str!("../../../../docs/guide/change-classes.md")).contains("1 difference"));
+}
+
+/// Writes a page's files and runs its commands, whose output must be as shown. Returns that of the last.
+fn follow(page: &str) -> String {
     let scratch = Clang::default();
     let programs = Path::new(env!("CARGO_BIN_EXE_cxxray")).parent().expect("a folder");
     let path = format!("{}:{}", programs.display(), std::env::var("PATH").expect("a PATH"));
     let mut last_output = String::new();
-    for block in section("##", "Tutorial").split("```").skip(1).step_by(2) {
+    for block in page.split("```").skip(1).step_by(2) {
         let (heading, text) = block.split_once('\n').expect("a block of lines");
         if let Some((_, name)) = heading.split_once(" file=") {
             scratch.write(name, text);
@@ -38,7 +51,7 @@ fn the_tutorial_prints_what_it_says() {
             assert_eq!(last_output, expected, "{command}");
         }
     }
-    assert!(last_output.contains("radius = "), "the tutorial ends with a call of the added member");
+    last_output
 }
 
 #[test]

@@ -48,10 +48,10 @@ std::string quadruple_of(const Scalar& value) {
 
 std::optional<Scalar> from_quadruple(std::string_view bytes) {
     const Type& type = descriptor<long double>();
-    const unsigned top = load<std::uint16_t>(&bytes[14]);
+    const unsigned top = load<std::uint16_t>(bytes.substr(14));
     const unsigned exponent = top & special_exponent;
-    const auto low = load<std::uint64_t>(bytes.data());
-    const std::uint64_t high = load<std::uint64_t>(&bytes[8]) << 16U >> 16U;
+    const auto low = load<std::uint64_t>(bytes);
+    const std::uint64_t high = load<std::uint64_t>(bytes.substr(8)) << 16U >> 16U;
     Scalar value;
     if (exponent == special_exponent) {
         value = (low | high) == 0 ? special_float(type, FloatClass::infinite)
@@ -71,10 +71,10 @@ Checksum::Checksum() : lanes_{primes[0] + primes[1], primes[1], 0, ~primes[0] + 
 void Checksum::add_stripes(std::string_view& bytes) {
     auto [first, second, third, fourth] = lanes_;
     for (; bytes.size() >= stripe_bytes; bytes.remove_prefix(stripe_bytes)) {
-        first = mixed(first, load<std::uint64_t>(bytes.data()));
-        second = mixed(second, load<std::uint64_t>(&bytes[8]));
-        third = mixed(third, load<std::uint64_t>(&bytes[16]));
-        fourth = mixed(fourth, load<std::uint64_t>(&bytes[24]));
+        first = mixed(first, load<std::uint64_t>(bytes));
+        second = mixed(second, load<std::uint64_t>(bytes.substr(8)));
+        third = mixed(third, load<std::uint64_t>(bytes.substr(16)));
+        fourth = mixed(fourth, load<std::uint64_t>(bytes.substr(24)));
     }
     lanes_ = {first, second, third, fourth};
 }
@@ -102,10 +102,10 @@ std::uint64_t Checksum::value() const {
     hash += size_;
     std::string_view rest = pending_;
     for (; rest.size() >= 8; rest.remove_prefix(8)) {
-        hash = (rotated(hash ^ mixed(0, load<std::uint64_t>(rest.data())), 27) * primes[0]) + primes[3];
+        hash = (rotated(hash ^ mixed(0, load<std::uint64_t>(rest)), 27) * primes[0]) + primes[3];
     }
     for (; rest.size() >= 4; rest.remove_prefix(4)) {
-        hash = (rotated(hash ^ (load<std::uint32_t>(rest.data()) * primes[0]), 23) * primes[1]) + primes[2];
+        hash = (rotated(hash ^ (load<std::uint32_t>(rest) * primes[0]), 23) * primes[1]) + primes[2];
     }
     for (const char byte : rest) {
         hash = rotated(hash ^ (static_cast<unsigned char>(byte) * primes[4]), 11) * primes[0];

@@ -15,10 +15,11 @@ inline void reorder(void* number, std::size_t size) {
     }
 }
 
+/// From the start of at least so many bytes.
 template <class T>
-T load(const char* bytes) {
+T load(std::string_view bytes) {
     T value;
-    std::memcpy(&value, bytes, sizeof value);
+    std::memcpy(&value, bytes.data(), sizeof value);
     reorder(&value, sizeof value);
     return value;
 }
@@ -58,7 +59,7 @@ public:
         if (size > rest_.size()) {
             throw Malformed{"a value runs past its end"};
         }
-        const std::string_view taken(rest_.data(), static_cast<std::size_t>(size));
+        const std::string_view taken = rest_.substr(0, static_cast<std::size_t>(size));
         rest_.remove_prefix(taken.size());
         return taken;
     }

@@ -51,7 +51,7 @@ Iteration Decoder::iteration(std::size_t count) {
     if (iteration.buckets.count == 0) {
         return iteration;
     }
-    const auto bits = load<std::uint32_t>(cursor.take(sizeof(float)).data());
+    const auto bits = load<std::uint32_t>(cursor.take(sizeof(float)));
     // It is checked by its bits, which no flag of the compiler's can talk round.
     constexpr std::uint32_t a_thousandth = 0x3a800000;
     constexpr std::uint32_t a_million = 0x49800000;

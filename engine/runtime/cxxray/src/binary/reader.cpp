@@ -43,7 +43,7 @@ public:
         try {
             cursor().take(magic.size() + sizeof version);
             has_turned_unions_ =
-                (load<std::uint32_t>(cursor().take(sizeof version).data()) == big_endian_unions) != is_big_endian();
+                (load<std::uint32_t>(cursor().take(sizeof version)) == big_endian_unions) != is_big_endian();
             plan_->add_catalog(std::string(cursor().text()));
             read_headings();
             for (std::size_t index = 0; index < objects_.size(); ++index) {
@@ -360,13 +360,13 @@ void BinaryAgent::read(std::string_view checkpoint, Changes& changes) {
         throw Error("it is no binary checkpoint; a manager with no agent reads any of the formats");
     }
     constexpr std::size_t least_bytes = magic.size() + (2 * sizeof version) + sizeof(std::uint64_t);
-    if (checkpoint.size() >= least_bytes && load<std::uint32_t>(&checkpoint[magic.size()]) > version) {
+    if (checkpoint.size() >= least_bytes && load<std::uint32_t>(checkpoint.substr(magic.size())) > version) {
         throw Error("the checkpoint needs a later release of cxxray");
     }
     const std::string_view body = checkpoint.substr(0, checkpoint.size() - sizeof(std::uint64_t));
     Checksum checksum;
     checksum.add(body);
-    if (checkpoint.size() < least_bytes || checksum.value() != load<std::uint64_t>(&checkpoint[body.size()])) {
+    if (checkpoint.size() < least_bytes || checksum.value() != load<std::uint64_t>(checkpoint.substr(body.size()))) {
         throw Error("the checkpoint is cut short or damaged, since its checksum is wrong; use another copy, and open "
                     "it in binary mode");
     }

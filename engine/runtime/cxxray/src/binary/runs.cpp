@@ -71,9 +71,13 @@ bool Run::add_parts(const Type& type, std::size_t offset, Pairings* pairings, Pa
         add_piece({type.kind == Kind::string ? Piece::Form::string : form, offset, type.size});
         return !is_long_double(type) && (pairing == nullptr || pairing->is_verbatim);
     }
-    if (type.kind != Kind::array) {
-        return type.kind == Kind::record && !type.is_union && add_fields(type, offset, pairings, pairing);
+    if (type.kind == Kind::array) {
+        return add_elements(type, offset, pairings, pairing);
     }
+    return type.kind == Kind::record && !type.is_union && add_fields(type, offset, pairings, pairing);
+}
+
+bool Run::add_elements(const Type& type, std::size_t offset, Pairings* pairings, Pairing* pairing) {
     if (pairing != nullptr && (pairing->shape->form != Shape::Form::array || pairing->shape->counts[0] > type.length)) {
         return false;
     }
@@ -180,7 +184,9 @@ const char* Run::unpack(const char* bytes, void* first, std::size_t count, std::
                 }
                 break;
             case Piece::Form::string: {
-                const std::string_view text = binary::Cursor({bytes, PTRDIFF_MAX}).text();
+                const std::string_view text = binary::Cursor({bytes, PTRDIFF_MAX})
+                                                  .text(); // NOLINT(bugprone-string-constructor): it has been measured.
+
                 object_at<std::string>(place) = text;
                 bytes = text.data() + text.size();
                 continue;

@@ -40,6 +40,7 @@ struct Run {
 
 private:
     bool add_parts(const Type& type, std::size_t offset, Pairings* pairings, Pairing* pairing);
+    bool add_elements(const Type& type, std::size_t offset, Pairings* pairings, Pairing* pairing);
     bool add_fields(const Type& record, std::size_t offset, Pairings* pairings, Pairing* pairing);
     void add_piece(Piece piece);
 };

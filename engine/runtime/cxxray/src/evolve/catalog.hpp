@@ -79,7 +79,7 @@ public:
 
 private:
     void read_entry(Scanner& scanner);
-    void read_enumerators(Scanner& scanner, Shape& shape);
+    static void read_enumerators(Scanner& scanner, Shape& shape);
     Part read_part(Scanner& scanner);
     const Shape& read_shape(Scanner& scanner, std::size_t depth);
     Shape& named(const std::string& name);

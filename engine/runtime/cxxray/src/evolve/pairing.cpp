@@ -209,6 +209,24 @@ void Pairings::expand(Pairing& pairing) {
     }
 }
 
+namespace {
+
+UnitChange change_of_units(const Pairing& record, const Part& part, std::size_t field) {
+    const Member& member = *record.type->fields[field].member;
+    // A map's units are those of its values.
+    if (record.type->internals.spelling.stem == "std::pair" && record.type->members.front().is_const) {
+        return field == 0 ? UnitChange() : record.units;
+    }
+    const std::string_view then = part.units;
+    const std::string_view now = units_of(&member);
+    return member.annotations.units == "--"
+               ? UnitChange()
+               : UnitChange{then.empty() ? record.units.then : then, now.empty() ? record.units.now : now,
+                            then.empty() && now.empty()};
+}
+
+} // namespace
+
 void Pairings::match_members(Pairing& record) {
     const std::vector<Part>& parts = record.shape->parts;
     const std::vector<Field>& fields = record.type->fields;
@@ -235,18 +253,10 @@ void Pairings::match_members(Pairing& record) {
     match_rest(record.fates, is_used, true, [&](std::size_t part, std::size_t index) {
         return starts_with(names[part], "std::") && starts_with(fields[index].name, "std::");
     });
-    const bool is_entry = record.type->internals.spelling.stem == "std::pair" && record.type->members.front().is_const;
     for (std::size_t part = 0; part < parts.size(); ++part) {
         if (Fate& fate = record.fates[part]; fate.index != unmatched) {
             const Member& member = *fields[fate.index].member;
-            const std::string_view then = parts[part].units;
-            UnitChange units{then.empty() ? record.units.then : then,
-                             units_of(&member).empty() ? record.units.now : units_of(&member),
-                             then.empty() && units_of(&member).empty()};
-            // A map's units are those of its values.
-            units = is_entry ? record.units : units;
-            const bool has_none = (is_entry && fate.index == 0) || member.annotations.units == "--";
-            fate.pairing = &of(*parts[part].shape, *member.type, has_none ? UnitChange() : units);
+            fate.pairing = &of(*parts[part].shape, *member.type, change_of_units(record, parts[part], fate.index));
             const Kind kind = fate.pairing->type->kind;
             fate.is_plain_number = fate.pairing->is_verbatim && parts[part].shape->form == Shape::Form::number &&
                                    (kind == Kind::integer || kind == Kind::floating) && member.bit_width == 0 &&

@@ -246,6 +246,11 @@ void AddressMap::add_target(const Ref& pointer) {
     }
 }
 
+bool AddressMap::may_adopt(const void* address) {
+    const Area area = area_of(address);
+    return may_be_heap(area) || (area == Area::stack && allocations_->adopts_from_stack);
+}
+
 void AddressMap::add_new_target(const Ref& pointer, const Entry* entry) {
     const void* address = pointer_value(pointer);
     const Type& pointee = unwrap(*pointer.type().element);
@@ -268,9 +273,7 @@ void AddressMap::add_new_target(const Ref& pointer, const Entry* entry) {
         locate_past_end(address, pointee, nullptr)) {
         return;
     }
-    const Area area = area_of(address);
-    const bool may_adopt = may_be_heap(area) || (area == Area::stack && allocations_->adopts_from_stack);
-    if (!may_adopt || number_of(address) % pointee.alignment != 0) {
+    if (!may_adopt(address) || number_of(address) % pointee.alignment != 0) {
         return;
     }
     const Ref target = heap_object_at(pointer, *allocations_);
@@ -294,6 +297,23 @@ void AddressMap::add_new_target(const Ref& pointer, const Entry* entry) {
         waiting_.push_back(&object);
     }
     starts_.insert({target.address(), &type, &object, {}});
+}
+
+/// Returns what a pointer leads into, unless that is nothing or is known to have been returned before.
+Object* AddressMap::adopt_target(const Ref& pointer) {
+    StartTable::Slot* whole = has_length(pointer) || is_smart_pointer(pointer.type()) || leads_to_one(pointer)
+                                  ? nullptr
+                                  : whole_target(pointer);
+    if (whole == nullptr) {
+        add_target(pointer);
+        index_waiting_objects();
+        whole = whole_target(pointer);
+    }
+    if (whole != nullptr) {
+        return std::exchange(whole->rank, 0) ? nullptr : whole->object;
+    }
+    const auto location = is_null(pointer) ? std::nullopt : locate_target(pointer, nullptr);
+    return location ? location->object : nullptr;
 }
 
 void AddressMap::adopt_from(Object& root) {
@@ -328,14 +348,8 @@ void AddressMap::adopt_from(Object& root) {
             if (index + lookahead < pointers.size()) {
                 expect(pointers[index + lookahead]);
             }
-            add_target(pointer);
-            index_waiting_objects();
-            if (StartTable::Slot* whole = whole_target(pointer)) {
-                if (!std::exchange(whole->rank, 0)) {
-                    reach(*whole->object);
-                }
-            } else if (const auto location = is_null(pointer) ? std::nullopt : locate_target(pointer, nullptr)) {
-                reach(*location->object);
+            if (Object* target = adopt_target(pointer)) {
+                reach(*target);
             }
         }
 

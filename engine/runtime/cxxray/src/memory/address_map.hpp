@@ -110,6 +110,8 @@ private:
     bool add_known_target(const Ref& pointer);
     void add_target(const Ref& pointer);
     /// `entry` is what the manager knows at that address, or null.
+    Object* adopt_target(const Ref& pointer);
+    bool may_adopt(const void* address);
     void add_new_target(const Ref& pointer, const Entry* entry);
 
     void index_strings(const Ref& value);

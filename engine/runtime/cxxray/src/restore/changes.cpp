@@ -120,6 +120,16 @@ NumberSlot slot_of(const Place& number) {
             member == nullptr ? Annotations().units : member->annotations.units};
 }
 
+namespace {
+
+void mark_pointed_into(const Spot& target) {
+    for (Edit* edit = target.index == itself ? nullptr : target.edit; edit != nullptr; edit = edit->parent) {
+        edit->is_pointed_into = true;
+    }
+}
+
+} // namespace
+
 void Plan::add_link(const Place& pointer, const Place* target, std::size_t offset) {
     require_type(is_link(pointer.type()), pointer, "an address");
     Link link;
@@ -167,9 +177,7 @@ void Plan::add_link(const Place& pointer, const Place* target, std::size_t offse
             link.offset = static_cast<std::uint32_t>(std::min<std::size_t>(offset, UINT32_MAX));
         }
     }
-    for (Edit* edit = link.target.index == itself ? nullptr : link.target.edit; edit != nullptr; edit = edit->parent) {
-        edit->is_pointed_into = true;
-    }
+    mark_pointed_into(link.target);
     assign(pointer, Assignment::Form::link, Scalar::of(links_.size()));
     links_.emplace_back(link);
 }

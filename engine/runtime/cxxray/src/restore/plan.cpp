@@ -282,8 +282,9 @@ std::vector<std::string> Plan::not_given() const {
 }
 
 MissingMember no_such_member(const Type& record, std::string_view name) {
-    return MissingMember(record.name() + " has no member " + excerpt(name) +
-                         ", or it is ambiguous; if it was renamed, give it a [FormerName]");
+    const std::string cause = record.name() + " has no member " + excerpt(name) +
+                              ", or it is ambiguous; if it was renamed, give it a [FormerName]";
+    return MissingMember{cause};
 }
 
 Place read_steps(Scanner& scanner, Changes& changes, Place place, LastStep* last_step) {

@@ -164,11 +164,13 @@ Root& Plan::pair_with_catalog(Root& root, std::string_view name) {
 Root& Plan::add_declared(const Type* type, std::string_view spelling, Storage storage) {
     const bool is_heap = storage == Storage::heap;
     const bool is_known = type != nullptr;
-    if (!is_known && !options_.lenient && !(is_heap && catalog_ != nullptr && may_be_retyped(spelling))) {
+    if (!is_known && !options_.lenient && (!is_heap || catalog_ == nullptr || !may_be_retyped(spelling))) {
         throw MissingMember(unknown_type(spelling));
     }
-    // It keeps its place, and whether it is an array.
-    type = is_known ? type : spelling.back() == ']' ? &array_of(descriptor<void>(), 0) : &descriptor<void>();
+    if (!is_known) {
+        // It keeps its place, and whether it is an array.
+        type = spelling.back() == ']' ? &array_of(descriptor<void>(), 0) : &descriptor<void>();
+    }
     const bool may_be_empty = is_heap && type->kind == Kind::array && type->element->size != 0;
     if (is_known && type->size == 0 && !may_be_empty) {
         throw Error("a value of type " + type->name() + " cannot be created");

@@ -213,7 +213,8 @@ private:
     bool ends_line() {
         const std::size_t end = scanner_.position();
         scanner_.peek();
-        const bool is_last = scanner_.since(end).find('\n') != std::string_view::npos;
+        const std::string_view gap = scanner_.since(end);
+        const bool is_last = std::find(gap.begin(), gap.end(), '\n') != gap.end();
         scanner_.move_to(end);
         return is_last;
     }
@@ -633,7 +634,8 @@ private:
         }
         const bool is_address = scanner_.take('&');
         if (const std::string_view rest = scanner_.rest(); is_address && starts_with(rest, heap_prefix)) {
-            const std::size_t end = std::min(rest.find_first_not_of("0123456789", heap_prefix.size()), rest.size());
+            const auto end = static_cast<std::size_t>(
+                std::find_if_not(rest.begin() + heap_prefix.size(), rest.end(), is_digit) - rest.begin());
             if (starts_with(rest.substr(end), " ;") &&
                 plan_->point_to_numbered(pointer, heap_number(rest.substr(0, end)))) {
                 scanner_.move_to(scanner_.position() + end);
