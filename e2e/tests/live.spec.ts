@@ -153,6 +153,20 @@ test("a dropped checkpoint opens as objects, and a dropped dump as a dump", asyn
   await expect(explorer.heading()).toContainText("other.json");
 });
 
+test("a blank paste and an empty file leave the objects alone", async ({ page, dir }) => {
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", " \n");
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  });
+  const file = path.join(dir, "empty.chkpnt");
+  writeFileSync(file, "");
+  await page.getByLabel("Open checkpoint").setInputFiles(file);
+  await expect(page.getByRole("alert")).toContainText("empty.chkpnt is empty");
+  await field(page, "rover.battery").fill("3");
+  await expect(preview(page)).toContainText("rover.battery = 3 ;");
+});
+
 test("a long array scrolls to its end", async ({ page }) => {
   await field(page, "Declare an object").fill("sim::Wheel spares[100]");
   await page.keyboard.press("Enter");

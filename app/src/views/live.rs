@@ -95,6 +95,9 @@ impl Live {
         }
         spawn_local(async move {
             match gloo::file::futures::read_as_bytes(&file).await {
+                Ok(bytes) if bytes.trim_ascii().is_empty() => {
+                    self.refuse(format!("{} is empty. Choose a file that holds objects.", file.name()));
+                }
                 Ok(bytes) => self.open(bytes),
                 Err(error) => self.refuse(format!("{} cannot be read: {error}", file.name())),
             }
@@ -234,7 +237,8 @@ fn undo_by_key(live: Live, event: &KeyboardEvent) {
 
 fn open_pasted(live: Live, event: &ClipboardEvent) {
     let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
-    if let Some(text) = text.filter(|text| !text.is_empty() && !is_for_others(event, "textarea, input")) {
+    let text = text.filter(|text| !text.trim().is_empty());
+    if let Some(text) = text.filter(|_| !is_for_others(event, "textarea, input")) {
         live.open(text.into_bytes());
     }
 }

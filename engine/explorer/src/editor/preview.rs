@@ -18,7 +18,7 @@ const COLUMNS: usize = 64;
 /// A statement is broken only to keep a huge string from one line.
 const STATEMENT_COLUMNS: usize = 1000;
 
-const BYTES_PER_LINE: usize = 16;
+const BYTES_PER_LINE: usize = 8;
 
 /// The preview in one format, until the objects or the selection change.
 pub(super) struct Rendering {

@@ -19,6 +19,7 @@ inline void reorder(void* number, std::size_t size) {
 template <class T>
 T load(std::string_view bytes) {
     T value;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): memcpy looks for no terminator.
     std::memcpy(&value, bytes.data(), sizeof value);
     reorder(&value, sizeof value);
     return value;

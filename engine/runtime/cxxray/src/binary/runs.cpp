@@ -184,9 +184,8 @@ const char* Run::unpack(const char* bytes, void* first, std::size_t count, std::
                 }
                 break;
             case Piece::Form::string: {
-                const std::string_view text = binary::Cursor({bytes, PTRDIFF_MAX})
-                                                  .text(); // NOLINT(bugprone-string-constructor): it has been measured.
-
+                // NOLINTNEXTLINE(bugprone-string-constructor): the check before the restore found the string's end.
+                const std::string_view text = binary::Cursor({bytes, PTRDIFF_MAX}).text();
                 object_at<std::string>(place) = text;
                 bytes = text.data() + text.size();
                 continue;
