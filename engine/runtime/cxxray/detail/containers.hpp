@@ -474,6 +474,16 @@ std::vector<std::size_t> positions_in(const std::vector<void*>& elements, void* 
                                       void (*list)(void*, std::vector<void*>&));
 
 template <class Container>
+std::size_t bucket_of(const void* container, void* element) {
+    const auto& value = object_at<typename Container::value_type>(element);
+    if constexpr (is_map<Container>) {
+        return object_at<Container>(container).bucket(value.first);
+    } else {
+        return object_at<Container>(container).bucket(value);
+    }
+}
+
+template <class Container>
 void reinsert_elements(void* address, Buckets buckets, const std::vector<void*>& elements, bool hints) {
     auto& container = object_at<Container>(address);
     const auto nodes = std::make_unique<typename Container::node_type[]>(elements.size());
@@ -527,6 +537,7 @@ const Type& make_keyed(std::string_view stem) {
             return Buckets{container.bucket_count(), container.max_load_factor()};
         };
         if constexpr (can_insert<Container>()) {
+            operations.bucket_of = bucket_of<Container>;
             operations.reinsert = reinsert_elements<Container>;
         }
     }

@@ -89,6 +89,7 @@ struct ContainerOperations {
     /// The bytes of each iterator, from `begin()` to `end()`.
     std::function<void(void* container, std::vector<std::string>& iterators)> iterators;
     Buckets (*buckets)(const void* container) = nullptr;
+    std::size_t (*bucket_of)(const void* container, void* element) = nullptr;
     /// Takes each of `elements` out and puts it in again, in that order. With `hints`, each is put by the one before.
     void (*reinsert)(void* container, Buckets buckets, const std::vector<void*>& elements, bool hints) = nullptr;
     /// Frees a vector's memory and ends its life, without destroying its elements.

@@ -15,6 +15,19 @@ bool has_standard_order(const Type& type) {
     return is_number(type) || type.kind == Kind::string || (is_list && has_standard_order(*type.element));
 }
 
+std::vector<void*> with_each_bucket_reversed(const Ref& container, std::vector<void*> elements) {
+    const auto bucket_of = [&](void* element) {
+        return container.type().internals.container.bucket_of(container.address(), element);
+    };
+    for (auto first = elements.begin(); first != elements.end();) {
+        const std::size_t bucket = bucket_of(*first);
+        const auto end = std::find_if(first, elements.end(), [&](void* other) { return bucket_of(other) != bucket; });
+        std::reverse(first, end);
+        first = end;
+    }
+    return elements;
+}
+
 } // namespace
 
 std::vector<std::size_t> positions_in(const std::vector<void*>& elements, void* container,
@@ -51,15 +64,17 @@ void restore_iteration(const Ref& container, const std::vector<void*>& elements,
     if (wanted.size() != container.size() || elements.size() != iteration.order.size()) {
         return;
     }
-    // Each library puts a new element at the front or at the back, and before or behind its equals.
-    for (const auto& [is_backwards, hints] : {std::pair(true, false), {true, true}, {false, false}}) {
-        operations.reinsert(container.address(), iteration.buckets,
-                            is_backwards ? std::vector<void*>(wanted.rbegin(), wanted.rend()) : wanted, hints);
+    const auto succeeds = [&](const std::vector<void*>& order, bool hints) {
+        operations.reinsert(container.address(), iteration.buckets, order, hints);
         std::vector<void*> present;
         operations.list(container.address(), present);
-        if (present == wanted) {
-            return;
-        }
+        return present == wanted;
+    };
+    // Each library puts a new element at the front or at the back, and before or behind its equals.
+    const std::vector<void*> backwards(wanted.rbegin(), wanted.rend());
+    if (!succeeds(backwards, false) && !succeeds(backwards, true) && !succeeds(wanted, false)) {
+        // With equal keys, libc++ puts a new bucket at the front but an element at the back of its bucket.
+        succeeds(with_each_bucket_reversed(container, backwards), false);
     }
 }
 
