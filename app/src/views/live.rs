@@ -14,7 +14,7 @@ use leptos::ev::{self, DragEvent, KeyboardEvent};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, Element, FileList};
+use web_sys::{ClipboardEvent, Element, FileList, HtmlElement};
 
 use crate::dump::{Dump, Watched};
 use crate::widgets::{Picks, file_picker};
@@ -84,6 +84,10 @@ impl Live {
     }
 
     fn open(self, bytes: Vec<u8>) {
+        // A field that has the focus would keep what was typed, and hide the file's value.
+        if let Ok(Some(field)) = document().query_selector("#values input:focus") {
+            _ = field.unchecked_ref::<HtmlElement>().blur();
+        }
         self.act(Source::Toolbar, Act::Open { bytes, continues: false });
     }
 
