@@ -109,11 +109,10 @@ private:
     /// Notes what a pointer tells of its `whole_target`, if it has one.
     bool add_known_target(const Ref& pointer);
     void add_target(const Ref& pointer);
-    /// `entry` is what the manager knows at that address, or null.
     Object* adopt_target(const Ref& pointer);
     bool may_adopt(const void* address);
+    /// `entry` is what the manager knows at that address, or null.
     void add_new_target(const Ref& pointer, const Entry* entry);
-
     void index_strings(const Ref& value);
 
     std::optional<Location> locate_element(const Regions::Item& region, const Query& query, std::string* path);

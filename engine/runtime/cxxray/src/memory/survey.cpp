@@ -70,7 +70,6 @@ void Survey::reach(Object& object) {
     queue_.push_back(&object);
     if (is_heap) {
         object.rank = map_.fixed_objects().size() + heap_.size();
-
         heap_.push_back(&object);
     }
 }
@@ -237,7 +236,6 @@ std::optional<std::size_t> Survey::target_of(const Ref& link, std::string& steps
     }
     std::string path(name_to_come);
     if (const auto location = locate_link(link, &path)) {
-
         steps.append(path, name_to_come.size());
         return location->object->rank;
     }

@@ -217,9 +217,8 @@ std::optional<Place> Changes::member(const Place& record, std::string_view name)
     }
     detail::require_type(type.kind == Kind::record, record, "a member name");
     // What the catalog does not list was added by hand, or is an input that is never written.
-    if (const auto index = record.pairing_ != nullptr && type.find_field(name)
-                               ? type.find_field(name)
-                               : detail::find_undescribed_field(type, name)) {
+    const auto present = record.pairing_ == nullptr ? std::nullopt : type.find_field(name);
+    if (const auto index = present ? present : detail::find_undescribed_field(type, name)) {
         return plan_->child_of(record, *index);
     }
     if (const Member* member = type.find_static(name)) {

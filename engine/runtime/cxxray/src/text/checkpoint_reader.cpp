@@ -1,10 +1,9 @@
 // Reads the checkpoint text, with the forms that ICG2 and Trick write.
 #include "../compat/trick_forms.hpp"
 #include "../restore/plan.hpp"
+#include "checkpoint_syntax.hpp"
 #include "marks.hpp"
-#include "scanner.hpp"
-
-#include <charconv>
+#include "plain_lines.hpp"
 
 namespace cxxray {
 namespace detail {
@@ -13,12 +12,6 @@ namespace {
 bool has_leading_zero(std::string_view number) {
     number.remove_prefix(starts_with(number, "-") ? 1 : 0);
     return number.size() > 1 && number.front() == '0' && std::all_of(number.begin(), number.end(), is_digit);
-}
-
-bool take_text(std::string_view& text, std::string_view wanted) {
-    const bool is_next = starts_with(text, wanted);
-    text.remove_prefix(is_next ? wanted.size() : 0);
-    return is_next;
 }
 
 /// Ends a statement whose value has gone to a migration.
@@ -128,7 +121,7 @@ private:
 
     void skip_rest() {
         try {
-            skip_statement();
+            skip_statement(scanner_, path_start_);
         } catch (const Error& malformed) {
             throw placed(malformed);
         }
@@ -136,101 +129,10 @@ private:
 
     /// Gives a migration the rest of the statement, from the member that it wants.
     void take_old_value(Capture capture) {
-        const std::size_t start = scanner_.position();
         shares_parents_ = false;
-        OldValue* value = capture.value;
-        for (std::size_t depth = 0; scanner_.peek() == '[' || scanner_.peek() == '.'; check_nesting(++depth, 0)) {
-            const bool is_index = scanner_.take('[');
-            value = is_index || !scanner_.take('.') ? &OldValues::element(*value, scanner_.count())
-                                                    : &OldValues::member(*value, scanner_.name());
-            is_index ? scanner_.expect(']') : void();
-        }
-        if (scanner_.take('{')) {
-            OldValues::set_units(*capture.value, trimmed(scanner_.until('}')));
-        }
-        scanner_.expect('=');
-        if (command_ == resize_keyword) {
-            OldValues::resize(*value, scanner_.count());
-        } else if (command_ == select_keyword) {
-            OldValues::select(*value, scanner_.count());
-        } else {
-            read_old_value(*value, 0);
-        }
-        scanner_.move_to(start);
+        read_old_statement(scanner_, command_, *capture.value);
         if (capture.is_taken) {
             throw Taken();
-        }
-    }
-
-    void read_old_value(OldValue& value, std::size_t depth) {
-        check_nesting(depth, 0);
-        if (scanner_.peek() == '"') {
-            OldValues::set(value, OldValues::Form::string, scanner_.string());
-        } else if (scanner_.take('{')) {
-            for (OldValues::resize(value, 0); !scanner_.take('}'); scanner_.take(',')) {
-                read_old_value(OldValues::element(value, value.size()), depth + 1);
-            }
-        } else if (take_call("bytes")) {
-            OldValues::set(value, OldValues::Form::bytes, parse_bytes(scanner_.string()));
-        } else if (scanner_.take('&')) {
-            const std::size_t start = scanner_.position();
-            skip_path();
-            OldValues::set(value, OldValues::Form::pointer, std::string(scanner_.since(start)));
-        } else {
-            const std::string_view word = scanner_.scalar();
-            OldValues::set(value, word == "NULL" ? OldValues::Form::null : OldValues::Form::word, std::string(word));
-        }
-    }
-
-    void skip_statement() {
-        scanner_.move_to(path_start_);
-        skip_path();
-        if (scanner_.take('{')) {
-            scanner_.until('}');
-        }
-        scanner_.expect('=');
-        skip_value(0);
-        end_statement();
-    }
-
-    void skip_path() {
-        scanner_.name();
-        for (;;) {
-            const std::size_t end = scanner_.position();
-            if (scanner_.take('[')) {
-                scanner_.count();
-                scanner_.expect(']');
-            } else if (scanner_.take('.') || scanner_.take("->")) {
-                scanner_.name();
-            } else {
-                scanner_.move_to(end);
-                return;
-            }
-        }
-    }
-
-    /// Whether nothing more is on this line.
-    bool ends_line() {
-        const std::size_t end = scanner_.position();
-        scanner_.peek();
-        const std::string_view gap = scanner_.since(end);
-        const bool is_last = std::find(gap.begin(), gap.end(), '\n') != gap.end();
-        scanner_.move_to(end);
-        return is_last;
-    }
-
-    /// ICG2 needs no semicolon at the end of a line.
-    void end_statement() {
-        const std::size_t end = scanner_.position();
-        if (!scanner_.take(';')) {
-            scanner_.move_to(end);
-            if (ends_line()) {
-                return;
-            }
-            if (scanner_.at_end()) {
-                throw Error("the checkpoint is cut short within a statement; if it is whole, end it with ';'");
-            }
-            scanner_.fail_expecting("';'");
         }
     }
 
@@ -242,9 +144,9 @@ private:
         command_ = {};
         if (shares_last_parent()) {
             const Place place = read_assignment();
-            end_statement();
-            read_more_elements(place);
-            read_more_members();
+            end_statement(scanner_);
+            read_more_elements(scanner_, shared_parent(), last_step_.parent, place);
+            read_more_members(scanner_, shared_parent(), last_step_.parent, *plan_);
             return;
         }
         const bool is_resize = scanner_.take_word(resize_keyword);
@@ -260,13 +162,13 @@ private:
             if (!read_command(name)) {
                 scanner_.move_to(start);
                 read_declarations();
-                end_statement();
+                end_statement(scanner_);
             }
             return;
         }
         if (pass_ == Pass::declarations) {
             path_start_ = first;
-            skip_statement();
+            skip_statement(scanner_, first);
             return;
         }
         scanner_.move_to(first);
@@ -277,8 +179,8 @@ private:
         } else {
             changes_->select(place, read_count());
         }
-        end_statement();
-        read_more_members();
+        end_statement(scanner_);
+        read_more_members(scanner_, shared_parent(), last_step_.parent, *plan_);
     }
 
     /// Trick's calls, and ICG2's one command. Returns false for the start of a declaration.
@@ -286,7 +188,7 @@ private:
         const std::size_t end = scanner_.position();
         const bool is_call = scanner_.take('(') && scanner_.peek() != '*';
         if (is_call) {
-            skip_arguments();
+            skip_arguments(scanner_);
         } else {
             scanner_.move_to(end);
         }
@@ -294,24 +196,13 @@ private:
             if (pass_ != Pass::declarations) {
                 name == clear_call ? changes_->clear_as_trick() : changes_->clear_all();
             }
-            end_statement();
+            end_statement(scanner_);
             return true;
         }
         if (is_call && name != "debug" && pass_ != Pass::declarations) {
             changes_->warn("the call of " + excerpt(name) + " was ignored", {});
         }
         return is_call || name == "debug" || name == "echo_on" || name == "echo_off";
-    }
-
-    /// They are values, or else anything up to a `)` on the same line.
-    void skip_arguments() {
-        const std::size_t start = scanner_.position();
-        try {
-            skip_items(')', 1);
-        } catch (const Error&) {
-            scanner_.move_to(start);
-            scanner_.until(')');
-        }
     }
 
     void read_declarations() {
@@ -368,15 +259,15 @@ private:
         if (pass_ != Pass::declarations) {
             changes_->warn("the value in a declaration is ignored, as Trick ignores it", declaration.name);
         }
-        skip_value(0);
+        skip_value(scanner_, 0);
     }
 
     /// Consecutive statements mostly differ only in their last step, so that is all that is read again.
     bool shares_last_parent() const {
         const std::string_view rest = scanner_.rest();
-        return shares_parents_ && !parent_text_.empty() && rest.size() > parent_text_.size() &&
-               starts_with(rest, parent_text_) &&
-               (rest[parent_text_.size()] == '[' || rest[parent_text_.size()] == '.');
+        const std::string_view parent = shared_parent();
+        return !parent.empty() && rest.size() > parent.size() && starts_with(rest, parent) &&
+               (rest[parent.size()] == '[' || rest[parent.size()] == '.');
     }
 
     Place read_path() {
@@ -413,68 +304,8 @@ private:
         return place;
     }
 
-    /// Most of a large checkpoint is numbers in arrays, spaced as the writer spaces them. This takes those that
-    /// follow `last` in one loop. It leaves any other line, and every error, to `read_statement`.
-    void read_more_elements(const Place& last) {
-        const Spot spot = Plan::spot_of(last);
-        const Type& list = last_step_.parent.type();
-        const bool is_plain = last.type().kind == Kind::floating || last.type().kind == Kind::integer;
-        const Pairing* pairing = Plan::pairing_of(last);
-        if (!is_plain || (pairing != nullptr && !pairing->is_verbatim) || !shares_parents_ ||
-            (list.kind != Kind::array && list.kind != Kind::sequence) || parent_text_.empty()) {
-            return;
-        }
-        std::vector<Assignment>& assignments = spot.edit->assignments;
-        if (spot.index <= 1) {
-            assignments.reserve(std::min(list.length, scanner_.rest().size() / parent_text_.size()));
-        }
-        for (std::string_view rest = scanner_.rest();; scanner_.move_to(text_.size() - rest.size())) {
-            if (!take_line_start(rest) || !take_text(rest, "[")) {
-                return;
-            }
-            std::uint32_t index = itself;
-            const char* end = std::from_chars(rest.data(), rest.data() + rest.size(), index).ptr;
-            rest.remove_prefix(static_cast<std::size_t>(end - rest.data()));
-            if (index == itself || (list.kind == Kind::array && index >= list.length) || !take_text(rest, "] = ")) {
-                return;
-            }
-            const auto position = static_cast<std::uint32_t>(text_.size() - rest.size());
-            Scalar value;
-            if (!take_plain_number(rest, last.type(), value) || !take_text(rest, " ;")) {
-                return;
-            }
-            assignments.push_back({index, position, Assignment::Form::number, 0, value});
-        }
-    }
-
-    /// The same for the members that follow in the catalog's order, for as long as they are unchanged numbers.
-    void read_more_members() {
-        const Place& record = last_step_.parent;
-        Pairing* pairing = parent_text_.empty() || !shares_parents_ ? nullptr : Plan::pairing_of(record);
-        if (pairing == nullptr || pairing->shape->form != Shape::Form::record || !pairing->is_expanded ||
-            !pairing->migrations.empty() || !record.is_restorable()) {
-            return;
-        }
-        for (std::size_t& next = pairing->next_part; next != 0; next = (next + 1) % pairing->fates.size()) {
-            const Fate& fate = pairing->fates[next];
-            std::string_view rest = scanner_.rest();
-            if (!fate.is_plain_number || !take_line_start(rest) || !take_text(rest, ".") ||
-                !take_text(rest, pairing->shape->parts[next].name) || !take_text(rest, " = ")) {
-                return;
-            }
-            const auto position = static_cast<std::uint32_t>(text_.size() - rest.size());
-            Scalar value;
-            if (!take_plain_number(rest, *fate.pairing->type, value) || !take_text(rest, " ;")) {
-                return;
-            }
-            plan_->edit_of(record).assignments.push_back({fate.index, position, Assignment::Form::number, 0, value});
-            scanner_.move_to(text_.size() - rest.size());
-        }
-    }
-
-    bool take_line_start(std::string_view& rest) const {
-        return (take_text(rest, "\n") || take_text(rest, "\r\n")) && take_text(rest, parent_text_);
-    }
+    /// What the path of the last statement starts with, if the next may take that up.
+    std::string_view shared_parent() const { return shares_parents_ ? parent_text_ : std::string_view(); }
 
     void read_value(const Place& place, bool is_in_list) {
         const char first = scanner_.peek();
@@ -482,8 +313,8 @@ private:
         if (first == '{') {
             read_list(place);
         } else if (first == '"') {
-            changes_->set_string(place, is_in_list ? scanner_.string() : read_string(true));
-        } else if (first == 'b' && take_call("bytes")) {
+            changes_->set_string(place, is_in_list ? scanner_.string() : read_string());
+        } else if (first == 'b' && take_call(scanner_, "bytes")) {
             changes_->set_bytes(place, parse_bytes(scanner_.string()));
             scanner_.expect(')');
         } else if (is_link(place.type())) {
@@ -493,51 +324,14 @@ private:
         }
     }
 
-    bool take_call(std::string_view name) {
-        const std::size_t start = scanner_.position();
-        const bool is_next = scanner_.take_word(name) && scanner_.take('(');
-        scanner_.move_to(is_next ? scanner_.position() : start);
-        return is_next;
-    }
-
-    /// Old writers left quotes or backslashes bare. Such a string runs to the last quote of its line.
-    std::string read_string(bool warns) {
-        const std::string_view rest = scanner_.rest();
-        if (is_last_in_statement(rest)) {
+    std::string read_string() {
+        std::optional<std::string> loose = take_loose_string(scanner_);
+        if (!loose) {
             return scanner_.string();
         }
-        const std::string_view line = trimmed(rest.substr(0, rest.find('\n')));
-        const std::string_view quoted = trimmed(line.substr(0, line.size() - 1));
-        if (line.back() != ';' || quoted.size() < 2 || quoted.back() != '"') {
-            return scanner_.string();
-        }
-        if (warns) {
-            changes_->warn(
-                "the quotes or backslashes in this string are not escaped, so it was read up to the last quote",
-                path());
-        }
-        scanner_.move_to(scanner_.position() + quoted.size());
-        std::string value;
-        for (std::string_view body = quoted.substr(1, quoted.size() - 2); !body.empty();) {
-            if (body.front() == '\\' && body.size() > 1) {
-                body.remove_prefix(1 + unescape(body.substr(1), value));
-            } else {
-                value += body.front();
-                body.remove_prefix(1);
-            }
-        }
-        return value;
-    }
-
-    /// Whether the string that starts `text` is closed on its line, and punctuation or a comment follows it.
-    static bool is_last_in_statement(std::string_view text) {
-        std::size_t end = 1;
-        while (end < text.size() && text[end] != '"' && text[end] != '\n') {
-            end += text[end] == '\\' ? 2 : 1;
-        }
-        const std::size_t next = text.find_first_not_of(" \t", end + 1);
-        return next != std::string_view::npos && text[end] == '"' &&
-               std::string_view(";,})/").find(text[next]) != std::string_view::npos;
+        changes_->warn("the quotes or backslashes in this string are not escaped, so it was read up to the last quote",
+                       path());
+        return std::move(*loose);
     }
 
     void read_number(const Place& place, bool is_in_list) {
@@ -575,7 +369,7 @@ private:
             if (!is_array || count < type.length) {
                 read_value(changes_->element(place, count), true);
             } else {
-                skip_value(1);
+                skip_value(scanner_, 1);
             }
         }
         if (is_container(type)) {
@@ -586,44 +380,6 @@ private:
         } else if (is_array && count > type.length) {
             changes_->warn("the last " + std::to_string(count - type.length) + " of the list did not fit", path());
         }
-    }
-
-    /// `depth` counts the brackets around it.
-    void skip_value(std::size_t depth) {
-        if (scanner_.peek() == '"') {
-            depth == 0 ? read_string(false) : scanner_.string();
-        } else if (scanner_.take('{')) {
-            skip_items('}', depth + 1);
-        } else if (take_call("bytes") || take_call("alloc")) {
-            skip_items(')', depth + 1);
-        } else if (scanner_.take('&') || scanner_.at_name()) {
-            skip_path();
-            read_offset();
-        } else {
-            scanner_.scalar();
-        }
-    }
-
-    void skip_items(char closing, std::size_t depth) {
-        if (depth > max_brackets) {
-            check_nesting(depth, 0);
-        }
-        for (bool is_first = true; !scanner_.take(closing); is_first = false) {
-            if (!is_first) {
-                scanner_.expect(',');
-            }
-            skip_value(depth);
-        }
-    }
-
-    /// The `+ 8` that Trick may put after an address.
-    std::size_t read_offset() {
-        const std::size_t end = scanner_.position();
-        if (scanner_.take('+')) {
-            return scanner_.count();
-        }
-        scanner_.move_to(end);
-        return 0;
     }
 
     void read_pointer(const Place& pointer) {
@@ -645,8 +401,8 @@ private:
         if (!is_address && !scanner_.at_name()) {
             scanner_.fail_expecting("'&' and a path, or NULL");
         }
-        const Place target = take_call("alloc") ? read_allocation(pointer) : read_target(pointer, is_address);
-        const std::size_t offset = read_offset();
+        const Place target = take_call(scanner_, "alloc") ? read_allocation(pointer) : read_target(pointer, is_address);
+        const std::size_t offset = read_offset(scanner_);
         const std::size_t value_end = scanner_.position();
         scanner_.look_at(start);
         changes_->seek(start);

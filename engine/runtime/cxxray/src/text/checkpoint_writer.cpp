@@ -15,7 +15,9 @@ public:
 
 private:
     void write_objects() override {
-        append_mark(checkpoint_mark, std::to_string(checkpoint_version));
+        if (has_marks_) {
+            append_mark(checkpoint_mark, std::to_string(checkpoint_version));
+        }
         text_ += "// Variable Declarations.\n";
         for (const Object* next : objects_) {
             const Allocation& object = start_object(*next);
@@ -33,17 +35,15 @@ private:
         for (const Object* object : objects_) {
             write_value(start_object(*object).ref(), false);
         }
-        for (const std::string& entry : catalog()) {
-            append_mark(catalog_mark, entry);
+        if (has_marks_) {
+            for (const std::string& entry : catalog()) {
+                append_mark(catalog_mark, entry);
+            }
+            append_mark(checkpoint_mark, checkpoint_end);
         }
-        append_mark(checkpoint_mark, checkpoint_end);
     }
 
-    void append_mark(std::string_view mark, std::string_view rest) {
-        if (has_marks_) {
-            text_.append(mark).append(rest).push_back('\n');
-        }
-    }
+    void append_mark(std::string_view mark, std::string_view rest) { text_.append(mark).append(rest).push_back('\n'); }
 
     void write_value(const Ref& value, bool is_output_only) {
         const Type& type = value.type();
