@@ -158,3 +158,9 @@ impl Page<'_> {
         assert_has(&self.checkpoint(), statements);
     }
 }
+
+/// The rounds of a seeded test. `make test-differential` asks for more.
+pub(crate) fn seeds() -> Vec<u64> {
+    let seeds = std::env::var("CXXRAY_SEEDS").unwrap_or_else(|_| "0".to_owned());
+    seeds.split_whitespace().map(|seed| seed.parse().expect("CXXRAY_SEEDS holds numbers")).collect()
+}

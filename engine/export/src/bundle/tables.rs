@@ -175,7 +175,7 @@ impl Builder<'_> {
             alias,
             description: self.description(Decl::Record(info.id)),
             may_construct,
-            is_saved_as_bytes: info.unions.iter().any(|union| union.field_path.is_empty() && union.is_plain),
+            is_saved_as_bytes: info.own_union().is_some_and(|union| union.is_plain),
             former_names: name_list(&info.former_names),
             private_fields: Vec::new(),
             key: 0,

@@ -6,7 +6,7 @@ use cxxray_model::Enumerator;
 
 use super::shape::Shape;
 use super::{Dictionary, Object, ObjectId, Place, Slot, Value};
-use crate::schema::{Annotations, Kind, Member, TypeRef, UnionInfo};
+use crate::schema::{Annotations, Kind, Member, TypeRef};
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -76,8 +76,7 @@ impl<'a> Node<'a> {
     /// Whether it is a union that is saved as its bytes.
     pub(crate) fn is_raw_union(self) -> bool {
         let Kind::Record(record) = *self.kind() else { return false };
-        let is_whole = |union: &UnionInfo| union.is_plain && union.field_path.is_empty();
-        self.tag.is_none() && self.dictionary.schema[record].unions.first().is_some_and(is_whole)
+        self.tag.is_none() && self.dictionary.schema[record].own_union().is_some_and(|it| it.is_plain)
     }
 
     pub fn child(self, step: u64) -> Option<Self> {

@@ -16,6 +16,13 @@ pub(crate) enum Found {
     Constant,
 }
 
+/// One step of a path, as its text gives it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Step<'p> {
+    Label(&'p str),
+    Index(u64),
+}
+
 impl Dictionary {
     /// The name of a step into a record or a pair.
     pub(crate) fn label(&self, ty: TypeRef, step: u64) -> Option<&str> {
@@ -151,9 +158,7 @@ impl Objects {
     ) -> Result<Found, Problem> {
         let bad = || Problem::BadPath(path.to_owned());
         let path = path.trim_start().trim_start_matches('&');
-        // An object graph names its objects by number.
-        let hash = usize::from(path.starts_with('#'));
-        let (name, mut rest) = path.split_at(hash + name_length(&path.as_bytes()[hash..]));
+        let (name, mut rest) = split_root(path);
         let mut found = match find_object(name) {
             Some(id) => Found::Address(Address::of(Place::of(id))),
             None if name.is_empty() => return Err(bad()),
@@ -170,18 +175,11 @@ impl Objects {
                 Found::Address(address) if !rest.is_empty() => address,
                 _ => return Ok(found),
             };
-            (found, rest) = if let Some(after) = rest.strip_prefix('.').map(str::trim_start) {
-                let (label, after) = after.split_at(name_length(after.as_bytes()));
-                (self.member(address.place, label)?, after)
-            } else {
-                let (index, after) =
-                    rest.strip_prefix('[').and_then(|rest| rest.split_once(']')).ok_or_else(bad)?;
-                (
-                    Found::Address(Address::of(
-                        self.element(address.place, index.trim().parse().map_err(|_| bad())?)?,
-                    )),
-                    after,
-                )
+            (found, rest) = match split_step(rest).ok_or_else(bad)? {
+                (Step::Label(label), after) => (self.member(address.place, label)?, after),
+                (Step::Index(index), after) => {
+                    (Found::Address(Address::of(self.element(address.place, index)?)), after)
+                }
             };
         }
     }
@@ -235,6 +233,23 @@ fn missing(node: Node, index: u64) -> Problem {
         Kind::Tuple(parts) => Problem::NoSuchElement { index, length: parts.len() as u64 },
         _ => Problem::NoSuchElement { index, length: node.len().unwrap_or(0) },
     }
+}
+
+/// The name of a path's object, which an object graph gives as a number, and the steps after it.
+pub(crate) fn split_root(path: &str) -> (&str, &str) {
+    let hash = usize::from(path.starts_with('#'));
+    path.split_at(hash + name_length(&path.as_bytes()[hash..]))
+}
+
+/// The first of some steps, and the rest.
+pub(crate) fn split_step(steps: &str) -> Option<(Step<'_>, &str)> {
+    let steps = steps.trim_start();
+    if let Some(after) = steps.strip_prefix('.').map(str::trim_start) {
+        let (label, rest) = after.split_at(name_length(after.as_bytes()));
+        return Some((Step::Label(label), rest));
+    }
+    let (index, rest) = steps.strip_prefix('[')?.split_once(']')?;
+    Some((Step::Index(index.trim().parse().ok()?), rest))
 }
 
 /// The length of the name that `text` starts with, which may have qualifiers and template arguments.

@@ -68,6 +68,11 @@ impl Default for Io {
 }
 
 impl Io {
+    /// Whether it is both saved and restored.
+    pub(crate) fn round_trips(self) -> bool {
+        self.save && self.restore
+    }
+
     /// The permissions as Trick numbers them: output 1, input 2, save 4 and restore 8.
     pub fn bits(self) -> u8 {
         u8::from(self.output)

@@ -113,7 +113,7 @@ impl Builder<'_> {
         }
         self.schema.records[record].unions = unions;
         for (placed, annotations) in fields.iter().zip(annotations) {
-            let is_saved = annotations.io.save && annotations.io.restore;
+            let is_saved = annotations.io.round_trips();
             match self.field(record, placed, annotations) {
                 Ok(member) => self.schema.records[record].members.push(member),
                 Err(reason) => {

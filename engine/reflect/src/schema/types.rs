@@ -128,6 +128,13 @@ pub enum BitAnchor {
     After(String),
 }
 
+impl RecordInfo {
+    /// The union that it is itself, if it is one.
+    pub fn own_union(&self) -> Option<&UnionInfo> {
+        self.unions.first().filter(|union| union.field_path.is_empty())
+    }
+}
+
 /// Members that share their bytes.
 #[derive(Clone, Debug)]
 pub struct UnionInfo {

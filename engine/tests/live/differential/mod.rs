@@ -17,7 +17,7 @@ use cxxray_reflect::objects::{Command, Objects};
 use cxxray_reflect::schema::{Schema, Selection, SideFile};
 use cxxray_testkit::{Clang, Compiler, run};
 
-use crate::support::{Types, text};
+use crate::support::{Types, seeds, text};
 
 const CLASSES_PER_ROUND: usize = 40;
 const FORMATS: [(Format, &str); 4] = [
@@ -29,8 +29,7 @@ const FORMATS: [(Format, &str); 4] = [
 
 #[test]
 fn the_engine_and_a_program_write_equal_bytes_and_read_each_others() {
-    let seeds = std::env::var("CXXRAY_SEEDS").unwrap_or_else(|_| "0".to_owned());
-    seeds.split_whitespace().for_each(|seed| round(seed.parse().expect("CXXRAY_SEEDS holds numbers")));
+    seeds().into_iter().for_each(round);
 }
 
 fn round(seed: u64) {

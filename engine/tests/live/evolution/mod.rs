@@ -9,7 +9,7 @@ use std::{fs, process};
 use cxxray_reflect::formats::{self, Format};
 use cxxray_testkit::{Compiler, run};
 
-use crate::support::{build, text};
+use crate::support::{build, seeds, text};
 
 const CLASSES_PER_ROUND: usize = 25;
 const FORMATS: [(Format, &str); 4] = [
@@ -21,8 +21,7 @@ const FORMATS: [(Format, &str); 4] = [
 
 #[test]
 fn each_old_value_arrives_in_randomly_changed_classes() {
-    let seeds = std::env::var("CXXRAY_SEEDS").unwrap_or_else(|_| "0".to_owned());
-    seeds.split_whitespace().for_each(|seed| round(seed.parse().expect("CXXRAY_SEEDS holds numbers")));
+    seeds().into_iter().for_each(round);
 }
 
 /// The old program writes its objects. The new one restores each file, and checks every value through ordinary C++.

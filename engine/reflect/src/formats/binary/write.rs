@@ -95,12 +95,11 @@ fn link(out: &mut Output, target: &Target) {
 
 fn members(out: &mut Output, record: Node) -> Written {
     let Some(shape) = record.shape() else { return Ok(()) };
-    let is_union =
-        record.dictionary.schema[shape.record].unions.first().is_some_and(|it| it.field_path.is_empty());
+    let is_union = record.dictionary.schema[shape.record].own_union().is_some();
     let mut selected = record.members().peekable();
     for (step, slot) in (0..).zip(&shape.slots) {
         let member = selected.next_if(|member| member.0 == step).map(|member| member.2);
-        if !(slot.member.annotations.io.save && slot.member.annotations.io.restore) {
+        if !slot.member.annotations.io.round_trips() {
             continue;
         }
         if is_union || slot.union_tag.is_some() {

@@ -66,12 +66,7 @@ impl<'a> Describer<'a> {
         let mut boxed = |ty| Box::new(self.shape(ty));
         match schema[ty] {
             Kind::Void => Shape::Opaque,
-            Kind::Record(record)
-                if schema[record]
-                    .unions
-                    .first()
-                    .is_some_and(|it| it.is_plain && it.field_path.is_empty()) =>
-            {
+            Kind::Record(record) if schema[record].own_union().is_some_and(|it| it.is_plain) => {
                 self.bytes(ty)
             }
             Kind::Enum(id) if !dictionary.enumerators(id).is_empty() => self.named(ty),
@@ -125,7 +120,7 @@ impl<'a> Describer<'a> {
 
     fn is_union(&self, ty: TypeRef) -> bool {
         let schema = &self.dictionary.schema;
-        matches!(schema[ty], Kind::Record(record) if schema[record].unions.first().is_some_and(|it| it.field_path.is_empty()))
+        matches!(schema[ty], Kind::Record(record) if schema[record].own_union().is_some())
     }
 
     fn bytes(&mut self, ty: TypeRef) -> Shape {
@@ -144,10 +139,7 @@ impl<'a> Describer<'a> {
             Kind::Monostate => Some(Definition::Record { is_union: false, parts: Vec::new() }),
             Kind::Record(record) => {
                 let (shape, is_union) = (dictionary.shape(record), self.is_union(ty));
-                let slots = shape
-                    .slots
-                    .iter()
-                    .filter(|it| it.member.annotations.io.save && it.member.annotations.io.restore);
+                let slots = shape.slots.iter().filter(|it| it.member.annotations.io.round_trips());
                 let part = |slot: &Slot| Part {
                     units: units_of(Some(&slot.member)).to_owned(),
                     owner: if slot.subobject == 0 {

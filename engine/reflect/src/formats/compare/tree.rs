@@ -6,7 +6,9 @@ use crate::facts::{EXTERN_PREFIX, HEAP_PREFIX, LOCAL_PREFIX, MAX_NESTING};
 use crate::formats::MAX_VALUES;
 use crate::formats::catalog::{Catalog, Shape};
 use crate::formats::statement::{Action, Declared, Document, Fault, Form};
-use crate::objects::{Problem, Storage, generated_storage, name_length, split_declaration};
+use crate::objects::{
+    Problem, Step, Storage, generated_storage, name_length, split_declaration, split_root, split_step,
+};
 
 #[derive(Default)]
 pub(super) enum Tree {
@@ -68,16 +70,6 @@ impl Checkpoint {
     }
 }
 
-/// The first step of a path after its object's name, and the rest.
-pub(super) fn split_step(steps: &str) -> Option<(Result<u64, &str>, &str)> {
-    if let Some(after) = steps.strip_prefix('.') {
-        let (label, rest) = after.split_at(name_length(after.as_bytes()));
-        return Some((Err(label), rest));
-    }
-    let (index, rest) = steps.strip_prefix('[')?.split_once(']')?;
-    Some((Ok(index.trim().parse().ok()?), rest))
-}
-
 struct Builder {
     objects: Vec<Object>,
     /// By the names that paths use.
@@ -124,8 +116,7 @@ impl Builder {
     }
 
     fn split<'p>(&mut self, path: &'p str) -> (usize, &'p str) {
-        let hash = usize::from(path.starts_with('#'));
-        let (name, steps) = path.split_at(hash + name_length(&path.as_bytes()[hash..]));
+        let (name, steps) = split_root(path);
         (self.index(name), steps)
     }
 
@@ -192,20 +183,18 @@ fn grow<'t>(tree: &'t mut Tree, length: u64, values_left: &mut u64) -> Result<&'
     Ok(items)
 }
 
-fn child<'t>(
-    tree: &'t mut Tree,
-    step: Result<u64, &str>,
-    values_left: &mut u64,
-) -> Result<&'t mut Tree, Problem> {
+fn child<'t>(tree: &'t mut Tree, step: Step, values_left: &mut u64) -> Result<&'t mut Tree, Problem> {
     match (step, tree) {
-        (Ok(_), Tree::Alternative(_, value)) => Ok(value),
-        (Ok(index), tree) => Ok(&mut grow(tree, index.saturating_add(1), values_left)?[index as usize]),
-        (Err(label), Tree::Members(members)) => {
+        (Step::Index(_), Tree::Alternative(_, value)) => Ok(value),
+        (Step::Index(index), tree) => {
+            Ok(&mut grow(tree, index.saturating_add(1), values_left)?[index as usize])
+        }
+        (Step::Label(label), Tree::Members(members)) => {
             let index = members.iter().rposition(|member| member.0 == label).unwrap_or(members.len());
             members.extend((index == members.len()).then(|| (label.to_owned(), Tree::Blank)));
             Ok(&mut members[index].1)
         }
-        (Err(_), tree) => {
+        (Step::Label(_), tree) => {
             *tree = Tree::Members(Vec::new());
             child(tree, step, values_left)
         }

@@ -3,9 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Tolerance;
-use super::tree::{Checkpoint, Tree, split_step};
+use super::tree::{Checkpoint, Tree};
 use crate::formats::catalog::{Number, Shape};
-use crate::objects::{Dictionary, strings};
+use crate::objects::{Dictionary, Step, split_step, strings};
 use crate::schema::units::Units;
 
 #[derive(Clone, Copy)]
@@ -56,6 +56,13 @@ impl<'a> Value<'a> {
         }
     }
 
+    pub(super) fn child(self, step: Step) -> Option<Self> {
+        match step {
+            Step::Label(label) => self.member(label),
+            Step::Index(index) => self.element(index as usize),
+        }
+    }
+
     pub(super) fn elements(self) -> Vec<Self> {
         (0..).map_while(|index| self.element(index).filter(|_| matches!(self.tree, Tree::List(_)))).collect()
     }
@@ -73,8 +80,7 @@ impl<'a> Value<'a> {
             Tree::Link(index, steps) if self.file.objects[*index].is_unnamed() => {
                 let (mut value, mut steps) = (Self::object(self.file, *index), steps.as_str());
                 while let Some((step, rest)) = split_step(steps)
-                    && let Some(inner) =
-                        step.map_or_else(|label| value.member(label), |index| value.element(index as usize))
+                    && let Some(inner) = value.child(step)
                 {
                     (value, steps) = (inner, rest);
                 }

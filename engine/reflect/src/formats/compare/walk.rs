@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::align::{self, Alignment};
-use super::tree::{Checkpoint, Object, Tree, split_step};
+use super::tree::{Checkpoint, Object, Tree};
 use super::value::Value;
 use super::{Difference, Tolerance};
 use crate::facts::HEAP_PREFIX;
 use crate::formats::catalog::Shape;
+use crate::objects::{Step, split_step};
 use crate::schema::name_key;
 
 /// So many of an element's values are enough to tell it from its neighbours.
@@ -347,17 +348,16 @@ impl<'a> Walk<'a> {
         let (mut value, mut steps) = (Some(Value::object(old.file, *index)), [old_steps.as_str(), new_steps]);
         while let [Some((old_step, old_rest)), Some((new_step, new_rest))] = steps.map(split_step) {
             let alignment = value.and_then(|it| self.alignments.get(&std::ptr::from_ref(it.tree)));
-            let expected = old_step.map(|index| {
-                alignment
-                    .and_then(|it| it.get(index as usize))
-                    .map_or(Some(index), |it| it.map(|it| it as u64))
-            });
-            if expected != new_step.map(Some) {
+            let expected = match old_step {
+                Step::Index(index) if let Some(partner) = alignment.and_then(|it| it.get(index as usize)) => {
+                    partner.map(|it| Step::Index(it as u64))
+                }
+                unmoved => Some(unmoved),
+            };
+            if expected != Some(new_step) {
                 return false;
             }
-            value = value.and_then(|it| {
-                old_step.map_or_else(|label| it.member(label), |index| it.element(index as usize))
-            });
+            value = value.and_then(|it| it.child(old_step));
             steps = [old_rest, new_rest];
         }
         let is_same_extern = self.partners[0][*index].is_none()

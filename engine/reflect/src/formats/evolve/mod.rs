@@ -10,7 +10,7 @@ pub(super) use pairing::{Paired, Pairings, UnitChange};
 
 use super::catalog::Shape;
 use super::statement::{Action, Form, Literal};
-use crate::objects::{Dictionary, Problem, name_length};
+use crate::objects::{Dictionary, Problem, Step, split_root, split_step};
 use crate::schema::Kind;
 
 /// The objects that a file names.
@@ -38,30 +38,24 @@ pub(super) struct Translator<'c, R> {
 
 impl<'c, R: Roots<'c>> Translator<'c, R> {
     pub(super) fn path(&mut self, path: &str, pointer: Option<Paired<'c>>) -> Walked<'c> {
-        let hash = usize::from(path.starts_with('#'));
-        let (name, mut rest) = path.split_at(hash + name_length(&path.as_bytes()[hash..]));
+        let (name, mut rest) = split_root(path);
         let mut walked =
             Walked { path: name.to_owned(), end: self.roots.root(name, pointer), sizes: Vec::new() };
         while let Ok(Some(holder)) = walked.end
             && !rest.is_empty()
         {
             let dictionary = self.roots.dictionary();
-            let (child, after) = if let Some(after) = rest.strip_prefix('.') {
-                let (label, after) = after.split_at(name_length(after.as_bytes()));
-                (self.pairings.member(dictionary, holder, label), after)
-            } else if let Some((Ok(index), after)) = rest
-                .strip_prefix('[')
-                .and_then(|it| it.split_once(']'))
-                .map(|(index, after)| (index.trim().parse(), after))
-            {
-                if let Some(&Shape::Array(length, _)) =
-                    holder.shape.filter(|_| dictionary.kind(holder.ty).is_resizable())
-                {
-                    walked.sizes.push((walked.path.len(), length));
+            let (child, after) = match split_step(rest) {
+                Some((Step::Label(label), after)) => (self.pairings.member(dictionary, holder, label), after),
+                Some((Step::Index(index), after)) => {
+                    if let Some(&Shape::Array(length, _)) =
+                        holder.shape.filter(|_| dictionary.kind(holder.ty).is_resizable())
+                    {
+                        walked.sizes.push((walked.path.len(), length));
+                    }
+                    (self.pairings.element(dictionary, holder, index), after)
                 }
-                (self.pairings.element(dictionary, holder, index), after)
-            } else {
-                (Ok(None), rest)
+                None => (Ok(None), rest),
             };
             if let Ok(Some((step, _))) = child {
                 dictionary.write_step(holder.ty, step, &mut walked.path);

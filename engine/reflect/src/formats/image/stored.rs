@@ -116,7 +116,7 @@ fn describe_record(
     }
     for slot in &shape.slots {
         let (ty, io) = (slot.member.ty, slot.member.annotations.io);
-        if io.save && io.restore && !(skips_adapted && dictionary.schema.mentions_adapted(ty)) {
+        if io.round_trips() && !(skips_adapted && dictionary.schema.mentions_adapted(ty)) {
             let (offset, width) = (known(slot.bit_offset)?, slot.bit_width().unwrap_or(0));
             // A container that is a base has no name.
             let name = if slot.member.field_path.is_empty() { "" } else { &slot.member.name };

@@ -9,6 +9,7 @@ mod trick_addresses;
 mod trick_containers;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeFrom;
 
 use older::Heading;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,7 +20,6 @@ use crate::objects::{
     Address, Clearing, Found, ObjectId, Objects, Place, Problem, Storage, generated_storage,
 };
 use crate::schema::TypeRef;
-use std::ops::RangeFrom;
 
 /// Returns a sentence for each thing that had to be guessed or dropped, and what a lenient restore has skipped.
 pub(super) fn restore(
