@@ -224,7 +224,8 @@ test("a binary file opens again, and an older file opens as far as it fits", asy
   writeFileSync(older, "sim::Rover rover ;\nsim::Blimp blimp ;\nrover.battery = 4 ;\nrover.paint = 3 ;\n");
   await picker.setInputFiles(older);
   await expect(field(page, "rover.battery")).toHaveValue("2.5");
-  await button(page, "Open what fits, and list the rest").click();
+  await button(page, "Open what fits, and list the rest").dblclick();
   await expect(field(page, "rover.battery")).toHaveValue("4");
   await expect(page.locator(".live .callout.warning")).toContainText(/Blimp[^]*paint/);
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });

@@ -119,13 +119,11 @@ impl Editor {
                 self.expand_if_few();
             }
             Act::OpenTheRest => {
-                let file = self.refused_file.take().unwrap_or_default();
-                self.history.open_leniently(&mut self.objects, &file).map_err(|message| Refusal {
-                    message,
-                    line: None,
-                    may_skip: false,
-                })?;
-                self.expand_if_few();
+                // The second click of a double one finds no file.
+                if let Some(file) = self.refused_file.take() {
+                    self.history.open_leniently(&mut self.objects, &file).map_err(refusal)?;
+                    self.expand_if_few();
+                }
             }
             Act::Undo => self.history.undo(&mut self.objects),
             Act::Redo => self.history.redo(&mut self.objects),
