@@ -193,7 +193,7 @@ pub(super) struct MemberView {
     pub(super) notes: Option<usize>,
 }
 
-/// The members of the runtime's `Notes` that differ from their defaults, by name.
+/// The calls on the runtime's `Notes` for what differs from the defaults, each with its argument.
 #[derive(Default, PartialEq, Serialize)]
 pub(super) struct Notes {
     pub(super) texts: Vec<(&'static str, String)>,

@@ -26,27 +26,34 @@ struct Place {
     std::size_t offset = 0;
 };
 
-/// What `Annotations` and `detail::Placement` hold.
+/// What a row says of a member besides its name and place. Each call sets the like-named part.
 struct Notes {
-    const char* units = "1";
-    const char* description = "";
-    const char* length = "";
-    const char* tag = "";
-    const char* former_names = "";
-    const char* array_sign = "";
-    const char* count = "";
-    const char* selector = "";
-    std::size_t alternative = 0;
-    /// Trick's bits: 1 to get, 2 to set, 4 to save and 8 to restore.
-    unsigned io = 15;
-    detail::Allocator allocator = detail::Allocator::unowned;
-    bool is_hidden = false;
-    bool is_read_only = false;
-    bool overlaps = false;
+    Annotations annotations{};
+    detail::Placement placement{};
 
-    template <class Value, class Given>
-    constexpr Notes& with(Value Notes::* note, Given value) {
-        this->*note = static_cast<Value>(value);
+    constexpr Notes& units(std::string_view text) { return with(annotations.units, text); }
+    constexpr Notes& description(std::string_view text) { return with(annotations.description, text); }
+    constexpr Notes& length(std::string_view text) { return with(annotations.length, text); }
+    constexpr Notes& tag(std::string_view text) { return with(annotations.tag, text); }
+    constexpr Notes& former_names(std::string_view text) { return with(annotations.former_names, text); }
+    constexpr Notes& is_hidden(bool flag) { return with(annotations.is_hidden, flag); }
+    constexpr Notes& is_read_only(bool flag) { return with(annotations.is_read_only, flag); }
+    /// Trick's bits: 1 to get, 2 to set, 4 to save and 8 to restore.
+    constexpr Notes& io(unsigned bits) {
+        return with(annotations.io, {(bits & 1U) != 0, (bits & 2U) != 0, (bits & 4U) != 0, (bits & 8U) != 0});
+    }
+
+    constexpr Notes& array_sign(std::string_view text) { return with(placement.array_sign, text); }
+    constexpr Notes& count(std::string_view text) { return with(placement.count, text); }
+    constexpr Notes& selector(std::string_view text) { return with(placement.selector, text); }
+    constexpr Notes& alternative(std::size_t position) { return with(placement.alternative, position); }
+    constexpr Notes& allocator(detail::Allocator kind) { return with(placement.allocator, kind); }
+    constexpr Notes& overlaps(bool flag) { return with(placement.overlaps, flag); }
+
+private:
+    template <class Value>
+    constexpr Notes& with(Value& note, Value value) {
+        note = value;
         return *this;
     }
 };

@@ -13,25 +13,6 @@ void set_type(Member& member, Recipe& type) {
     member.is_const = type.is_const;
 }
 
-void annotate(Member& member, const Notes& notes) {
-    Annotations& annotations = member.annotations;
-    annotations.units = notes.units;
-    annotations.description = notes.description;
-    annotations.length = notes.length;
-    annotations.tag = notes.tag;
-    annotations.former_names = notes.former_names;
-    annotations.io = {(notes.io & 1U) != 0, (notes.io & 2U) != 0, (notes.io & 4U) != 0, (notes.io & 8U) != 0};
-    annotations.is_hidden = notes.is_hidden;
-    annotations.is_read_only = notes.is_read_only;
-    detail::Placement& placement = member.placement;
-    placement.allocator = notes.allocator;
-    placement.array_sign = notes.array_sign;
-    placement.count = notes.count;
-    placement.overlaps = notes.overlaps;
-    placement.alternative = notes.alternative;
-    placement.selector = notes.selector;
-}
-
 void fill(Member& member, const MemberRow& row) {
     member.name = row.name;
     member.access = row.access;
@@ -40,7 +21,8 @@ void fill(Member& member, const MemberRow& row) {
         set_type(member, *row.place.type);
     }
     if (row.notes != nullptr) {
-        annotate(member, *row.notes);
+        member.annotations = row.notes->annotations;
+        member.placement = row.notes->placement;
     }
 }
 
