@@ -38,6 +38,7 @@ async function respond(request) {
   } catch {
     const kept = await caches.match(request.mode === "navigate" ? site : request.url, {
       cacheName,
+      ignoreSearch: true,
       ignoreVary: true,
     });
     return kept ?? Response.error();

@@ -2,5 +2,25 @@
 self.addEventListener("unhandledrejection", (event) => {
   reportError(event.reason);
 });
-importScripts("cxxray-worker.js");
-void wasm_bindgen({ module_or_path: "cxxray-worker_bg.wasm" });
+
+/**
+ * Gets a file of the present release, whatever the host lets browsers cache.
+ * The page names the worker after the site, because the worker's own address is that of a blob.
+ * @param {string} file
+ * @returns {Promise<Response>}
+ */
+function fetchFresh(file) {
+  return fetch(new URL(file, self.name), { cache: "no-cache" });
+}
+
+/** @returns {Promise<void>} */
+async function start() {
+  const [module, script] = await Promise.all([
+    fetchFresh("cxxray-worker_bg.wasm"),
+    fetchFresh("cxxray-worker.js").then((response) => response.blob()),
+  ]);
+  importScripts(URL.createObjectURL(script));
+  await wasm_bindgen({ module_or_path: module });
+}
+
+void start();

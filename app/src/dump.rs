@@ -6,6 +6,7 @@ use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::settings::Configure;
 use cxxray_protocol::{Question, Request};
+use cxxray_wire::{Call, Outcome, Source};
 use futures::StreamExt;
 use futures::channel::mpsc;
 use leptos::prelude::*;
@@ -49,6 +50,15 @@ impl Dump {
     /// [`Dump::ask`] does this by itself, so only a change with other steps before its question needs it.
     pub(crate) async fn changing<T>(self, change: impl Future<Output = T>) -> T {
         self.workspace.store_after(self.id, change).await
+    }
+
+    /// Gives the dump a file to read as its types, under the number that the page knows the file by.
+    pub(crate) async fn take_bytes(self, number: u32, file: web_sys::File) -> Result<(), Error> {
+        let call = Call::TakeBytes(number, Source { path: file.name(), file });
+        match self.changing(self.workspace.engine.call(self.id, call).1).await {
+            Outcome::Failed(error) => Err(error),
+            _ => Ok(()),
+        }
     }
 
     /// Changes a setting, which makes every view ask again.

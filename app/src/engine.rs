@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::{Question, Reply, Request};
-use cxxray_wire::{Call, CallId, Outcome, ToPage, ToWorker, pack, unpack};
+use cxxray_wire::{Call, CallId, Outcome, ToPage, ToWorker, VERSION, pack, unpack};
 use futures::FutureExt;
 use futures::channel::oneshot;
 use gloo::events::EventListener;
+use gloo::file::{Blob, ObjectUrl};
+use js_sys::JSON;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{ErrorEvent, Event, MessageEvent, Worker};
+use web_sys::{ErrorEvent, Event, MessageEvent, Url, Worker, WorkerOptions};
 
 /// What the worker tells the page unasked.
 pub(crate) enum News {
@@ -31,6 +33,7 @@ pub(crate) struct Engine {
 
 struct Connection {
     worker: Worker,
+    _address: ObjectUrl,
     /// Messages wait here until the worker listens.
     outbox: Option<Vec<JsValue>>,
     waiting: HashMap<CallId, oneshot::Sender<Outcome>>,
@@ -64,7 +67,7 @@ impl Engine {
         self.call(dump, Call::Ask(pack(&request))).1.map(|outcome| match outcome {
             Outcome::Reply(reply) => unpack(&reply),
             Outcome::Failed(message) => Err(message),
-            Outcome::Opened | Outcome::Cancelled => Err(Error::EngineStopped),
+            Outcome::Opened(_) | Outcome::Cancelled => Err(Error::EngineStopped),
         })
     }
 
@@ -96,22 +99,30 @@ impl Engine {
     }
 
     fn connect(self) -> Result<Connection, JsValue> {
-        let worker = Worker::new("worker.js")?;
+        // Only a worker that starts from a blob is bound by the page's security policy.
+        let script = site_address(&format!("worker.js?{VERSION}"));
+        let start = format!("importScripts({});", JSON::stringify(&script.into())?);
+        let address = ObjectUrl::from(Blob::new_with_options(start.as_str(), Some("text/javascript")));
+        let options = WorkerOptions::new();
+        options.set_name(&site_address("."));
+        let worker = Worker::new_with_options(&address, &options)?;
         EventListener::new(&worker, "message", move |event| self.receive(event)).forget();
         EventListener::new(&worker, "error", move |event| self.bury(event)).forget();
-        Ok(Connection { worker, outbox: Some(Vec::new()), waiting: HashMap::new() })
+        Ok(Connection { worker, _address: address, outbox: Some(Vec::new()), waiting: HashMap::new() })
     }
 
     fn receive(self, event: &Event) {
         let data = event.unchecked_ref::<MessageEvent>().data();
         match serde_wasm_bindgen::from_value(data) {
-            Ok(ToPage::Ready) => self.connected(Connection::flush),
+            Ok(ToPage::Ready(version)) if version == VERSION => self.connected(Connection::flush),
             Ok(ToPage::Progress(call, bytes)) => self.on_news.run(News::Progress(call, bytes)),
             Ok(ToPage::Done(call, outcome)) => self.connected(|connection| {
                 // Nobody is waiting if the view that asked has gone.
                 let _ = connection.waiting.remove(&call).map(|sender| sender.send(outcome));
             }),
-            Err(_) => self.stop("it is from another version of this page, which a reload will mend"),
+            Ok(ToPage::Ready(_)) | Err(_) => {
+                self.stop("it is from another version of this page, which a reload will mend")
+            }
         }
     }
 
@@ -129,6 +140,11 @@ impl Engine {
     fn report_death(self, cause: &str) {
         self.on_news.run(News::Died(cause.to_owned()));
     }
+}
+
+/// The whole address of one of the site's files, which is the only kind that the worker can use.
+pub(crate) fn site_address(path: &str) -> String {
+    Url::new_with_base(path, &location().href().unwrap_or_default()).map(|url| url.href()).unwrap_or_default()
 }
 
 pub(crate) fn answer_in<Q: Question>(reply: Reply) -> Q::Answer {

@@ -33,11 +33,14 @@ pub(crate) enum Tab {
     Layout,
     Hierarchy,
     Live,
+    Bytes,
     Annotations,
     Declarations,
     Uses,
     Compare,
     Ast,
+    /// The program that is followed, which belongs to no type.
+    Run,
 }
 
 impl Tab {
@@ -46,11 +49,13 @@ impl Tab {
         (Self::Layout, "layout", "Layout"),
         (Self::Hierarchy, "hierarchy", "Hierarchy"),
         (Self::Live, "live", "Live object"),
+        (Self::Bytes, "bytes", "Bytes"),
         (Self::Annotations, "annotations", "Annotations"),
         (Self::Declarations, "declarations", "Declarations"),
         (Self::Uses, "uses", "Used by"),
         (Self::Compare, "compare", "Compare"),
         (Self::Ast, "ast", "AST"),
+        (Self::Run, "run", "Run"),
     ];
 }
 
@@ -63,7 +68,8 @@ impl Route {
     /// The same tab of another type.
     pub(crate) fn with_type(&self, key: &str) -> Self {
         let (type_key, details) = (Some(key.to_owned()), BTreeMap::new());
-        Self { type_key, other_type: None, export: false, details, ..self.clone() }
+        let tab = if self.tab == Tab::Run { Tab::default() } else { self.tab };
+        Self { type_key, tab, other_type: None, export: false, details, ..self.clone() }
     }
 
     /// One of the details, or nothing.

@@ -14,7 +14,7 @@ pub(crate) use choice::Choice;
 pub(crate) use code::{CertaintyBadge, command_line, link, prose, spelling};
 pub(crate) use copy_button::{CopyButton, copy_button};
 pub(crate) use diagram::{DiagramView, saver};
-pub(crate) use files::{Picks, download, file_picker};
+pub(crate) use files::{Picks, download, download_blob, file_picker};
 pub(crate) use listing::CodeListing;
 pub(crate) use section::{error_callout, left_off, section};
 pub(crate) use tree::{Toggles, tree_level, twisty};

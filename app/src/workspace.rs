@@ -1,5 +1,6 @@
 //! Which dumps are open or loading, and what the user should hear of. The dumps themselves are in the worker.
 
+mod backup;
 mod database;
 mod folders;
 mod intake;
@@ -7,6 +8,7 @@ mod loading;
 mod sample;
 mod served;
 mod storing;
+mod upkeep;
 
 use std::rc::Rc;
 
@@ -16,6 +18,7 @@ use cxxray_wire::{CallId, Sources};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 pub(crate) use sample::SAMPLE_NAME;
+pub(crate) use served::followed_name;
 pub(crate) use storing::Storage;
 
 use crate::engine::{Engine, News};
@@ -27,6 +30,8 @@ pub(crate) struct Workspace {
     router: Router,
     /// Fires when any dump has been laid out again.
     pub(crate) relaid: Trigger,
+    /// Fires when the program that is followed has written its file.
+    pub(crate) written: Trigger,
     /// The size of a cache line in every byte map.
     pub(crate) cache_line_bytes: RwSignal<u64>,
     last_id: StoredValue<u32>,
@@ -44,11 +49,13 @@ pub(crate) struct Entry {
     pub(crate) id: DumpId,
     /// The name on its chip, which no other entry has.
     pub(crate) name: String,
-    /// What it was read from. After a reload that is nothing.
+    /// Chips stand in this order.
+    order: f64,
+    /// What it was read from. After a reload that is only the headers and layout text that it needed.
     sources: Rc<Sources>,
     /// The names, sizes and dates of those dumps, by which they are known when they are dropped again.
     fingerprint: String,
-    backup: Rc<storing::Backup>,
+    backup: Rc<backup::Backup>,
 }
 
 /// Files that are being read.
@@ -97,6 +104,7 @@ impl Workspace {
             engine: Engine::start(on_news),
             router,
             relaid: Trigger::new(),
+            written: Trigger::new(),
             cache_line_bytes: RwSignal::new(USUAL_CACHE_LINE_BYTES),
             last_id: StoredValue::new(0),
             entries: RwSignal::new_local(Vec::new()),
@@ -107,7 +115,11 @@ impl Workspace {
         };
         this.set_value(Some(workspace));
         spawn_local(async move {
+            if let Some(name) = served::input_name() {
+                served::choose_database(&name).await;
+            }
             workspace.restore_stored().await;
+            spawn_local(workspace.watch_for_deletion());
             workspace.is_restoring.set(false);
             match served::input_name() {
                 Some(name) => workspace.follow_server(name).await,
@@ -174,8 +186,8 @@ impl Workspace {
     }
 
     async fn start_as_site(self) {
-        // There are no service workers for a page that arrived by plain HTTP.
-        if window().is_secure_context() {
+        // There are no service workers for a page that arrived by plain HTTP, nor in some private windows.
+        if !window().navigator().service_worker().is_undefined() {
             let registering = window().navigator().service_worker().register("offline.js");
             // Where the browser refuses, the page works as before while there is a network.
             spawn_local(async move { _ = registering.await });

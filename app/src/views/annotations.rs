@@ -26,7 +26,7 @@ impl Form {
     async fn send(self, change: Annotate) {
         let member = match &change {
             Annotate::Member { member, .. } => Some(member.clone()),
-            Annotate::SideFile(_) => None,
+            Annotate::SideFile(_) | Annotate::AddSideFile(_) => None,
         };
         let outcome = self.dump.ask(change).await;
         self.refused.try_set(outcome.err().map(|message| (member, message.to_string())));
@@ -165,7 +165,7 @@ fn SideFile(form: Form) -> impl IntoView {
     let text = Memo::new(move |_| form.table.get().map(|table| table.side_file.clone()).unwrap_or_default());
     let open = move |file: web_sys::File| async move {
         match gloo::file::futures::read_as_text(&gloo::file::File::from(file)).await {
-            Ok(text) => form.send(Annotate::SideFile(text)).await,
+            Ok(text) => form.send(Annotate::AddSideFile(text)).await,
             Err(error) => _ = form.refused.try_set(Some((None, error.to_string()))),
         }
     };

@@ -6,8 +6,10 @@ use leptos::prelude::*;
 use super::ast::AstPage;
 use super::export::ExportPanel;
 use super::generators::GeneratorPanel;
+use super::live::Draft;
 use super::open_type::OpenType;
 use super::overview::{Overview, first_ranking};
+use super::run::RunPage;
 use super::type_list::TypeList;
 use super::type_page::TypePage;
 use crate::dump::Dump;
@@ -19,12 +21,14 @@ use crate::route::{Route, Router, Tab};
 enum Page {
     Overview,
     Ast,
+    Run,
     Type,
 }
 
 #[component]
 pub(super) fn DumpView(id: DumpId) -> impl IntoView {
     Dump::provide(id);
+    provide_context(Draft::default());
     let router = Router::current();
     let summary = Dump::current().watch(|| Summarize);
     // The overview's filters last while a type is shown.
@@ -32,6 +36,7 @@ pub(super) fn DumpView(id: DumpId) -> impl IntoView {
     let open_type = OpenType::follow(router.select(|route| route.type_key.clone()));
     let page = Memo::new(move |before: Option<&Page>| match router.get() {
         Route { type_key: None, tab: Tab::Ast, .. } => Page::Ast,
+        Route { type_key: None, tab: Tab::Run, .. } => Page::Run,
         Route { type_key: None, .. } => Page::Overview,
         // What was shown stays until the type has come, so that no frame is blank.
         _ if open_type.key.read().is_none() => before.copied().unwrap_or(Page::Type),
@@ -51,6 +56,7 @@ pub(super) fn DumpView(id: DumpId) -> impl IntoView {
                 {move || match page.get() {
                     Page::Overview => view! { <Overview summary=summary ranking=ranking /> }.into_any(),
                     Page::Ast => view! { <AstPage /> }.into_any(),
+                    Page::Run => view! { <RunPage /> }.into_any(),
                     Page::Type => view! { <TypePage open_type=open_type /> }.into_any(),
                 }}
             </main>
@@ -80,6 +86,11 @@ fn warnings(summary: &Summary, has_type: Memo<bool>) -> AnyView {
         Some((summary.conflicts.len() + summary.conflicts_left_off) as u64).filter(|&count| count > 0);
     view! {
         {summary.warnings.iter().map(|text| view! { <p class="notice warning" role="alert">{text.clone()}</p> }).collect_view()}
+        {summary.has_lost_values.then(|| view! {
+            <p class="notice warning" role="status" hidden=move || has_type.get() && router.get().tab == Tab::Live>
+                "Some values of your objects have no place in these types. The Live object tab of any class lists them."
+            </p>
+        })}
         {disagreements.map(|count| pointer("notice error", format!("Clang disagrees about {}.", counted(count, "layout"))))}
         {conflicts.map(|count| pointer("notice warning", format!("The merged dumps have {}.", counted(count, "conflicting definition"))))}
     }

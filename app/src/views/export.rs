@@ -1,7 +1,8 @@
 //! The export panel: choose the scope, read the result, download it.
 
 use cxxray_protocol::export::{
-    BundlePreview, ExportChoices, ExportPreview, Omission, PreviewExport, ScopeRow, ZipExport,
+    BundlePreview, ExportChoices, ExportPreview, KeepChoices, Omission, PreviewExport, ReadChoices, ScopeRow,
+    ZipExport,
 };
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::html::H1;
@@ -16,6 +17,7 @@ use crate::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 struct Panel {
+    dump: Dump,
     choices: RwSignal<ExportChoices>,
     toggles: Toggles,
     file: RwSignal<Option<String>>,
@@ -32,27 +34,41 @@ impl Panel {
     }
 
     fn tick(self, row: &ScopeRow) {
-        self.choices.write().ticks.push((row.path.clone(), row.is_chosen != Some(true)));
+        self.choose(|choices| {
+            choices.ticks.retain(|tick| tick.0 != row.path);
+            choices.ticks.push((row.path.clone(), row.is_chosen != Some(true)));
+        });
+    }
+
+    fn choose(self, change: impl FnOnce(&mut ExportChoices)) {
+        self.choices.update(change);
+        spawn_local(async move { _ = self.dump.ask(KeepChoices(self.choices.get_untracked())).await });
     }
 }
 
 #[component]
 pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
+    let (dump, kept) = (Dump::current(), RwSignal::new(None));
+    spawn_local(async move { _ = kept.try_set(dump.ask(ReadChoices).await.ok()) });
+    move || kept.get().map(|kept| view! { <FilledPanel is_shown=is_shown kept=kept /> })
+}
+
+#[component]
+fn FilledPanel(is_shown: Memo<bool>, kept: ExportChoices) -> impl IntoView {
     let (router, workspace, dump) = (Router::current(), Workspace::current(), Dump::current());
-    let (choices, toggles, file) =
-        (RwSignal::new(ExportChoices::default()), Toggles::default(), RwSignal::new(None));
+    let (choices, toggles, file) = (RwSignal::new(kept), Toggles::default(), RwSignal::new(None));
     let preview = dump.watch(move || PreviewExport {
         choices: choices.get(),
         toggled: toggles.get(),
         file: file.get(),
     });
-    let panel = Panel { choices, toggles, file, preview };
+    let panel = Panel { dump, choices, toggles, file, preview };
 
     let back = move || Route { export: false, ..router.get() };
     let save = move |_| {
         let choices = choices.get();
         spawn_local(async move {
-            match dump.ask(ZipExport { choices }).await {
+            match dump.ask(ZipExport { choices, date: date_for_zip() }).await {
                 Ok(zip) => download(&zip.file_name, &zip.bytes),
                 Err(message) => workspace.report("Could not export", message),
             }
@@ -106,6 +122,14 @@ pub(super) fn ExportPanel(is_shown: Memo<bool>) -> impl IntoView {
             </div>
         </main>
     }
+}
+
+/// A zip counts in steps of two seconds. This is rounded up, so that no file is older than what was built before it.
+fn date_for_zip() -> (u16, [u8; 5]) {
+    let date = js_sys::Date::new(&((js_sys::Date::now() / 2000.0).ceil() * 2000.0 + 2000.0).into());
+    let parts =
+        [date.get_month() + 1, date.get_date(), date.get_hours(), date.get_minutes(), date.get_seconds()];
+    (date.get_full_year() as u16, parts.map(|part| part as u8))
 }
 
 #[component]
@@ -186,7 +210,8 @@ fn Naming(panel: Panel) -> impl IntoView {
                 type="text"
                 spellcheck="false"
                 placeholder=move || panel.read_bundle(|bundle| bundle.name.clone())
-                on:input:target=move |event| panel.choices.write().name = event.target().value()
+                value=panel.choices.read_untracked().name.clone()
+                on:input:target=move |event| panel.choose(|choices| choices.name = event.target().value())
             />
         </label>
         <label class="field">
@@ -195,7 +220,8 @@ fn Naming(panel: Panel) -> impl IntoView {
                 rows="3"
                 spellcheck="false"
                 placeholder=move || panel.read_bundle(|bundle| bundle.includes.join("\n"))
-                on:input:target=move |event| panel.choices.write().includes = event.target().value()
+                prop:value=panel.choices.read_untracked().includes.clone()
+                on:input:target=move |event| panel.choose(|choices| choices.includes = event.target().value())
             ></textarea>
         </label>
     }
@@ -222,7 +248,16 @@ fn GeneratedCode(panel: Panel) -> impl IntoView {
 fn Findings(panel: Panel) -> impl IntoView {
     let note = |text: &String| view! { <p class="callout warning" role="status">{text.clone()}</p> };
     let is_whole = move || panel.read_bundle(|bundle| bundle.omissions.is_empty()) == Some(true);
+    let generators = move |bundle: &BundlePreview| {
+        let warnings = (!bundle.warnings.is_empty()).then(|| bundle.warnings.join("\n"));
+        (!bundle.generators.is_empty()).then(|| view! {
+            <h2>"Generators"</h2>
+            <p class="muted">"These ran: " {bundle.generators.join(", ")}</p>
+            {warnings.map(|text| view! { <p class="callout warning generator-warnings" role="status" tabindex="0">{text}</p> })}
+        })
+    };
     view! {
+        {move || panel.read_bundle(generators)}
         <h2>"Checkpoints"</h2>
         <p class="muted">{move || panel.read_bundle(|bundle| bundle.verdict.clone())}</p>
         <FindingList panel=panel id="needs" label="Needed for checkpoints" findings=|bundle| &bundle.needs />

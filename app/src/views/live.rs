@@ -10,6 +10,7 @@ mod values;
 use std::ops::Range;
 
 use cxxray_protocol::live::{Act, Refusal, Rows, ShowRows};
+use cxxray_protocol::run::{ActOnRun, ShowRunRows};
 use leptos::ev::{self, DragEvent, KeyboardEvent};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -19,16 +20,18 @@ use web_sys::{ClipboardEvent, Element, FileList, HtmlElement};
 use crate::dump::{Dump, Watched};
 use crate::widgets::{Picks, file_picker};
 use crate::workspace::Workspace;
-use details::DetailsCard;
+pub(super) use details::DetailsCard;
 use preview::PreviewPane;
-use values::ValueTree;
+pub(super) use preview::run;
+pub(super) use text::Draft;
+pub(super) use values::ValueTree;
 
 /// A larger file would not fit in the worker's memory as objects.
 const MAX_FILE_MEGABYTES: u64 = 200;
 
 /// The control that an act came from, where a refusal is explained.
 #[derive(Clone, PartialEq)]
-enum Source {
+pub(super) enum Source {
     Toolbar,
     Row(String),
     Text,
@@ -36,43 +39,57 @@ enum Source {
 
 /// What the parts of the tab share. The objects themselves are in the worker.
 #[derive(Clone, Copy)]
-struct Live {
+pub(super) struct Live {
     dump: Dump,
-    /// The source of the last act. Whatever shows the objects tracks it.
-    acted: RwSignal<Source>,
+    /// Whether they are those of a running program, and not the user's own.
+    is_run: bool,
+    /// Fires after each act. Whatever shows the objects tracks it.
+    pub(super) acted: Trigger,
+    /// Fires after each act that may have changed a value, unless it came from the text.
+    edited: Trigger,
     refused: RwSignal<Option<(Source, Refusal)>>,
-    rows: Watched<Rows>,
+    pub(super) rows: Watched<Rows>,
     drawn_rows: RwSignal<Range<usize>>,
+    /// The label of the control that is to have the focus, once it is drawn.
+    wanted_focus: StoredValue<Option<String>>,
 }
 
 impl Live {
-    fn new() -> Self {
-        let (dump, acted, drawn_rows) =
-            (Dump::current(), RwSignal::new(Source::Toolbar), RwSignal::new(0..0));
-        let rows = dump.watch(move || {
+    pub(super) fn new(is_run: bool) -> Self {
+        let (dump, acted, drawn_rows) = (Dump::current(), Trigger::new(), RwSignal::new(0..0));
+        let range = move || {
             acted.track();
             // Rows that an act adds are then at hand as soon as the list grows.
             let Range { start, end } = drawn_rows.get();
-            ShowRows { range: start..end.max(start + 120) }
-        });
-        Self { dump, acted, refused: RwSignal::new(None), rows, drawn_rows }
+            start..end.max(start + 120)
+        };
+        let rows = match is_run {
+            true => dump.watch(move || ShowRunRows(range())),
+            false => dump.watch(move || ShowRows { range: range() }),
+        };
+        let (edited, refused, wanted_focus) = (Trigger::new(), RwSignal::new(None), StoredValue::new(None));
+        Self { dump, is_run, acted, edited, refused, rows, drawn_rows, wanted_focus }
     }
 
-    fn act(self, source: Source, act: Act) {
+    pub(super) fn act(self, source: Source, act: Act) {
         spawn_local(async move { _ = self.try_act(source, act).await });
     }
 
-    async fn try_act(self, source: Source, act: Act) -> bool {
+    async fn try_act(self, source: Source, act: Act) -> Result<(), Refusal> {
         let is_selection = matches!(act, Act::Select(_) | Act::SelectAt(_) | Act::Pick(..));
-        let refusal = self.dump.ask(act).await.unwrap_or_else(|error| {
+        let is_edit = !is_selection && !matches!(act, Act::Toggle(_) | Act::Type { .. });
+        let answer = if self.is_run { self.dump.ask(ActOnRun(act)).await } else { self.dump.ask(act).await };
+        let refusal = answer.unwrap_or_else(|error| {
             Some(Refusal { message: error.to_string(), line: None, may_skip: false })
         });
-        let is_done = refusal.is_none();
         if !is_selection {
-            self.refused.try_set(refusal.map(|refusal| (source.clone(), refusal)));
+            self.refused.try_set(refusal.clone().map(|refusal| (source, refusal)));
         }
-        self.acted.try_set(source);
-        is_done
+        self.acted.notify();
+        if is_edit {
+            self.edited.notify();
+        }
+        refusal.map_or(Ok(()), Err)
     }
 
     fn refusal(self, source: &Source) -> Option<Refusal> {
@@ -88,7 +105,7 @@ impl Live {
         if let Ok(Some(field)) = document().query_selector("#values input:focus") {
             _ = field.unchecked_ref::<HtmlElement>().blur();
         }
-        self.act(Source::Toolbar, Act::Open { bytes, continues: false });
+        self.act(Source::Toolbar, Act::Open(bytes));
     }
 
     fn open_file(self, files: Option<FileList>) {
@@ -111,27 +128,25 @@ impl Live {
 
 #[component]
 pub(super) fn LiveTab(key: String) -> impl IntoView {
-    let live = Live::new();
+    let live = Live::new(false);
     let is_empty = Memo::new(move |_| live.rows.get().is_some_and(|rows| rows.total == 0));
     let notices = Memo::new(move |_| live.rows.get().map(|rows| rows.notices.clone()).unwrap_or_default());
+    // The notice above the page tells of lost values until an edit has made the loss final.
+    Effect::watch(
+        move || notices.read().first().cloned(),
+        move |now, before, _| {
+            if before.is_some_and(|before| before.is_some() && before != now) {
+                live.dump.refresh();
+            }
+        },
+        false,
+    );
     let listeners = [
         window_event_listener(ev::keydown, move |event| undo_by_key(live, &event)),
         window_event_listener(ev::paste, move |event| open_pasted(live, event.unchecked_ref())),
     ];
     on_cleanup(|| listeners.into_iter().for_each(WindowListenerHandle::remove));
-    let workspace = Workspace::current();
-    let on_drop = move |event: DragEvent| {
-        let files = event.data_transfer().and_then(|transfer| transfer.files());
-        let Some(files) = files.filter(|files| files.length() == 1) else { return };
-        event.prevent_default();
-        spawn_local(async move {
-            if is_for_workspace(&files).await {
-                workspace.open_list(Some(files))
-            } else {
-                live.open_file(Some(files))
-            }
-        });
-    };
+    let on_drop = drop_zone(move |files| live.open_file(Some(files)));
     view! {
         <div class="live" on:drop=on_drop>
             <div class="pane">
@@ -165,7 +180,7 @@ fn Toolbar(live: Live, key: String) -> impl IntoView {
     let declare = move |event: ev::SubmitEvent| {
         event.prevent_default();
         spawn_local(async move {
-            if live.try_act(Source::Toolbar, Act::Declare(declaration.get_untracked())).await {
+            if live.try_act(Source::Toolbar, Act::Declare(declaration.get_untracked())).await.is_ok() {
                 declaration.try_set(String::new());
             }
         });
@@ -213,6 +228,19 @@ fn explanation(refusal: Refusal) -> impl IntoView {
     }
 }
 
+/// Takes one dropped file, unless it is a dump.
+pub(super) fn drop_zone(open: impl Fn(FileList) + Copy + 'static) -> impl Fn(DragEvent) {
+    let workspace = Workspace::current();
+    move |event| {
+        let files = event.data_transfer().and_then(|transfer| transfer.files());
+        let Some(files) = files.filter(|files| files.length() == 1) else { return };
+        event.prevent_default();
+        spawn_local(async move {
+            if is_for_workspace(&files).await { workspace.open_list(Some(files)) } else { open(files) }
+        });
+    }
+}
+
 /// Whether a dropped file holds types and not objects. A dump names its kind in its first lines.
 async fn is_for_workspace(files: &FileList) -> bool {
     let Some(file) = files.get(0).map(gloo::file::File::from) else { return false };
@@ -221,10 +249,10 @@ async fn is_for_workspace(files: &FileList) -> bool {
 }
 
 /// Whether an event is meant for one of `fields`, or for another view that covers the tab.
-fn is_for_others(event: &web_sys::Event, fields: &str) -> bool {
+pub(super) fn is_for_others(event: &web_sys::Event, fields: &str) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
     target.is_some_and(|target| target.matches(fields).unwrap_or(false))
-        || matches!(document().query_selector("[hidden] .live"), Ok(Some(_)))
+        || matches!(document().query_selector("[hidden] .tab-panel"), Ok(Some(_)))
 }
 
 fn undo_by_key(live: Live, event: &KeyboardEvent) {

@@ -1,7 +1,10 @@
 //! The frame of the page, which takes dropped files and shows the dump that the address names.
 
-use leptos::ev::{self, DragEvent};
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use leptos::ev::{self, DragEvent, Event, MouseEvent};
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::Element;
 
 use super::dump_view::DumpView;
 use super::footer::Footer;
@@ -20,6 +23,7 @@ pub(crate) fn Shell() -> impl IntoView {
 
     let dump = Memo::new(move |_| workspace.find(&router.get().dump?));
     let is_dragging = accept_drops(workspace);
+    ignore_second_clicks();
     Effect::new(move || {
         let route = router.get();
         let parts = [route.type_key, route.dump, Some("cxxray".to_owned())];
@@ -37,6 +41,22 @@ pub(crate) fn Shell() -> impl IntoView {
             <Footer />
         </div>
     }
+}
+
+/// Makes a double click do a thing once. Zooming is the one thing that people click through quickly.
+fn ignore_second_clicks() {
+    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+    let ignore = |event: &Event| {
+        let is_zoom = event
+            .target()
+            .and_then(|it| it.dyn_into::<Element>().ok())
+            .is_some_and(|it| it.matches(".zoom *") == Ok(true));
+        if event.unchecked_ref::<MouseEvent>().detail() == 2 && !is_zoom {
+            event.prevent_default();
+            event.stop_immediate_propagation();
+        }
+    };
+    EventListener::new_with_options(&window(), "click", options, ignore).forget();
 }
 
 /// Makes the whole window a drop zone. The result tells whether files are being dragged over it.

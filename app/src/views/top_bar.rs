@@ -8,9 +8,9 @@ use leptos::task::spawn_local;
 use super::file_picker::FilePicker;
 use super::generators::FIRST_GENERATOR;
 use super::target_picker::TargetPicker;
-use crate::route::{Route, Router};
+use crate::route::{Route, Router, Tab};
 use crate::widgets::download;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, followed_name};
 
 #[component]
 pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
@@ -49,6 +49,11 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
                 >
                     "Merge"
                 </button>
+                {followed_name().map(|name| view! {
+                    <a class="button" href=move || Route { dump: router.get().dump, tab: Tab::Run, ..Route::default() }.href()>
+                        "Watch " {name}
+                    </a>
+                })}
                 <span class="spacer"></span>
                 <For each=move || dump.get() key=|id| *id children=|id| view! { <TargetPicker id=id /> } />
                 <button type="button" title="Save the types, settings and objects as a .cxxray file" on:click=save>"Save"</button>

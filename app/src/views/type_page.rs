@@ -7,6 +7,7 @@ use wasm_bindgen::JsCast;
 
 use super::annotations::AnnotationsTab;
 use super::ast::AstTab;
+use super::bytes::BytesTab;
 use super::compare::CompareTab;
 use super::conflicts::conflict;
 use super::doubts::doubts;
@@ -79,6 +80,7 @@ pub(super) fn TypePage(open_type: OpenType) -> impl IntoView {
 /// The tabs that apply to a type, with their titles.
 fn tabs_of(shape: &Shape) -> Vec<(Tab, &'static str)> {
     let title = |&(tab, _, title): &(Tab, &str, &'static str)| match (tab, shape) {
+        (Tab::Run, _) => None,
         (Tab::Ast | Tab::Uses, _) | (_, Shape::Record | Shape::Alias { record: Some(_), .. }) => {
             Some((tab, title))
         }
@@ -99,12 +101,13 @@ enum Panel {
 impl Panel {
     fn view(self, open_type: OpenType, selection: Selection) -> AnyView {
         match self {
-            Self::Layout | Self::Other(Tab::Layout, _) => {
+            Self::Layout | Self::Other(Tab::Layout | Tab::Run, _) => {
                 view! { <LayoutTab open_type=open_type selection=selection /> }.into_any()
             }
             Self::Values(enumerators) => enumerator_table(enumerators),
             Self::Other(Tab::Hierarchy, key) => view! { <HierarchyTab key=key /> }.into_any(),
             Self::Other(Tab::Live, key) => view! { <LiveTab key=key /> }.into_any(),
+            Self::Other(Tab::Bytes, key) => view! { <BytesTab key=key /> }.into_any(),
             Self::Other(Tab::Annotations, key) => view! { <AnnotationsTab key=key /> }.into_any(),
             Self::Other(Tab::Declarations, key) => view! { <DeclarationsTab key=key /> }.into_any(),
             Self::Other(Tab::Uses, key) => view! { <UsesTab key=key /> }.into_any(),

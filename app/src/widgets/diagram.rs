@@ -43,8 +43,18 @@ pub(crate) fn DiagramView(
 ) -> impl IntoView {
     let camera = Camera::new();
     let state = State { camera, folds, href, selected, anchor: StoredValue::new(None) };
+    // A diagram that is drawn again only because the types have changed keeps the user's place.
+    let (relaid, is_relaid) = (Workspace::current().relaid, StoredValue::new(false));
+    Effect::watch(
+        move || relaid.track(),
+        move |(), _, _| is_relaid.set_value(untrack(|| diagram.get().is_some())),
+        false,
+    );
     Effect::new(move || {
         let (Some(diagram), Some(_)) = (diagram.get(), camera.frame.get()) else { return };
+        if std::mem::take(&mut *is_relaid.write_value()) {
+            return;
+        }
         let anchor = state.anchor.write_value().take();
         let moved = anchor
             .and_then(|old| Some((diagram.shapes.iter().position(|it| it.item.id == old.item.id)?, old)));

@@ -10,7 +10,11 @@ use web_sys::{FileList, HtmlAnchorElement};
 
 /// Saves `bytes` as a file.
 pub(crate) fn download(file_name: &str, bytes: &[u8]) {
-    let url = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/octet-stream")));
+    download_blob(file_name, Blob::new_with_options(bytes, Some("application/octet-stream")));
+}
+
+pub(crate) fn download_blob(file_name: &str, blob: Blob) {
+    let url = ObjectUrl::from(blob);
     let anchor: HtmlAnchorElement = document().create_element("a").expect("`a` is a tag").unchecked_into();
     anchor.set_href(&url);
     anchor.set_download(file_name);

@@ -2,6 +2,9 @@
 //!
 //! A dump has a large model, which seldom changes, and a small [`Record`], which often does.
 
+use std::cell::RefCell;
+
+use cxxray_wire::Evidence;
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::window;
 use serde::{Deserialize, Serialize};
@@ -14,6 +17,15 @@ const VERSION: u32 = 1;
 const RECORDS: &str = "records";
 const MODELS: &str = "models";
 
+thread_local! {
+    static CHOSEN: RefCell<String> = RefCell::new(NAME.to_owned());
+}
+
+/// Has this tab use the database of one project alone.
+pub(super) fn choose_project(project: &str) {
+    CHOSEN.set(format!("{NAME} {project}"));
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
     pub(super) name: String,
@@ -21,6 +33,9 @@ pub(super) struct Record {
     pub(super) stamp: f64,
     /// When it was written.
     pub(super) time: f64,
+    /// Where its chip stands, if not by that time.
+    #[serde(default)]
+    pub(super) order: Option<f64>,
     pub(super) fingerprint: String,
     #[serde(with = "serde_bytes")]
     pub(super) work: Vec<u8>,
@@ -37,7 +52,16 @@ pub(super) struct Transaction {
 
 impl Transaction {
     pub(super) async fn start() -> Result<Self, JsValue> {
-        let opening = window().indexed_db()?.ok_or("there is no IndexedDB")?.open_with_u32(NAME, VERSION)?;
+        Self::start_in(&CHOSEN.with_borrow(String::clone)).await
+    }
+
+    /// One in the database that belongs to no project.
+    pub(super) async fn start_in_common() -> Result<Self, JsValue> {
+        Self::start_in(NAME).await
+    }
+
+    async fn start_in(name: &str) -> Result<Self, JsValue> {
+        let opening = window().indexed_db()?.ok_or("there is no IndexedDB")?.open_with_u32(name, VERSION)?;
         let upgrading = opening.clone();
         let create_stores = Closure::<dyn Fn() -> Result<(), JsValue>>::new(move || {
             let database: IdbDatabase = upgrading.result()?.unchecked_into();
@@ -74,15 +98,32 @@ impl Transaction {
         Ok(result_of(&self.models.get(&name.into())?).await?.dyn_into().ok())
     }
 
-    pub(super) fn put(&self, record: &Record, model: Option<&Uint8Array>) -> Result<(), JsValue> {
-        let name = JsValue::from(&record.name);
-        if let Some(model) = model {
-            self.models.put_with_key(model, &name)?;
+    pub(super) async fn evidence(&self, name: &str) -> Result<Evidence, JsValue> {
+        Ok(serde_wasm_bindgen::from_value(result_of(&self.models.get(&evidence_key(name))?).await?)
+            .unwrap_or_default())
+    }
+
+    pub(super) fn put(&self, record: &Record) -> Result<(), JsValue> {
+        self.records
+            .put_with_key(&serde_wasm_bindgen::to_value(record)?, &record.name.as_str().into())
+            .map(drop)
+    }
+
+    pub(super) fn put_model(
+        &self,
+        name: &str,
+        model: &Uint8Array,
+        evidence: &Evidence,
+    ) -> Result<(), JsValue> {
+        self.models.put_with_key(model, &name.into())?;
+        if evidence.headers.is_empty() && evidence.layout_texts.is_empty() {
+            return self.models.delete(&evidence_key(name)).map(drop);
         }
-        self.records.put_with_key(&serde_wasm_bindgen::to_value(record)?, &name).map(drop)
+        self.models.put_with_key(&serde_wasm_bindgen::to_value(evidence)?, &evidence_key(name)).map(drop)
     }
 
     pub(super) fn delete(&self, name: &str) -> Result<(), JsValue> {
+        self.models.delete(&evidence_key(name))?;
         self.records.delete(&name.into()).and(self.models.delete(&name.into())).map(drop)
     }
 
@@ -97,6 +138,10 @@ impl Transaction {
         });
         ending.await.map(drop).map_err(|_| self.transaction.error().into())
     }
+}
+
+fn evidence_key(name: &str) -> JsValue {
+    Array::of2(&name.into(), &"evidence".into()).into()
 }
 
 async fn result_of(request: &IdbRequest) -> Result<JsValue, JsValue> {

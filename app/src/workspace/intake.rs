@@ -17,6 +17,9 @@ const SOURCE_ENDINGS: [&str; 17] = [
     "cu",
 ];
 
+/// That of a file that the page has made of bytes.
+const NO_DATE: f64 = 0.0;
+
 impl Workspace {
     /// Takes the files of an `<input>`.
     pub(crate) fn open_list(self, files: Option<FileList>) {
@@ -128,7 +131,8 @@ impl Workspace {
             spawn_local(async move {
                 if self.read_again(&earlier, with_evidence_of(&earlier, sources)).await {
                     self.show(&earlier.name, None);
-                    self.entry_where(|entry| entry.name == opened).inspect(|entry| self.close(entry.id));
+                    self.entry_where(|entry| entry.name == opened)
+                        .inspect(|entry| self.remove(entry.id, true));
                 }
             });
         }));
@@ -164,9 +168,10 @@ impl Workspace {
 /// `sources`, with the headers and layout text that an entry has been given.
 fn with_evidence_of(entry: &Entry, sources: Sources) -> Sources {
     let mut all = Sources { dumps: Vec::new(), ..(*entry.sources).clone() };
-    // Layouts of other dumps would be reported as disagreements.
+    // Layouts of other dumps would be reported as disagreements, and a stored header may have changed since.
     if !sources.dumps.is_empty() && fingerprint(&sources.dumps) != entry.fingerprint {
         all.layout_texts.clear();
+        all.headers.retain(|header| header.file.last_modified() != NO_DATE);
     }
     all.extend(sources);
     all
@@ -211,7 +216,7 @@ async fn is_layout_text(file: &File) -> bool {
 /// Makes a file of a blob or a byte array.
 pub(super) fn source_of(contents: &JsValue, name: &str) -> Source {
     let options = FilePropertyBag::new();
-    options.set_last_modified(0.0);
+    options.set_last_modified(NO_DATE);
     let file = File::new_with_blob_sequence_and_options(&Array::of1(contents), name, &options);
     Source { path: name.to_owned(), file: file.expect("the contents are bytes") }
 }

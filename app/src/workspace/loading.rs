@@ -1,47 +1,48 @@
 //! Opens, reads again, merges and closes dumps, and brings them back when the worker has died.
 
-use std::rc::Rc;
-
 use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::saving::RestoreWork;
-use cxxray_wire::{Call, CallId, Outcome, Source, Sources, ToWorker};
-use js_sys::Uint8Array;
+use cxxray_wire::{Call, CallId, Evidence, Outcome, Source, Sources, ToWorker};
+use futures::FutureExt;
+use js_sys::{Date, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::backup::Backup;
 use super::intake::{fingerprint, source_of};
 use super::{Entry, Load, Notice, Workspace};
 use crate::route::Route;
 
+const CLOSED: &str = "Closed ";
 const STOPPED: &str = "The engine stopped";
 
 impl Workspace {
     /// Opens dumps as one new entry. The result is its name, unless loading was cancelled.
     pub(super) async fn open(self, name: &str, sources: Sources) -> Result<Option<String>, Error> {
         let id = self.new_id();
-        let is_wanted = self.load(id, name, sources.clone()).await? == Some(true);
-        if !is_wanted {
+        let Some((true, evidence)) = self.load(id, name, sources.clone()).await? else {
             self.engine.tell(&ToWorker::Close(id));
-        }
-        Ok(is_wanted.then(|| self.add(id, name, fingerprint(&sources.dumps), sources)))
+            return Ok(None);
+        };
+        Ok(Some(self.add(id, name, fingerprint(&sources.dumps), sources, evidence)))
     }
 
     /// Gives an entry a new model, and keeps the user's work. The result tells whether that was done.
     pub(super) async fn read_again(self, entry: &Entry, sources: Sources) -> bool {
         self.cancel_loads_of(entry.id);
-        match self.load(entry.id, &entry.name, sources.clone()).await {
-            Ok(Some(_)) => {}
+        let evidence = match self.load(entry.id, &entry.name, sources.clone()).await {
+            Ok(Some((_, evidence))) => evidence,
             Ok(None) => return false,
             Err(message) => {
                 self.report(&format!("Could not read {} again, so it is unchanged", entry.name), message);
                 return false;
             }
-        }
+        };
         if let Some(entry) = self.entries.write().iter_mut().find(|it| it.id == entry.id) {
             entry.fingerprint = fingerprint(&sources.dumps);
             entry.sources = sources.into();
-            entry.backup.forget_model();
+            entry.backup.forget_model(evidence);
         }
         self.relaid.notify();
         self.store(entry.id);
@@ -57,19 +58,24 @@ impl Workspace {
             self.engine.call(id, Call::Merge(name.clone(), parts.iter().map(|it| it.id).collect()));
         spawn_local(async move {
             match merging.await {
-                Outcome::Opened => {}
+                Outcome::Opened(_) => {}
                 Outcome::Failed(message) => return self.report("Could not merge the dumps", message),
                 _ => return,
             }
-            let mut sources = Sources::default();
-            parts.iter().for_each(|part| sources.extend((*part.sources).clone()));
+            let (mut sources, mut evidence) = (Sources::default(), Evidence::default());
+            for part in &parts {
+                sources.extend((*part.sources).clone());
+                let own = part.backup.evidence.borrow().clone();
+                evidence.headers.extend(own.headers);
+                evidence.layout_texts.extend(own.layout_texts);
+            }
             if parts.iter().any(|part| part.sources.dumps.is_empty()) {
                 sources.dumps.clear();
             }
             let mut lines: Vec<&str> = parts.iter().flat_map(|part| part.fingerprint.lines()).collect();
             lines.sort();
             lines.dedup();
-            self.show(&self.add(id, &name, lines.join("\n"), sources), None);
+            self.show(&self.add(id, &name, lines.join("\n"), sources, evidence), None);
         });
     }
 
@@ -78,9 +84,15 @@ impl Workspace {
         self.loads.write().retain(|load| load.call != call);
     }
 
-    /// Closes a dump and deletes what is stored of it.
+    /// Closes a dump and deletes what is stored of it. A notice offers to bring it back.
     pub(crate) fn close(self, id: DumpId) {
+        self.remove(id, false);
+    }
+
+    /// The same. One that `is_copy` of another needs no notice, unless the user has worked on it.
+    pub(super) fn remove(self, id: DumpId, is_copy: bool) {
         let Some(entry) = self.entry(id) else { return };
+        let backing_up = self.back_up(&entry).shared();
         let was_shown = self.shown().is_some_and(|shown| shown.id == id);
         self.cancel_loads_of(id);
         self.engine.tell(&ToWorker::Close(id));
@@ -90,16 +102,22 @@ impl Workspace {
             let next = self.entries.read_untracked().last().map(|entry| Route::to_dump(&entry.name));
             self.router.go(next.unwrap_or_default());
         }
-        if !entry.backup.work().is_empty() {
-            let notice =
-                Notice::news(format!("Closed {}", entry.name), "Its settings and objects went with it.");
-            self.notify(notice.with_action("Undo", move || {
-                let entry = entry.clone();
-                spawn_local(
-                    async move { _ = self.bring_back(entry).await.map(|name| self.show(&name, None)) },
-                );
-            }));
+        let has_work = entry.backup.is_touched.get() || !entry.backup.work().is_empty();
+        if is_copy && !has_work {
+            return;
         }
+        // One offer shows at a time, and taking it brings up the one before.
+        let earlier = self.notices.write().extract_if(.., |notice| notice.title.starts_with(CLOSED)).last();
+        let detail = if has_work { "Its settings and objects went with it." } else { "" };
+        self.notify(Notice::news(format!("{CLOSED}{}", entry.name), detail).with_action("Undo", move || {
+            let (entry, backing_up) = (entry.clone(), backing_up.clone());
+            earlier.iter().for_each(|earlier| self.notify(earlier.clone()));
+            entry.backup.is_deleted.set(false);
+            spawn_local(async move {
+                backing_up.await;
+                self.bring_back(entry).await.inspect(|name| self.show(name, None));
+            });
+        }));
     }
 
     /// Goes to a dump, unless the address names it already and so was waiting for it.
@@ -126,15 +144,17 @@ impl Workspace {
                 }
                 loaded => loaded?,
             };
-            if loaded == Some(true) {
+            let is_wanted = matches!(loaded, Some((true, _)));
+            if is_wanted {
                 self.engine.ask(id, RestoreWork { bytes: work }).await?;
             }
-            Ok::<_, Error>(loaded == Some(true))
+            Ok::<_, Error>(is_wanted)
         };
         let outcome = restoring.await;
         if outcome == Ok(true) {
             let name = self.unused_name(&entry.name, &[]);
-            self.entries.write().push(Entry { id, name: name.clone(), ..entry });
+            let place = self.entries.read_untracked().partition_point(|other| other.order <= entry.order);
+            self.entries.write().insert(place, Entry { id, name: name.clone(), ..entry });
             self.store(id);
             return Some(name);
         }
@@ -176,17 +196,38 @@ impl Workspace {
         });
     }
 
-    fn add(self, id: DumpId, name: &str, fingerprint: String, sources: Sources) -> String {
-        let name = self.unused_name(name, &[]);
-        let entry =
-            Entry { id, name: name.clone(), sources: sources.into(), fingerprint, backup: Rc::default() };
+    fn add(
+        self,
+        id: DumpId,
+        name: &str,
+        fingerprint: String,
+        sources: Sources,
+        evidence: Evidence,
+    ) -> String {
+        let (name, backup) = (self.unused_name(name, &[]), Backup::default());
+        backup.forget_model(evidence);
+        let order =
+            self.entries.read_untracked().last().map_or(0.0, |last| last.order + 1.0).max(Date::now());
+        let entry = Entry {
+            id,
+            name: name.clone(),
+            order,
+            sources: sources.into(),
+            fingerprint,
+            backup: backup.into(),
+        };
         self.entries.write().push(entry);
         self.store(id);
         name
     }
 
     /// Reads with a progress bar. If the worker has taken the model, the result tells whether it is still wanted.
-    async fn load(self, dump: DumpId, name: &str, sources: Sources) -> Result<Option<bool>, Error> {
+    async fn load(
+        self,
+        dump: DumpId,
+        name: &str,
+        sources: Sources,
+    ) -> Result<Option<(bool, Evidence)>, Error> {
         let size = |source: &Source| source.file.size() as u64;
         let bytes = sources.dumps.iter().chain(&sources.layout_texts).map(size).sum();
         let (call, loading) = self.engine.call(dump, Call::Load(name.to_owned(), sources));
@@ -201,7 +242,7 @@ impl Workspace {
         let is_wanted = self.loads.read_untracked().iter().any(|load| load.call == call);
         self.loads.write().retain(|load| load.call != call);
         match outcome {
-            Outcome::Opened => Ok(Some(is_wanted)),
+            Outcome::Opened(evidence) => Ok(Some((is_wanted, evidence))),
             Outcome::Failed(message) if is_wanted => Err(message),
             _ => Ok(None),
         }

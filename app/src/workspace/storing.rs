@@ -1,17 +1,14 @@
 //! Keeps each open dump and the user's work on it in the browser, so that both survive a reload.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
-
 use cxxray_protocol::dump::DumpId;
-use cxxray_protocol::saving::{StoreModel, StoreWork};
 use gloo_timers::future::TimeoutFuture;
-use js_sys::{Date, Math, Uint8Array};
+use js_sys::{Date, Math};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::{JsCast, JsValue};
 
+use super::backup::read_all;
 use super::database::{Record, Transaction};
 use super::{Entry, Notice, Workspace};
 use crate::route::Route;
@@ -25,6 +22,9 @@ const LARGE_DUMP_BYTES: f64 = 50e6;
 /// Time for the first view to be drawn, and less than a user takes to react to it.
 const FIRST_VIEW_MILLISECONDS: u32 = 150;
 
+/// That of a served input on which nobody has worked yet. Any tab may take it for its own.
+const UNTOUCHED_STAMP: f64 = 2.0;
+
 /// How storing stands.
 #[derive(Clone, Copy)]
 pub(crate) struct Storage {
@@ -34,8 +34,8 @@ pub(crate) struct Storage {
     unanswered: RwSignal<usize>,
     /// The dumps with changes to write, the one being written first.
     pending: RwSignal<Vec<DumpId>>,
-    /// The dumps whose last write failed.
-    failed: RwSignal<Vec<DumpId>>,
+    /// The dumps whose last write failed, or whose record was deleted from elsewhere.
+    pub(super) failed: RwSignal<Vec<DumpId>>,
 }
 
 impl Storage {
@@ -66,42 +66,12 @@ impl Storage {
     }
 }
 
-/// The page's copy of a dump, which outlives the worker and is what gets stored.
-#[derive(Default)]
-pub(super) struct Backup {
-    model: RefCell<Option<Uint8Array>>,
-    work: RefCell<Vec<u8>>,
-    /// The stamp of the record that this tab last read or wrote.
-    stamp: Cell<Option<f64>>,
-    is_model_stored: Cell<bool>,
-    is_work_stored: Cell<bool>,
-}
-
-impl Backup {
-    pub(super) fn model(&self) -> Option<Uint8Array> {
-        self.model.borrow().clone()
-    }
-
-    pub(super) fn work(&self) -> Vec<u8> {
-        self.work.borrow().clone()
-    }
-
-    pub(super) fn forget_model(&self) {
-        self.model.take();
-        self.is_model_stored.set(false);
-    }
-
-    fn forget_record(&self) -> Option<f64> {
-        self.is_model_stored.set(false);
-        self.stamp.take()
-    }
-}
-
 impl Workspace {
     /// Waits for a change to a dump, and then stores it.
     pub(crate) async fn store_after<T>(self, id: DumpId, change: impl Future<Output = T>) -> T {
         *self.storage.unanswered.write() += 1;
         let outcome = change.await;
+        self.entry(id).inspect(|entry| entry.backup.is_touched.set(true));
         self.store(id);
         *self.storage.unanswered.write() -= 1;
         outcome
@@ -123,32 +93,6 @@ impl Workspace {
                 }
             });
         }
-    }
-
-    /// Deletes all that is stored, and stores no more. What is open stays open.
-    pub(crate) fn delete_all_stored(self) {
-        self.storage.is_on.set(false);
-        spawn_local(async move {
-            let clearing = async {
-                let transaction = Transaction::start().await?;
-                transaction.clear()?;
-                transaction.commit().await
-            };
-            match clearing.await {
-                Ok(()) => {
-                    self.entries.read_untracked().iter().for_each(|entry| _ = entry.backup.forget_record());
-                    let detail = "What is open stays open until you close or reload this tab.";
-                    self.notify(Notice::news("Deleted the stored data", detail));
-                }
-                Err(error) => self.report("Could not delete the stored data", cause_of(&error)),
-            }
-        });
-    }
-
-    pub(crate) fn store_again(self) {
-        self.storage.is_on.set(true);
-        self.notices.write().clear();
-        self.entries.get_untracked().iter().for_each(|entry| self.store(entry.id));
     }
 
     /// Opens the stored dumps, the one in the address first.
@@ -216,10 +160,14 @@ impl Workspace {
     }
 
     async fn store_now(self, id: DumpId) {
-        if self.back_up(id).await.is_none() || !self.storage.is_on.get_untracked() {
+        let Some(entry) = self.entry(id) else { return };
+        if self.back_up(&entry).await.is_none() || !self.storage.is_on.get_untracked() {
             return;
         }
         let outcome = self.write(id).await;
+        if entry.backup.is_deleted.get() {
+            return;
+        }
         let has_failed_before = self.storage.failed.read_untracked().contains(&id);
         self.storage.failed.write().retain(|&other| other != id);
         if let (Err(error), Some(entry)) = (outcome, self.entry(id)) {
@@ -234,41 +182,44 @@ impl Workspace {
         }
     }
 
-    /// Nothing if the dump has been closed or the worker has died.
-    async fn back_up(self, id: DumpId) -> Option<()> {
-        let backup = self.entry(id)?.backup;
-        let work = self.engine.ask(id, StoreWork);
-        let model = backup.model().is_none().then(|| self.engine.ask(id, StoreModel));
-        let work = work.await.ok()?.into_vec();
-        if *backup.work.borrow() != work {
-            backup.work.replace(work);
-            backup.is_work_stored.set(false);
-        }
-        if let Some(model) = model {
-            backup.model.replace(Some(Uint8Array::from(model.await.ok()?.as_slice())));
-        }
-        Some(())
-    }
-
     async fn write(self, id: DumpId) -> Result<(), JsValue> {
-        let Some(Entry { backup, name, .. }) = self.entry(id) else { return Ok(()) };
-        if backup.is_model_stored.get() && backup.is_work_stored.get() {
+        let Some(entry @ Entry { backup, name, .. }) = &self.entry(id) else { return Ok(()) };
+        if backup.is_deleted.get() || backup.is_model_stored.get() && backup.is_work_stored.get() {
             return Ok(());
         }
         let transaction = Transaction::start().await?;
-        let (stored, taken) = (transaction.stamp(&name).await?, transaction.names().await?);
-        let is_own = stored.is_some() && stored == backup.stamp.get();
-        let name = if is_own || stored.is_none() { name } else { self.step_aside(id, &name, &taken) };
+        let (stored, taken) = (transaction.stamp(name).await?, transaction.names().await?);
+        let is_own = stored.is_some_and(|stored| stored == backup.stamp.get().unwrap_or(UNTOUCHED_STAMP));
+        // Every tab gets the same input from `cxxray open`, so following it is no change that sets them apart.
+        let only_follows = entry.is_served() && !backup.is_touched.get();
+        let name = match stored {
+            None if backup.stamp.get().is_some() => {
+                self.note_deleted(entry);
+                return Ok(());
+            }
+            Some(_) if !is_own && only_follows => return Ok(()),
+            Some(_) if !is_own => self.step_aside(id, name, &taken),
+            _ => name.clone(),
+        };
         let wanted = self.entry(id).zip(backup.model()).filter(|_| self.storage.is_on.get_untracked());
-        let Some((Entry { fingerprint, .. }, model)) = wanted else { return Ok(()) };
+        let Some((Entry { fingerprint, order, .. }, model)) = wanted else { return Ok(()) };
 
+        let stamp = match stored {
+            _ if only_follows => stored.unwrap_or(UNTOUCHED_STAMP),
+            _ => Math::random(),
+        };
         let record =
-            Record { name, stamp: Math::random(), time: Date::now(), fingerprint, work: backup.work() };
-        transaction.put(&record, (!is_own || !backup.is_model_stored.get()).then_some(&model))?;
-        transaction.commit().await?;
-        backup.stamp.set(Some(record.stamp));
+            Record { name, stamp, time: Date::now(), order: Some(order), fingerprint, work: backup.work() };
+        transaction.put(&record)?;
+        if !is_own || !backup.is_model_stored.get() {
+            transaction.put_model(&record.name, &model, &backup.evidence.borrow())?;
+        }
+        backup.is_touched.set(false);
+        transaction.commit().await.inspect_err(|_| backup.is_touched.set(true))?;
+        backup.stamp.set(Some(stamp));
         backup.is_model_stored.set(backup.model().is_some());
         backup.is_work_stored.set(true);
+        super::upkeep::ask_to_persist();
         Ok(())
     }
 
@@ -286,32 +237,7 @@ impl Workspace {
     }
 }
 
-/// The stored dumps, oldest first.
-async fn read_all() -> Result<Vec<Entry>, JsValue> {
-    let transaction = Transaction::start().await?;
-    let mut records = transaction.records().await?;
-    records.sort_by(|left, right| left.time.total_cmp(&right.time));
-    let mut entries = Vec::new();
-    for Record { name, stamp, fingerprint, work, .. } in records {
-        let backup = Backup {
-            model: Some(transaction.model(&name).await?.unwrap_or_default()).into(),
-            work: work.into(),
-            stamp: Some(stamp).into(),
-            is_model_stored: true.into(),
-            is_work_stored: true.into(),
-        };
-        entries.push(Entry {
-            id: DumpId(0),
-            name,
-            sources: Rc::default(),
-            fingerprint,
-            backup: backup.into(),
-        });
-    }
-    Ok(entries)
-}
-
-fn cause_of(error: &JsValue) -> String {
+pub(super) fn cause_of(error: &JsValue) -> String {
     match error.dyn_ref::<js_sys::Error>().map(|error| String::from(error.name())).as_deref() {
         Some("QuotaExceededError") => "The browser's storage for this site is full.".to_owned(),
         name => format!("The browser refused ({}).", name.unwrap_or("it gave no reason")),

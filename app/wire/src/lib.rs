@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use wasm_bindgen::JsValue;
 
+/// A page and a worker understand each other only if this is the same for both.
+pub const VERSION: &str = env!("WIRE_VERSION");
+
 /// Pairs a call with its outcome.
 pub type CallId = u32;
 
@@ -28,6 +31,8 @@ pub enum Call {
     Load(String, Sources),
     /// Make it, under this name, from the types of open dumps.
     Merge(String, Vec<DumpId>),
+    /// Give it a file to read as its types, with the number that the page knows the file by.
+    TakeBytes(u32, Source),
     /// Answer a [`Request`](cxxray_protocol::Request), [`pack`]ed.
     Ask(ByteBuf),
 }
@@ -41,6 +46,8 @@ pub struct Sources {
     pub layout_texts: Vec<Source>,
     /// The user's headers. Each is read only if it is needed.
     pub headers: Vec<Source>,
+    /// The address under which `cxxray open` serves the dumps and headers of the one `.cxxray` file.
+    pub served: Option<String>,
 }
 
 impl Sources {
@@ -67,11 +74,20 @@ pub struct Source {
     pub file: web_sys::File,
 }
 
+/// What a model was read with besides its dumps, for reading them again after a reload.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    /// Each header that was needed, by its [`Source::path`].
+    pub headers: Vec<(String, ByteBuf)>,
+    /// Clang's layout text, likewise.
+    pub layout_texts: Vec<(String, ByteBuf)>,
+}
+
 /// How a [`Call`] ended.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Outcome {
-    /// The dump is open.
-    Opened,
+    /// The dump is open, or has taken the file.
+    Opened(Evidence),
     /// Loading was cancelled, and nothing changed.
     Cancelled,
     /// A [`Reply`](cxxray_protocol::Reply), [`pack`]ed.
@@ -83,8 +99,8 @@ pub enum Outcome {
 /// From the worker to the page.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToPage {
-    /// The worker has started and is listening.
-    Ready,
+    /// The worker has started and is listening. This is its [`VERSION`].
+    Ready(String),
     /// A call has read this many bytes of its dumps.
     Progress(CallId, u64),
     /// A call has ended.

@@ -2,87 +2,77 @@
 
 use std::cell::Cell;
 
-use cxxray_explorer::find_header;
 use cxxray_import::{Archive, LoadError, Loader, ReadHeader};
 use cxxray_protocol::Error;
-use cxxray_wire::{Source, Sources};
+use cxxray_wire::{Evidence, Source, Sources};
 use gloo_timers::future::TimeoutFuture;
-use js_sys::{Date, Uint8Array};
-use web_sys::{File, FileReaderSync};
+use js_sys::Date;
+use web_sys::File;
 
 use crate::chunks::Chunks;
+use crate::originals::{Input, Originals, contents};
 
 /// Each report draws a frame, which takes processor time from the reading.
 const MILLISECONDS_BETWEEN_REPORTS: f64 = 250.0;
-
-/// The files of an open dump, for views that read them again.
-#[derive(Default)]
-pub(crate) struct Originals {
-    /// The dump of each `DumpSpan::input`, unless only a `.cxxray` file stands for it.
-    pub(crate) inputs: Vec<Option<File>>,
-    headers: Vec<Source>,
-}
-
-impl Originals {
-    pub(crate) fn extend(&mut self, later: &Self) {
-        self.inputs.extend_from_slice(&later.inputs);
-        self.headers.extend_from_slice(&later.headers);
-    }
-
-    /// The contents of the header that a dump knows by this path.
-    pub(crate) fn read_header(&self, path: &str) -> Option<Vec<u8>> {
-        let index = find_header(path, self.headers.iter().map(|header| header.path.as_str()))?;
-        let buffer = FileReaderSync::new().ok()?.read_as_array_buffer(&self.headers[index].file).ok()?;
-        Some(Uint8Array::new(&buffer).to_vec())
-    }
-}
 
 /// Reads and merges the dumps.
 ///
 /// `report` is told now and then how many bytes have been read. If it returns false, reading stops
 /// and there is no model.
 pub(crate) async fn read(
-    Sources { dumps, layout_texts, headers }: Sources,
+    Sources { dumps, layout_texts, headers, served }: Sources,
     report: impl Fn(u64) -> bool,
-) -> Result<Option<(Archive, Originals)>, Error> {
+) -> Result<Option<(Archive, Originals, Evidence)>, Error> {
     let is_lone = dumps.len() + layout_texts.len() == 1;
     let blame = |source: &Source, error: Error| {
         if is_lone { error } else { Error::InFile { path: source.path.clone(), error: error.into() } }
     };
     let reader = Reader { report, bytes_read: Cell::new(0) };
 
-    let mut layout_text = String::new();
+    let (mut layout_text, mut evidence) = (String::new(), Evidence::default());
     for source in &layout_texts {
         let Some(loader) = reader.feed(&source.file).await.map_err(|it| blame(source, it))? else {
             return Ok(None);
         };
         match loader.finish() {
-            Err(LoadError::LayoutTextAlone(text)) => layout_text += &text,
+            Err(LoadError::LayoutTextAlone(text)) => {
+                layout_text += &text;
+                evidence.layout_texts.push((source.path.clone(), text.into_bytes().into()));
+            }
             Err(error) => return Err(blame(source, Error::load(error))),
             Ok(_) => return Err(blame(source, Error::NotLayoutText)),
         }
     }
 
-    let mut originals = Originals { inputs: Vec::new(), headers };
+    let mut originals = Originals { inputs: Vec::new(), headers, served: Vec::from_iter(served.clone()) };
     let mut merged: Option<Archive> = None;
     for source in &dumps {
         let Some(mut loader) = reader.feed(&source.file).await.map_err(|it| blame(source, it))? else {
             return Ok(None);
         };
         loader.add_layout_text(&layout_text);
-        let original = (!loader.is_archive()).then(|| source.file.clone());
-        let mut read_header = |path: &str| originals.read_header(path);
+        let original = (!loader.is_archive()).then(|| Input::Dropped(source.file.clone()));
+        let mut read_header = |path: &str| {
+            let Source { path, file } = originals.dropped(path)?;
+            let bytes = contents(file)?;
+            evidence.headers.retain(|it| it.0 != *path);
+            evidence.headers.push((path.clone(), bytes.clone().into()));
+            Some(bytes)
+        };
         let headers = (!originals.headers.is_empty()).then_some(&mut read_header as ReadHeader);
         // Among other files, one that had lost its types would pass for whole.
         let archive = if dumps.len() == 1 { loader.open_or_salvage(headers) } else { loader.open(headers) };
         let archive = archive.map_err(|error| blame(source, Error::load(error)))?;
-        originals.inputs.extend(std::iter::repeat_n(original, archive.model.origin().inputs as usize));
+        let input = |index| served.as_ref().map(|site| Input::Served(format!("{site}dump/{index}")));
+        originals.inputs.extend(
+            (0..archive.model.origin().inputs).map(|index| original.clone().or_else(|| input(index))),
+        );
         match &mut merged {
             Some(merged) => merged.merge(archive).map_err(|error| blame(source, Error::load(error)))?,
             None => merged = Some(archive),
         }
     }
-    Ok(merged.map(|archive| (archive, originals)))
+    Ok(merged.map(|archive| (archive, originals, evidence)))
 }
 
 struct Reader<R> {

@@ -2,7 +2,7 @@
 
 mod chunks;
 mod loading;
-mod rereading;
+mod originals;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -11,9 +11,9 @@ use std::rc::Rc;
 use cxxray_explorer::Workspace;
 use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
-use cxxray_wire::{Call, CallId, Outcome, Sources, ToPage, ToWorker, pack, unpack};
+use cxxray_wire::{Call, CallId, Evidence, Outcome, Source, Sources, ToPage, ToWorker, pack, unpack};
 use gloo::events::EventListener;
-use loading::Originals;
+use originals::{Input, Originals};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{DedicatedWorkerGlobalScope, Event, MessageEvent};
@@ -29,7 +29,7 @@ fn main() {
     // The page hears of an exception with its message, but of a trap only as "unreachable".
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
     EventListener::new(&scope(), "message", receive).forget();
-    post(&ToPage::Ready);
+    post(&ToPage::Ready(cxxray_wire::VERSION.to_owned()));
 }
 
 fn receive(event: &Event) {
@@ -37,6 +37,9 @@ fn receive(event: &Event) {
     match message.expect("the page is from another version, which a reload will mend") {
         ToWorker::Call(call, dump, Call::Ask(request)) => finish(call, answer(dump, &request)),
         ToWorker::Call(call, dump, Call::Merge(name, parts)) => finish(call, merge(dump, &name, &parts)),
+        ToWorker::Call(call, dump, Call::TakeBytes(number, file)) => {
+            finish(call, take_bytes(dump, number, file))
+        }
         ToWorker::Call(call, dump, Call::Load(name, sources)) => {
             LOADING.with_borrow_mut(|loading| loading.insert(call));
             spawn_local(async move { finish(call, load(call, dump, &name, sources).await) });
@@ -62,10 +65,10 @@ async fn load(call: CallId, dump: DumpId, name: &str, sources: Sources) -> Resul
     };
     let loaded = loading::read(sources, report).await;
     LOADING.with_borrow_mut(|loading| loading.remove(&call));
-    let Some((archive, kept)) = loaded? else { return Ok(Outcome::Cancelled) };
+    let Some((archive, kept, evidence)) = loaded? else { return Ok(Outcome::Cancelled) };
     WORKSPACE.with_borrow_mut(|workspace| workspace.open(dump, name, archive));
     keep(dump, kept);
-    Ok(Outcome::Opened)
+    Ok(Outcome::Opened(evidence))
 }
 
 fn merge(dump: DumpId, name: &str, parts: &[DumpId]) -> Result<Outcome, Error> {
@@ -75,7 +78,13 @@ fn merge(dump: DumpId, name: &str, parts: &[DumpId]) -> Result<Outcome, Error> {
         parts.iter().filter_map(|part| originals.get(part)).for_each(|part| merged.extend(part));
     });
     keep(dump, merged);
-    Ok(Outcome::Opened)
+    Ok(Outcome::Opened(Evidence::default()))
+}
+
+fn take_bytes(dump: DumpId, number: u32, source: Source) -> Result<Outcome, Error> {
+    let file = Input::Dropped(source.file).open().ok_or(Error::UnreadableFile)?;
+    WORKSPACE.with_borrow_mut(|workspace| workspace.attach_bytes(dump, number, file))?;
+    Ok(Outcome::Opened(Evidence::default()))
 }
 
 fn keep(dump: DumpId, kept: Originals) {

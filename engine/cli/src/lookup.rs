@@ -8,8 +8,9 @@ use cxxray_model::{Decl, Model, RecordId};
 /// Lays out a model, and warns of each record that clang laid out otherwise.
 pub(crate) fn lay_out(input: &Archive) -> Layouts {
     let layouts = Layouts::new(&input.model, input.settings.clone());
-    for doubt in layouts.disagreements() {
-        eprintln!("cxxray: warning: {}", doubt.describe(&input.model));
+    let disagreements = layouts.disagreements().map(|doubt| doubt.describe(&input.model));
+    for warning in disagreements.chain(layouts.overruled(&input.model)) {
+        eprintln!("cxxray: warning: {warning}");
     }
     layouts
 }

@@ -4,6 +4,7 @@ mod advise;
 mod annotations;
 mod ast;
 mod clang;
+mod decode;
 mod depfile;
 mod diff;
 mod dump;
@@ -58,6 +59,8 @@ enum Command {
     Generators(generators::Arguments),
     /// Restore a checkpoint without your program, and write it in any format.
     Preview(preview::Arguments),
+    /// Read the bytes of any file as the values of a type.
+    Decode(decode::Arguments),
 }
 
 /// A model is a great many small allocations.
@@ -82,6 +85,7 @@ fn main() -> ExitCode {
         Command::Export(arguments) => export::run(&arguments),
         Command::Generators(arguments) => generators::run(&arguments),
         Command::Preview(arguments) => preview::run(&arguments),
+        Command::Decode(arguments) => decode::run(&arguments),
     };
     match result {
         Err(error) if !is_broken_pipe(&error) => {

@@ -11,9 +11,13 @@ use serde::Serialize;
 
 pub(crate) type Out = BufWriter<StdoutLock<'static>>;
 
+pub(crate) fn stdout() -> Out {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
 /// Runs `write` on standard output.
 pub(crate) fn print(write: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = stdout();
     write(&mut out)?;
     Ok(out.flush()?)
 }

@@ -1,6 +1,6 @@
 //! The heading of a type: its size, its certainty and what is particular to its kind.
 
-use cxxray_layout::{Certainty, Doubt, DoubtCause, Layouts};
+use cxxray_layout::{Certainty, Doubt, DoubtCause, Layouts, Override};
 use cxxray_model::{AliasId, Builtin, Decl, EnumId, Model, Scope, Type};
 use cxxray_protocol::Error;
 use cxxray_protocol::settings::{Missing, Quantity};
@@ -54,9 +54,9 @@ impl Dump {
             DoubtCause::AlignasType => Some(Quantity::Align),
             _ => None,
         };
-        let missing = quantity.zip(doubt.subject).map(|(quantity, decl)| {
-            let member = doubt.member.as_ref().map(|member| format!("::{member}"));
-            Missing { subject: format!("{}{}", self.link(decl).name, member.unwrap_or_default()), quantity }
+        let missing = quantity.zip(doubt.subject).map(|(quantity, decl)| Missing {
+            subject: Override::subject_for(&self.model, decl, doubt.member.as_deref()),
+            quantity,
         });
         view::Doubt {
             text: doubt.describe(&self.model),

@@ -6,10 +6,12 @@ use cxxray_export::bundle::{Bundle, Options};
 use cxxray_model::{Decl, FileId, Location};
 use cxxray_protocol::Error;
 use cxxray_protocol::export::{
-    BundlePreview, ExportChoices, ExportPreview, Omission, PreviewExport, ScopeRow, Zip,
+    BundlePreview, ExportChoices, ExportPreview, Omission, PreviewExport, ScopeRow, Zip, ZipExport,
 };
 use cxxray_reflect::schema::{Schema, default_files};
 
+use crate::generators::Report;
+use crate::stored::{self, Section};
 use crate::{Dump, is_open};
 
 /// A file that defines types.
@@ -27,13 +29,23 @@ impl Dump {
         let mut scope = Vec::new();
         add_rows(&files, 0, 0, &question.toggled, &mut scope);
         let exported = self.export(&files, &question.choices);
-        let bundle = exported.map(|(schema, bundle)| self.bundle_preview(&schema, bundle, question));
+        let bundle =
+            exported.map(|(schema, bundle, report)| self.bundle_preview(&schema, bundle, report, question));
         ExportPreview { scope, bundle }
     }
 
-    pub(crate) fn zip_export(&self, choices: &ExportChoices) -> Result<Zip, Error> {
-        let (_, bundle) = self.export(&self.scope_files(choices), choices)?;
-        let bytes = bundle.zip().map_err(Error::export)?;
+    pub(crate) fn export_choices(&self) -> ExportChoices {
+        let stored::Export { ticks, name, includes } = Section::read(&self.sections);
+        ExportChoices { ticks, name, includes }
+    }
+
+    pub(crate) fn keep_export_choices(&mut self, ExportChoices { ticks, name, includes }: ExportChoices) {
+        stored::Export { ticks, name, includes }.write(&mut self.sections);
+    }
+
+    pub(crate) fn zip_export(&self, ZipExport { choices, date }: &ZipExport) -> Result<Zip, Error> {
+        let (_, bundle, _) = self.export(&self.scope_files(choices), choices)?;
+        let bytes = bundle.zip_dated(*date).map_err(Error::export)?;
         Ok(Zip { file_name: format!("cxxray-{}.zip", bundle.name), bytes })
     }
 
@@ -58,7 +70,11 @@ impl Dump {
         Some(self.model.header(decl).location?.file)
     }
 
-    fn export(&self, files: &[ScopeFile], choices: &ExportChoices) -> Result<(Schema, Bundle), Error> {
+    fn export(
+        &self,
+        files: &[ScopeFile],
+        choices: &ExportChoices,
+    ) -> Result<(Schema, Bundle, Report), Error> {
         let chosen: Vec<FileId> = if choices.ticks.is_empty() {
             default_files(&self.model)
         } else {
@@ -79,11 +95,17 @@ impl Dump {
         let mut bundle = Bundle::new(&self.model, &schema, &options)
             .and_then(|bundle| bundle.with_self_test(&self.model, &self.layouts, &schema))
             .map_err(Error::export)?;
-        self.add_generated(&schema, &mut bundle)?;
-        Ok((schema, bundle))
+        let report = self.add_generated(&schema, &mut bundle)?;
+        Ok((schema, bundle, report))
     }
 
-    fn bundle_preview(&self, schema: &Schema, mut bundle: Bundle, question: &PreviewExport) -> BundlePreview {
+    fn bundle_preview(
+        &self,
+        schema: &Schema,
+        mut bundle: Bundle,
+        report: Report,
+        question: &PreviewExport,
+    ) -> BundlePreview {
         let files: Vec<String> = bundle.files.iter().map(|file| file.path.clone()).collect();
         let shown = files.iter().position(|path| Some(path) == question.file.as_ref()).unwrap_or(0);
         let shown = bundle.files.swap_remove(shown);
@@ -115,6 +137,8 @@ impl Dump {
             verdict: bundle.verdict.summary(),
             needs: needs.chain(dependents).collect(),
             notes: bundle.notes,
+            generators: report.names,
+            warnings: report.warnings,
         }
     }
 }

@@ -15,6 +15,7 @@ use cxxray_protocol::generators::{
 };
 use cxxray_reflect::schema::{Schema, Selection, SideFile};
 
+use crate::headers::HeaderTree;
 use crate::{Dump, MAX_ROWS};
 
 /// The default export, which is kept so that a keystroke costs only the template's own run.
@@ -23,6 +24,13 @@ pub(crate) struct Bench {
     side_file: SideFile,
     types: Types,
     bundle: Bundle,
+}
+
+/// The generators that ran for an export, and what they warn of.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub(crate) names: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Dump {
@@ -133,17 +141,21 @@ impl Dump {
     }
 
     /// Adds the output of the ticked generators to an export.
-    pub(crate) fn add_generated(&self, schema: &Schema, bundle: &mut Bundle) -> Result<(), Error> {
+    pub(crate) fn add_generated(&self, schema: &Schema, bundle: &mut Bundle) -> Result<Report, Error> {
         let generators = self.saved_generators()?.exported();
         if generators.is_empty() {
-            return Ok(());
+            return Ok(Report::default());
         }
         let generated = self.generate(&generators, &Types::new(&self.model, &self.layouts, schema), bundle);
         if let Some(error) = generated.diagnostics.iter().find(|diagnostic| diagnostic.is_error) {
             return Err(Error::GeneratorFailed { name: error.generator.clone(), cause: error.to_string() });
         }
         generated.add_to(bundle);
-        Ok(())
+        let mut warnings: Vec<String> =
+            generated.diagnostics.iter().take(MAX_ROWS).map(ToString::to_string).collect();
+        let left_off = generated.diagnostics.len() - warnings.len();
+        warnings.extend((left_off > 0).then(|| format!("{left_off} more are not shown.")));
+        Ok(Report { names: generators.into_iter().map(|generator| generator.name).collect(), warnings })
     }
 
     fn saved_generators(&self) -> Result<Saved, Error> {
@@ -151,7 +163,8 @@ impl Dump {
     }
 
     fn generate(&self, generators: &[Generator], types: &Types, bundle: &Bundle) -> Generated {
-        Generated::new(generators, types, bundle, &mut |path| self.originals.header(path))
+        let tree = HeaderTree::new(&self.model, &*self.originals);
+        Generated::new(generators, types, bundle, &mut |path| tree.read(path))
     }
 
     fn bench(&mut self) -> Result<Rc<Bench>, Error> {
@@ -179,14 +192,15 @@ pub(crate) fn attributes() -> Vec<(String, String)> {
 /// `wanted`, numbered if a generator has it.
 fn free_name(saved: &Saved, wanted: &str) -> Result<String, Error> {
     let wanted = wanted.trim();
-    let (tag, ending) = wanted.split_at(wanted.find('.').unwrap_or(wanted.len()));
     let is_plain = |character: char| character.is_alphanumeric() || matches!(character, '-' | '_' | '.');
-    if tag.is_empty() || !wanted.chars().all(is_plain) || !is_bundle_path(wanted) {
+    if wanted.is_empty()
+        || wanted.starts_with('.')
+        || !wanted.chars().all(is_plain)
+        || !is_bundle_path(wanted)
+    {
         return Err(Error::BadGeneratorName { name: wanted.to_owned() });
     }
-    let mut names =
-        [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{tag}-{number}{ending}")));
-    Ok(names.find(|name| saved.find(name).is_none()).unwrap_or_default())
+    Ok(saved.free_name(wanted))
 }
 
 fn problem(Diagnostic { is_error, place, message, .. }: Diagnostic) -> Problem {

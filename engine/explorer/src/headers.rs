@@ -1,6 +1,47 @@
 //! Finds a dump's header among dropped files, whose paths start at the dropped folder and not at the root.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
+
+use cxxray_model::Model;
+
+use crate::Originals;
+
+/// The user's headers as a file system has them, for a reader that tries paths at which there may be none.
+pub(crate) struct HeaderTree<'a> {
+    model: &'a Model,
+    originals: &'a dyn Originals,
+    /// The path in the dump and the dropped path of each header that has both.
+    known: OnceCell<Vec<(&'a str, String)>>,
+}
+
+impl<'a> HeaderTree<'a> {
+    pub(crate) fn new(model: &'a Model, originals: &'a dyn Originals) -> Self {
+        Self { model, originals, known: OnceCell::new() }
+    }
+
+    pub(crate) fn read(&self, path: &str) -> Option<Vec<u8>> {
+        let is_there = self.originals.dropped_path(path).is_none_or(|dropped| self.lies_at(&dropped, path));
+        is_there.then(|| self.originals.header(path))?
+    }
+
+    /// A path that the dump does not name must lead to a file that no other does, in a folder that the dump shows.
+    fn lies_at(&self, dropped: &str, path: &str) -> bool {
+        let known = self.known.get_or_init(|| {
+            let paths = self.model.files().map(|(_, file)| file.path.as_str());
+            paths.filter_map(|path| Some((path, self.originals.dropped_path(path)?))).collect()
+        });
+        known.iter().any(|it| it.0 == path)
+            || known.iter().all(|it| it.1 != dropped)
+                && known.iter().any(|it| starts(it.0, &it.1) == starts(path, dropped))
+    }
+}
+
+/// The steps of two paths before the end that they share.
+fn starts<'a>(left: &'a str, right: &'a str) -> [Vec<&'a str>; 2] {
+    let shared = left.rsplit('/').zip(right.rsplit('/')).take_while(|(left, right)| left == right).count();
+    [left, right].map(|path| path.rsplit('/').skip(shared).collect())
+}
 
 /// Which of the `dropped` paths is the file that a dump knows as `wanted`, if one clearly is.
 ///

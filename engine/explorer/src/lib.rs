@@ -4,6 +4,7 @@ mod advice;
 mod answers;
 mod ast;
 mod byte_map;
+mod bytes;
 mod casts;
 mod catalog;
 mod compare;
@@ -25,6 +26,7 @@ mod saving;
 mod search;
 mod settings;
 mod spelling;
+pub mod stored;
 mod summary;
 mod uses;
 
@@ -43,6 +45,7 @@ pub use headers::find_header;
 pub use originals::{Original, Originals};
 
 use crate::editor::Editor;
+use crate::editor::run::Run;
 
 /// No list that the page draws whole is longer than this. The answer says how many were left off.
 const MAX_ROWS: usize = 500;
@@ -59,7 +62,8 @@ impl Workspace {
         let Archive { model, mut settings, mut sections, .. } = archive.into();
         // Settings that outlived their model are the user's, and so pass on to the next.
         let given = if model.origin().units == 0 { Settings::default() } else { settings.clone() };
-        if let Some(earlier) = self.dumps.remove(&id) {
+        let mut earlier = self.dumps.remove(&id);
+        if let Some(earlier) = &mut earlier {
             settings = earlier.settings_for(&given);
             sections.extend(earlier.work());
         }
@@ -72,24 +76,34 @@ impl Workspace {
             originals: Rc::new(originals::NoOriginals),
             trees: ast::Trees::default(),
             editor: None,
+            run: None,
+            bytes: bytes::Bytes::default(),
             bench: None,
             given,
             sections: Sections::new(),
             work_warnings: Vec::new(),
         };
         dump.take_work(sections);
+        if let Some(earlier) = earlier {
+            dump.editor.iter_mut().for_each(Editor::take_new_names);
+            (dump.run, dump.bytes) = (earlier.run, earlier.bytes);
+            dump.renew_run();
+        }
         self.dumps.insert(id, dump);
     }
 
     /// Adds a dump with the types of `parts`, which stay open.
     pub fn merge(&mut self, id: DumpId, file_name: &str, parts: &[DumpId]) -> Result<(), Error> {
         let mut archives =
-            parts.iter().map(|part| self.dumps.get(part).map(Dump::archive).ok_or(Error::Closed));
+            parts.iter().map(|part| self.dumps.get_mut(part).map(Dump::archive).ok_or(Error::Closed));
         let mut merged = archives.next().ok_or(Error::Closed)??;
         for archive in archives {
             merged.merge(archive?).map_err(Error::load)?;
         }
         self.open(id, file_name, merged);
+        // What the user set on the parts is still the user's, and so outlasts another reading.
+        let given = self.dumps[&parts[0]].given.clone();
+        self.dumps.entry(id).and_modify(|dump| dump.given = given);
         Ok(())
     }
 
@@ -109,6 +123,8 @@ struct Dump {
     originals: Rc<dyn Originals>,
     trees: ast::Trees,
     editor: Option<Editor>,
+    run: Option<Run>,
+    bytes: bytes::Bytes,
     bench: Option<Rc<generators::Bench>>,
     /// The settings that came with the model, before the user changed any.
     given: Settings,

@@ -14,6 +14,11 @@ pub trait Originals {
 
     /// The contents of the header that the dump knows by this path, if the user gave it.
     fn header(&self, path: &str) -> Option<Vec<u8>>;
+
+    /// The path of that header among dropped files, if it was found by the end of its path alone.
+    fn dropped_path(&self, _path: &str) -> Option<String> {
+        None
+    }
 }
 
 /// The file of a dump.

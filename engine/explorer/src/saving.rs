@@ -1,25 +1,25 @@
 //! The user's work on a dump, to and from the sections of a `.cxxray` file.
 
-use cxxray_import::{ANNOTATIONS_SECTION, Archive, Loader, Sections};
+use cxxray_import::{ANNOTATIONS_SECTION, Archive, Loader, OBJECTS_SECTION, Sections, add_part, parts_of};
 use cxxray_layout::Settings;
 use cxxray_model::Model;
 use cxxray_protocol::Error;
 use cxxray_reflect::schema::SideFile;
 
 use crate::Dump;
-use crate::editor::Editor;
-
-const OBJECTS_SECTION: &str = "objects";
+use crate::bytes::Bytes;
+use crate::stored::Section;
 
 impl Dump {
-    pub(crate) fn archive(&self) -> Archive {
+    pub(crate) fn archive(&mut self) -> Archive {
         let mut archive = Archive::from(Model::clone(&self.model));
         (archive.settings, archive.sections) = (self.layouts.settings().clone(), self.work());
         archive
     }
 
-    pub(crate) fn save_file(&self) -> Vec<u8> {
-        Archive::write(&self.model, self.layouts.settings(), &self.work())
+    pub(crate) fn save_file(&mut self) -> Vec<u8> {
+        let sections = self.work();
+        Archive::write(&self.model, self.layouts.settings(), &sections)
     }
 
     pub(crate) fn store_model(&self) -> Vec<u8> {
@@ -27,8 +27,8 @@ impl Dump {
     }
 
     /// A `.cxxray` file with no types, so that the work has that format's version and checks.
-    pub(crate) fn store_work(&self) -> Vec<u8> {
-        let (settings, sections) = (self.layouts.settings(), self.work());
+    pub(crate) fn store_work(&mut self) -> Vec<u8> {
+        let (sections, settings) = (self.work(), self.layouts.settings());
         if *settings == self.given && sections.is_empty() {
             return Vec::new();
         }
@@ -60,36 +60,41 @@ impl Dump {
     }
 
     /// All sections as they now stand.
-    pub(crate) fn work(&self) -> Sections {
+    pub(crate) fn work(&mut self) -> Sections {
         let mut sections = self.sections.clone();
-        if let Some(editor) = &self.editor {
-            let made = [
-                (ANNOTATIONS_SECTION, editor.side_file().to_string().into()),
-                (OBJECTS_SECTION, editor.saved()),
-            ];
-            sections.extend(
-                made.into_iter().filter(|it| !it.1.is_empty()).map(|(name, bytes)| (name.to_owned(), bytes)),
-            );
+        if let Some(editor) = &mut self.editor {
+            add_part(&mut sections, ANNOTATIONS_SECTION, editor.side_file().to_string().into());
+            add_part(&mut sections, OBJECTS_SECTION, editor.saved());
         }
         sections
     }
 
     /// Hands the editor its sections. One that it cannot use stays, so that saving does not lose it.
     pub(crate) fn take_work(&mut self, sections: Sections) {
-        type Take = fn(&mut Editor, &[u8]) -> Result<(), String>;
-        let annotate: Take = |editor, text| {
-            let side_file = SideFile::parse(&String::from_utf8_lossy(text));
-            editor.set_side_file(
-                side_file.map_err(|error| format!("The stored annotations cannot be used: {error}"))?,
-            );
-            Ok(())
-        };
         (self.sections, self.editor, self.work_warnings) = (sections, None, Vec::new());
-        for (name, take) in [(ANNOTATIONS_SECTION, annotate), (OBJECTS_SECTION, Editor::restore)] {
-            let Some(contents) = self.sections.remove(name) else { continue };
-            if let Err(warning) = take(self.editor(), &contents) {
-                self.work_warnings.push(warning);
-                self.sections.insert(name.to_owned(), contents);
+        self.bytes = Bytes::of(Section::read(&self.sections));
+        // With no types, no value has a place.
+        if self.model.origin().units == 0 {
+            return;
+        }
+        if let Some(text) = self.sections.get(ANNOTATIONS_SECTION) {
+            match SideFile::parse(&String::from_utf8_lossy(text)) {
+                Ok(side_file) => {
+                    self.editor = Some(self.new_editor(side_file));
+                    self.sections.remove(ANNOTATIONS_SECTION);
+                }
+                Err(error) => {
+                    self.work_warnings.push(format!("The stored annotations cannot be used: {error}"))
+                }
+            }
+        }
+        let mut has_objects = false;
+        for (name, bytes) in
+            parts_of(&self.sections, OBJECTS_SECTION).map(|(a, b)| (a.clone(), b.clone())).collect::<Vec<_>>()
+        {
+            match if has_objects { self.editor().merge(&bytes) } else { self.editor().restore(&bytes) } {
+                Ok(()) => has_objects = self.sections.remove(&name).is_some(),
+                Err(warning) => self.work_warnings.push(warning),
             }
         }
     }

@@ -66,6 +66,7 @@ impl Dump {
     pub(crate) fn lay_out(&mut self, settings: Settings) {
         self.layouts = Layouts::new(&self.model, settings).into();
         self.editor.iter_mut().for_each(|editor| editor.set_layouts(self.layouts.clone()));
+        self.renew_run();
     }
 }
 

@@ -42,7 +42,14 @@ impl Dump {
                 .map(ToString::to_string)
                 .chain((origin.units == 0).then(|| TYPES_LOST.to_owned()))
                 .chain(self.work_warnings.clone())
+                .chain(
+                    self.layouts
+                        .overruled(model)
+                        .into_iter()
+                        .map(|it| it + " Take it back in the target menu."),
+                )
                 .collect(),
+            has_lost_values: self.editor.as_ref().is_some_and(|editor| editor.has_losses()),
             notes: origin.notes.iter().take(MAX_ROWS).cloned().collect(),
             disagreements: section("Clang disagrees", disagreements, entry),
             doubted: section("In doubt", doubted, entry),

@@ -11,7 +11,9 @@ mod merge;
 mod resolve;
 
 pub use archive::work as stored_work;
-pub use archive::{ANNOTATIONS_SECTION, Archive, Sections};
+pub use archive::{
+    ANNOTATIONS_SECTION, Archive, GENERATORS_SECTION, OBJECTS_SECTION, Sections, add_part, parts_of,
+};
 pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
 pub use load::Loader;
 pub use merge::{Conflict, conflicts};

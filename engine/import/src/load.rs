@@ -90,7 +90,7 @@ impl Loader {
             resolve(unit, read.as_mut().map(|read| &mut **read as ReadHeader))
         });
         let mut model = models.next().ok_or(LoadError::Empty)?;
-        models.try_for_each(|unit| merge::join(&mut model, &unit, 0))?;
+        models.try_for_each(|unit| merge::join(&mut model, &unit, 0).map(drop))?;
         model.origin.has_comments |= self.has_all_comments;
         Ok(model.into())
     }
@@ -104,7 +104,7 @@ impl Import<LoadError, Conflict> for Model {
     }
 
     fn add_model(&mut self, other: &Self) -> Result<(), LoadError> {
-        merge::join(self, other, self.origin.inputs)
+        merge::join(self, other, self.origin.inputs).map(drop)
     }
 
     fn find_conflicts(&self) -> Vec<Conflict> {

@@ -4,7 +4,7 @@ use cxxray_model::{Attributes, Decl, Field, Model, RecordId, RecordKind, Traits,
 
 use crate::measure::{MAX_BYTES, Measure, Measurer};
 use crate::record::Rule;
-use crate::{Abi, DoubtCause, Layouts, RecordLayout, Supplied, Target, itanium, microsoft};
+use crate::{Abi, DoubtCause, Layouts, RecordLayout, Target, itanium, microsoft};
 
 /// The numbers that `#pragma pack` takes.
 pub(crate) const PACK_VALUES: [u64; 5] = [1, 2, 4, 8, 16];
@@ -77,10 +77,7 @@ impl<'a> Blueprint<'a> {
         measurer.member = None;
 
         let attributes = &record.header.attributes;
-        let mut supplied = layouts.settings.supplied(model, Decl::Record(id), None);
-        let typed_pack =
-            supplied.find_map(|value| if let Supplied::Pack(bytes) = value { Some(bytes) } else { None });
-        let known_pack = typed_pack.or(attributes.pragma_pack);
+        let known_pack = attributes.pragma_pack.or_else(|| layouts.settings.typed_pack(model, id));
         // People pack to 1. Microsoft's own headers pack to 8.
         let likely_pack =
             if layouts.target.has_ms_bit_fields && !model.is_mine(Decl::Record(id)) { 8 } else { 1 };

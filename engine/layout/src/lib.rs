@@ -21,7 +21,9 @@ mod settings;
 mod target;
 
 use blueprint::Blueprint;
-use cxxray_model::{Arena, Builtin, Decl, EnumId, Field, Model, RecordId, TypeId, Warning, needs_first};
+use cxxray_model::{
+    Arena, Builtin, Decl, EnumId, Field, Model, Record, RecordId, TypeId, Warning, needs_first,
+};
 pub use doubt::{Certainty, Doubt, DoubtCause};
 use measure::Measurer;
 pub use members::Member;
@@ -133,6 +135,16 @@ impl Layouts {
         self.entries
             .iter()
             .filter_map(move |(id, entry)| entry.doubts.first().filter(|doubt| is_own(id, doubt)))
+    }
+
+    /// A sentence for each pack value that was given, but that the record's header contradicts.
+    pub fn overruled(&self, model: &Model) -> Vec<String> {
+        let sentence = |(id, record): (RecordId, &Record)| {
+            let (name, own) = (&record.header.qualified_name, record.header.attributes.pragma_pack?);
+            let typed = self.settings.typed_pack(model, id).filter(|&typed| typed != own)?;
+            Some(format!("The header packs {name} to {own}, so the value {typed} that you gave is not used."))
+        };
+        model.records().filter_map(sentence).collect()
     }
 
     /// The alignment that a field of a record has before any packing.

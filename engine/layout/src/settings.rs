@@ -1,9 +1,11 @@
 //! What the user tells us, because the dump does not.
 
-use cxxray_model::{Builtin, Decl, Model, paths};
+use cxxray_model::{Builtin, Decl, Model, RecordId, paths};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::{SizeAlign, Target};
+
+const NUMBER_SIGN: &str = " #";
 
 /// The target, the compiler flags that leave no trace in a dump, and values that it omits.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +30,8 @@ pub struct Settings {
 /// A value that the dump omits, given by the user.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Override {
-    /// What it is for: a type's qualified name or key, `Type::member`, or the end of a header's path.
+    /// What it is for: a type's qualified name or key, `Type::member`, or the end of a header's path. Among
+    /// records of one name, `Type #2` is the second alone.
     pub subject: String,
     /// The value.
     pub value: Supplied,
@@ -91,6 +94,11 @@ impl Settings {
         target
     }
 
+    pub(crate) fn typed_pack(&self, model: &Model, id: RecordId) -> Option<u64> {
+        let mut supplied = self.supplied(model, Decl::Record(id), None);
+        supplied.find_map(|value| if let Supplied::Pack(bytes) = value { Some(bytes) } else { None })
+    }
+
     /// The values given for a declaration or for one of its members, the last first.
     pub(crate) fn supplied(
         &self,
@@ -115,6 +123,26 @@ impl Override {
             None => Some(self.subject.as_str()),
         };
         is_in_file && matches!(self.value, Supplied::Pack(_))
-            || type_name.is_some_and(|name| model.is_named(decl, name))
+            || type_name.is_some_and(|name| match name.rsplit_once(NUMBER_SIGN) {
+                Some((name, number)) if let Ok(number @ 1..) = number.parse::<usize>() => {
+                    model.is_named(decl, name) && records_named(model, name).get(number - 1) == Some(&decl)
+                }
+                _ => model.is_named(decl, name),
+            })
     }
+
+    /// The subject that means `decl`, or that member of it, and no other of its name.
+    pub fn subject_for(model: &Model, decl: Decl, member: Option<&str>) -> String {
+        let mut subject = model.header(decl).qualified_name.clone();
+        let namesakes = records_named(model, &subject);
+        if let Some(index) = namesakes.iter().position(|&it| it == decl).filter(|_| namesakes.len() > 1) {
+            subject += &format!("{NUMBER_SIGN}{}", index + 1);
+        }
+        subject.extend(member.into_iter().flat_map(|member| ["::", member]));
+        subject
+    }
+}
+
+fn records_named(model: &Model, name: &str) -> Vec<Decl> {
+    model.find(name).into_iter().filter(|decl| matches!(decl, Decl::Record(_))).collect()
 }

@@ -76,4 +76,6 @@ pub enum Annotate {
     },
     /// Replaces the side file.
     SideFile(String),
+    /// Adds the lines of another side file, which win where the two disagree.
+    AddSideFile(String),
 }

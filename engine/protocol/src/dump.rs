@@ -23,6 +23,8 @@ pub struct Summary {
     pub units: u32,
     /// Faults that touch the whole dump, such as a failed compile.
     pub warnings: Vec<String>,
+    /// Whether some values of the user's objects have no place in these types.
+    pub has_lost_values: bool,
     /// Why the headers or clang's layout text did not settle everything.
     pub notes: Vec<String>,
     /// The records that clang lays out otherwise.

@@ -72,6 +72,13 @@ pub enum Error {
     #[error("{cause}")]
     Write { cause: String },
 
+    #[error("{cause}")]
+    Bytes { cause: String },
+    #[error("There are no bytes. Drop a file, or paste some in hexadecimal.")]
+    NoBytes,
+    #[error("Only your changes to {name} were stored, because it is large. Drop it here again.")]
+    NeedsBytes { name: String },
+
     #[error("Tick at least one file.")]
     NothingTicked,
     #[error("{cause}")]
@@ -100,6 +107,11 @@ impl Error {
     /// The objects cannot be written in a format.
     pub fn write(cause: impl Display) -> Self {
         Self::Write { cause: cause.to_string() }
+    }
+
+    /// Bytes cannot be read as a type, or take a value.
+    pub fn bytes(cause: impl Display) -> Self {
+        Self::Bytes { cause: cause.to_string() }
     }
 
     /// The export or its generators cannot be put together.

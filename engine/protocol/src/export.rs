@@ -13,6 +13,14 @@ pub struct ExportChoices {
     pub includes: String,
 }
 
+/// Asks for the [`ExportChoices`] that were kept.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ReadChoices;
+
+/// Keeps the choices with the user's other work.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KeepChoices(pub ExportChoices);
+
 /// Asks for an [`ExportPreview`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PreviewExport {
@@ -75,6 +83,10 @@ pub struct BundlePreview {
     pub needs: Vec<Omission>,
     /// What else the user should know about it.
     pub notes: Vec<String>,
+    /// The names of the generators that ran.
+    pub generators: Vec<String>,
+    /// What those warn of.
+    pub warnings: Vec<String>,
 }
 
 /// A member or a type that an export leaves out, or that needs something.
@@ -93,6 +105,8 @@ pub struct Omission {
 pub struct ZipExport {
     /// What to export.
     pub choices: ExportChoices,
+    /// The local year, and then the month, day, hour, minute and second, that its files are dated.
+    pub date: (u16, [u8; 5]),
 }
 
 /// An archive to download.

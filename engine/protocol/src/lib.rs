@@ -8,6 +8,7 @@ use serde_bytes::ByteBuf;
 
 pub mod annotations;
 pub mod ast;
+pub mod bytes;
 pub mod compare;
 pub mod diagram;
 pub mod dump;
@@ -18,6 +19,7 @@ pub mod generators;
 pub mod layout;
 pub mod list;
 pub mod live;
+pub mod run;
 pub mod saving;
 pub mod settings;
 pub mod types;
@@ -36,7 +38,19 @@ pub trait Question: Into<Request> + 'static {
 impl Request {
     /// Whether answering it may change the user's work, which the page then stores.
     pub fn is_change(&self) -> bool {
-        matches!(self, Self::Configure(_) | Self::Act(_) | Self::Annotate(_) | Self::ChangeGenerator(_))
+        matches!(
+            self,
+            Self::Configure(_)
+                | Self::Act(_)
+                | Self::Annotate(_)
+                | Self::ChangeGenerator(_)
+                | Self::KeepChoices(_)
+                | Self::ChangeBytes(_)
+                | Self::ActOnRun(run::ActOnRun(live::Act::Press(
+                    _,
+                    live::Button::Plot | live::Button::Unplot
+                )))
+        )
     }
 }
 
@@ -124,6 +138,17 @@ questions! {
     live::ShowPreview => live::Preview,
     live::ShowPicture => live::Picture,
     live::WriteObjects => live::ObjectsFile,
+    run::AddWrite => (),
+    run::PickStates => (),
+    run::ActOnRun => Option<live::Refusal>,
+    run::ShowRunRows => live::Rows,
+    run::ShowRun => run::RunView,
+    run::SavePlots => String,
+    bytes::ChangeBytes => (),
+    bytes::ShowBytes => Option<bytes::BytesView>,
+    bytes::SaveBytes => bytes::PatchedFile,
+    export::ReadChoices => export::ExportChoices,
+    export::KeepChoices => (),
     export::PreviewExport => export::ExportPreview,
     export::ZipExport => export::Zip,
 }

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The start of each option in a pointer's menu that makes an object.
+pub const NEW: &str = "new ";
+
 /// A way to write objects.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
@@ -54,11 +57,14 @@ pub enum Act {
     SelectAt(usize),
     /// Selects the value that this byte of the preview belongs to.
     Pick(Format, usize),
+    /// Says who holds the object of this name in a program.
+    Hold(String, Holder),
     /// Replaces the objects with those of a file.
-    Open {
-        /// The file.
-        #[serde(with = "serde_bytes")]
-        bytes: Vec<u8>,
+    Open(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Replaces the values that a text holds, and keeps the others.
+    Type {
+        /// The objects in a format that is text.
+        text: String,
         /// Whether it follows other typing in the same text.
         continues: bool,
     },
@@ -68,6 +74,17 @@ pub enum Act {
     Undo,
     /// Makes it again.
     Redo,
+}
+
+/// Who holds an object in a running program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Holder {
+    /// The manager makes it, unless the program has added one of that name.
+    Manager,
+    /// The program must have added it.
+    Program,
+    /// It is made with `new`, for the pointers that lead to it.
+    Pointer,
 }
 
 /// Why an [`Act`] changed nothing.
@@ -103,7 +120,7 @@ pub struct Rows {
     pub selected: Option<usize>,
     /// More about the selected value.
     pub details: Option<Details>,
-    /// What had to be guessed or left out in the last file opened.
+    /// What had to be guessed or left out when the objects were opened, or carried to other types.
     pub notices: Vec<String>,
     /// Whether there is a change to take back.
     pub can_undo: bool,
@@ -134,8 +151,21 @@ pub struct Row {
     pub warning: Option<(String, String)>,
     /// Its description.
     pub description: String,
+    /// How it differs from the state that it is compared with.
+    pub difference: Option<Difference>,
     /// What else can be done to it.
     pub buttons: Vec<Button>,
+}
+
+/// How a value differs from an earlier state.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Difference {
+    /// It was not there.
+    New,
+    /// It had this value.
+    Was(String),
+    /// Some of its parts differ.
+    Within,
 }
 
 /// How a value is edited.
@@ -171,6 +201,12 @@ pub enum Button {
     Follow,
     /// Makes a C string null.
     Null,
+    /// Makes an object the root of an image.
+    Root,
+    /// Plots a number over the writes of a program.
+    Plot,
+    /// Takes its plot away.
+    Unplot,
 }
 
 /// More about one value.
@@ -188,6 +224,10 @@ pub struct Details {
     pub annotations: Vec<String>,
     /// The bytes around it, where its place in memory is known.
     pub memory: Vec<Line>,
+    /// Who holds it, if it is an object for which the user can choose.
+    pub holder: Option<Holder>,
+    /// Whether it is an image's root, if it could be.
+    pub is_root: Option<bool>,
 }
 
 /// Asks for a [`Preview`].

@@ -89,6 +89,9 @@ facts! {
 
 /// Those of the binary checkpoint.
 pub mod binary {
+    /// The flag of the editor's stored values, which no program reads.
+    pub const STORED_VALUES: u32 = 2;
+
     facts! {
         /// Its first bytes.
         MAGIC: &[u8] = b"\x89cxxbin\n";

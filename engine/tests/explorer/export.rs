@@ -21,7 +21,7 @@ fn ticks_choose_the_scope_and_the_zip_is_the_same_each_time() {
     let preview = page.ask(PreviewExport { choices: choices.clone(), ..Default::default() });
     assert_eq!(preview.scope[0].is_chosen, None);
     assert_eq!(preview.bundle.expect("a bundle").types, 1);
-    let mut zip = || page.ask(ZipExport { choices: choices.clone() }).bytes;
+    let mut zip = || page.ask(ZipExport { choices: choices.clone(), date: (2020, [2, 29, 12, 0, 0]) }).bytes;
     assert!(zip().starts_with(b"PK") && zip() == zip());
 
     choices.ticks.push((preview.scope[0].path.clone(), false));

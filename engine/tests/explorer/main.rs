@@ -1,10 +1,13 @@
 //! The answers that the page draws, on dumps from a real clang.
 
+mod bytes;
 mod export;
 mod generators;
+mod keeping;
 mod layouts;
 mod lists;
 mod relations;
+mod run;
 mod sample;
 mod saving;
 mod settings;

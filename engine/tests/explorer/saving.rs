@@ -6,14 +6,15 @@ use cxxray_engine::{Archive, Loader};
 use cxxray_protocol::annotations::{Annotate, ShowAnnotations};
 use cxxray_protocol::compare::CompareType;
 use cxxray_protocol::dump::{DumpId, Summarize};
+use cxxray_protocol::generators::{Change, ChangeGenerator, ListGenerators};
 use cxxray_protocol::live::{Act, ShowRows};
 use cxxray_protocol::saving::{RestoreWork, SaveFile, StoreModel, StoreWork};
-use cxxray_protocol::settings::{Configure, Flag, ShowSettings};
+use cxxray_protocol::settings::{Configure, Flag, Missing, Quantity, ShowSettings};
 use cxxray_testkit::Clang;
 
 use crate::Page;
 
-fn read(bytes: &[u8]) -> Archive {
+pub(crate) fn read(bytes: &[u8]) -> Archive {
     let mut loader = Loader::new();
     loader.push(bytes).and_then(|()| loader.open(None)).expect("a file that loads")
 }
@@ -105,4 +106,72 @@ fn objects_and_annotations_are_saved_and_damaged_ones_are_not_lost() {
     opened.0.open(Page::DUMP, "model.cxxray", newer);
     assert!(opened.ask(Summarize).warnings[0].contains("newer version"));
     assert_eq!(read(&opened.ask(SaveFile)).sections["objects"], [99]);
+}
+
+/// The merge of two workspaces, after `work` has been done on each.
+fn merged(sources: [&str; 2], work: impl Fn(&mut Page, usize)) -> Page {
+    let mut both = Page::default();
+    for (index, source) in sources.into_iter().enumerate() {
+        let mut page = Page::of(source);
+        work(&mut page, index);
+        both.0.open(DumpId(2 + index as u32), "part.cxxray", read(&page.ask(SaveFile)));
+    }
+    both.0.merge(Page::DUMP, "both", &[DumpId(2), DumpId(3)]).expect("dumps of one target");
+    both
+}
+
+#[test]
+fn a_merge_keeps_the_objects_and_generators_of_both() {
+    let mut page = merged(["struct S { int a; };"; 2], |page, index| {
+        page.ask(Act::Declare("S s".to_owned()));
+        page.ask(Act::Enter { row: "s.a".to_owned(), text: index.to_string(), continues: false });
+        page.ask(ChangeGenerator {
+            name: "mine".to_owned(),
+            change: Change::Create(Some(index.to_string())),
+        });
+    });
+    page.ask(Act::Select("s_2.a".to_owned()));
+    let rows = page.ask(ShowRows { range: 0..9 });
+    let values: Vec<String> = rows.rows.iter().map(|row| format!("{} {}", row.id, row.text)).collect();
+    assert_eq!(values, ["s s", "s.a 0", "s_2 s_2", "s_2.a 1"]);
+    assert_eq!(rows.notices, ["Both had an object named `s`. The later one is now `s_2`."]);
+    let own: Vec<String> =
+        page.ask(ListGenerators).into_iter().filter(|it| it.summary.is_none()).map(|it| it.name).collect();
+    assert_eq!(own, ["mine", "mine-2"]);
+}
+
+#[test]
+fn a_typed_value_stays_on_its_own_type_in_a_merge() {
+    let packed = |members: &str| format!("#pragma pack(2)\nstruct P {{ char c; {members} }};");
+    let (narrow, wide) = (packed("int i;"), packed("double d;"));
+    for (sources, typed, sizes) in [
+        ([&narrow, &wide], [Some(2), Some(4)], [6, 12]),
+        ([&narrow, &narrow], [Some(2), Some(4)], [6, 8]),
+        ([&narrow, &wide], [None, Some(4)], [5, 12]),
+        ([&narrow, &wide], [Some(2), None], [6, 9]),
+    ] {
+        let mut page = merged(sources.map(String::as_str), |page, index| {
+            page.ask(Configure::Supply(
+                Missing { subject: "P".to_owned(), quantity: Quantity::Pack },
+                typed[index],
+            ));
+        });
+        assert_eq!(
+            ["P", "P #2"].map(|key| page.describe(key).extent.expect("a size").size),
+            sizes,
+            "{typed:?}"
+        );
+    }
+}
+
+#[test]
+fn of_two_types_of_one_name_the_first_holds_the_objects_and_the_losses_are_named() {
+    let mut page = merged(["struct S { int a; };", "struct S { int b; };"], |page, index| {
+        let (name, member) = [("first", "a"), ("second", "b")][index];
+        page.ask(Act::Declare(format!("S {name}")));
+        page.ask(Act::Enter { row: format!("{name}.{member}"), text: "5".to_owned(), continues: false });
+    });
+    let rows = page.ask(ShowRows { range: 0..9 });
+    assert_eq!((rows.total, rows.rows[1].text.as_str()), (4, "5"));
+    assert_eq!(rows.notices[1..], ["second.b: `S` has no registered member `b`"]);
 }

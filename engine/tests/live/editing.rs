@@ -116,7 +116,7 @@ fn containers_grow_shrink_and_keep_their_order() {
     page.press("c.tags", Button::Add);
     page.enter("c.tags[0]", "zz");
     page.has(&["c.tags[0] = \"z\"", "c.tags[1] = \"zz\""]);
-    assert_eq!(page.refusal("c.tags[0]", "zz"), "`c.tags` would have the same key twice");
+    assert_eq!(page.refusal("c.tags[1]", "zz"), "`c.tags` would have the same key twice");
 
     page.press("c.spare", Button::Add);
     assert_eq!(page.row("c.spare").buttons, []);

@@ -12,6 +12,8 @@ mod images;
 mod pointers;
 mod portability;
 mod preview;
+mod programs;
 mod saved;
 mod schema;
 mod support;
+mod unasked;

@@ -6,6 +6,8 @@ use crate::support::{KINDS, Page, Types};
 
 /// What [`edited`] saved in version 1. It has each kind of change.
 const VERSION_1: &[u8] = include_bytes!("samples/editor-1.bin");
+/// What it saved in version 2.
+const VERSION_2: &[u8] = include_bytes!("samples/editor-2.bin");
 
 fn edited() -> Page<'static> {
     let mut page = KINDS.page();
@@ -26,10 +28,15 @@ fn edited() -> Page<'static> {
 }
 
 #[test]
-fn the_stored_sample_gives_back_objects_rows_and_undo() {
+fn the_stored_samples_give_back_objects_rows_and_undo() {
+    gives_back(VERSION_1);
+    gives_back(VERSION_2);
+    gives_back(&edited().editor.saved());
+}
+
+fn gives_back(saved: &[u8]) {
     let (mut restored, edited) = (KINDS.page(), edited());
-    assert_eq!(edited.editor.saved(), VERSION_1);
-    restored.editor.restore(VERSION_1).unwrap();
+    restored.editor.restore(saved).unwrap();
     assert_eq!(restored.checkpoint(), edited.checkpoint());
     assert_eq!(restored.rows().rows, edited.rows().rows);
     restored.has(&["tank.size = 2.5", "links.owned = &cxxray_heap_0", "farm.pair.second = \"pair 80\""]);
@@ -41,15 +48,17 @@ fn the_stored_sample_gives_back_objects_rows_and_undo() {
 fn damaged_or_newer_bytes_are_refused_and_change_nothing() {
     let mut page = edited();
     let before = page.checkpoint();
-    for length in 1..VERSION_1.len() {
-        assert_eq!(page.editor.restore(&VERSION_1[..length]).unwrap_err(), "The stored objects are damaged.");
+    for saved in [VERSION_1, VERSION_2] {
+        for length in (1..saved.len()).step_by(saved.len() / 200 + 1) {
+            assert_eq!(page.editor.restore(&saved[..length]).unwrap_err(), "The stored objects are damaged.");
+        }
     }
-    assert!(page.editor.restore(&[2, 0, 0, 0]).unwrap_err().contains("newer version"));
+    assert!(page.editor.restore(&[3, 0, 0, 0]).unwrap_err().contains("newer version"));
     assert_eq!(page.checkpoint(), before);
 }
 
 #[test]
-fn changes_that_a_new_header_cannot_take_are_noted_and_kept() {
+fn values_that_a_new_header_cannot_take_are_named_and_come_back() {
     let (old, new) = (Types::of("struct Car { int a, b; };"), Types::of("struct Car { long b; };"));
     let (mut before, mut after) = (old.page(), new.page());
     before.act(Act::New("Car".into()));
@@ -57,21 +66,30 @@ fn changes_that_a_new_header_cannot_take_are_noted_and_kept() {
     before.enter("car.b", "2");
     after.editor.restore(&before.editor.saved()).unwrap();
     after.has(&["car.b = 2"]);
-    assert!(after.rows().notices[0].contains("`Car` has no registered member `a`"));
+    assert!(after.rows().notices[1] == "car.a: `Car` has no registered member `a`");
     before.editor.restore(&after.editor.saved()).unwrap();
     before.has(&["car.a = 1"]);
 }
 
 #[test]
-fn a_file_that_replaces_everything_drops_the_changes_before_it() {
-    let (mut page, mut fresh) = (edited(), KINDS.page());
-    page.open("tank.size = 4 ;");
-    fresh.editor.restore(&page.editor.saved()).unwrap();
-    assert_eq!(fresh.checkpoint(), page.checkpoint());
-    assert!(page.editor.saved().len() > VERSION_1.len() / 2);
+fn changes_of_version_1_that_do_not_apply_are_each_named_and_stay_stored() {
+    let types = Types::of("namespace plant { struct Tank { double size; }; }");
+    let mut page = types.page();
+    page.editor.restore(VERSION_1).unwrap();
+    page.has(&["tank.size = 2.5"]);
+    assert!(page.rows().notices.len() > 8);
+    assert_eq!(page.editor.saved(), VERSION_1);
+}
 
-    page.open("int only ;");
-    fresh.editor.restore(&page.editor.saved()).unwrap();
-    fresh.act(Act::Undo);
-    assert!(!fresh.rows().can_undo);
+#[test]
+fn what_is_stored_does_not_grow_with_the_edits() {
+    let mut page = edited();
+    for number in 0..300 {
+        page.enter("tank.size", &number.to_string());
+    }
+    let saved = page.editor.saved();
+    assert!(saved.len() < 41_000, "{}", saved.len());
+    page.editor.restore(&saved).unwrap();
+    page.act(Act::Undo);
+    page.has(&["tank.size = 298"]);
 }

@@ -46,7 +46,10 @@ impl Types {
     }
 
     pub(crate) fn page(&self) -> Page<'_> {
-        Page { types: self, editor: Editor::new(self.model.clone(), self.layouts.clone()) }
+        Page {
+            types: self,
+            editor: Editor::new(self.model.clone(), self.layouts.clone(), SideFile::default()),
+        }
     }
 
     pub(crate) fn find(&self, name: &str) -> Decl {
@@ -129,7 +132,7 @@ impl Page<'_> {
 
     #[track_caller]
     pub(crate) fn open(&mut self, file: &str) {
-        self.act(Act::Open { bytes: file.into(), continues: false });
+        self.act(Act::Open(file.into()));
     }
 
     pub(crate) fn rows(&self) -> Rows {

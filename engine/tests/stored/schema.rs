@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use cxxray_explorer::editor::stored as editor;
+use cxxray_explorer::stored as sections;
 use cxxray_export::generators;
 use cxxray_import::stored_work as work;
 use cxxray_model::stored as model;
@@ -39,7 +40,8 @@ fn the_stored_types_are_those_on_record() {
             model::Language, model::MethodKind, model::RecordKind, model::RefKind, model::Scope, model::Step,
             model::UnresolvedCause, model::Type, model::Warning, model::Model),
         describe!("work": work::Supplied, work::Work),
-        describe!("objects": editor::Command, editor::Change, editor::Editor),
+        describe!("objects": editor::Command, editor::Change, editor::Editor, editor::Values),
+        describe!("sections": sections::Export, sections::Plotted, sections::Bytes),
         describe!("generators": generators::Saved),
     ]
     .concat();

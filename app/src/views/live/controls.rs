@@ -2,15 +2,19 @@
 
 use std::mem::discriminant;
 
-use cxxray_protocol::live::{Act, Control, Row};
+use cxxray_protocol::live::{Act, Control, NEW, Row};
 use leptos::ev::KeyboardEvent;
 use leptos::html::{Input, Select};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use super::{Live, Source};
 
 /// The last option of a menu, which turns it into a field.
 const OTHER: &str = "Other…";
+
+/// A menu that changes this soon after a key was changed by that key, and not picked from.
+const KEY_MILLISECONDS: f64 = 100.0;
 
 /// A row's control, made afresh only when the row stands for another value.
 pub(super) fn control(live: Live, row: Memo<Row>) -> impl IntoView {
@@ -21,7 +25,7 @@ pub(super) fn control(live: Live, row: Memo<Row>) -> impl IntoView {
         match control {
             Control::None => {
                 let text = move || row.read().text.clone();
-                view! { <span class="muted" title=text>{text}</span> }.into_any()
+                view! { <span class="muted shown" title=text>{text}</span> }.into_any()
             }
             Control::Field => field(value, false, None),
             Control::LateField | Control::Name => field(value, true, None),
@@ -45,6 +49,24 @@ impl Value {
         if let Some(row) = self.id.try_get_value() {
             self.live.act(Source::Row(row.clone()), Act::Enter { row, text, continues });
         }
+    }
+
+    /// The rows are made again, maybe in another order, so the focus has to follow the object.
+    fn rename(self, new: String) {
+        let (live, Some(old)) = (self.live, self.id.try_get_value()) else { return };
+        let act = Act::Enter { row: old.clone(), text: new.clone(), continues: false };
+        spawn_local(async move {
+            let is_renamed = live.try_act(Source::Row(old.clone()), act).await.is_ok();
+            let focused = document().query_selector("#values :focus").ok().flatten();
+            let label = focused.and_then(|it| it.get_attribute("aria-label")).filter(|_| is_renamed);
+            let renamed = label.map(|label| {
+                let (words, id) = label.split_at(label.rfind(' ').map_or(0, |space| space + 1));
+                let rest =
+                    id.strip_prefix(&old).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+                rest.map_or_else(|| label.clone(), |rest| format!("{words}{}{rest}", new.trim()))
+            });
+            live.wanted_focus.try_set_value(renamed);
+        });
     }
 
     fn is_refused(self) -> bool {
@@ -98,8 +120,10 @@ fn field(value: Value, is_late: bool, is_shown: Option<RwSignal<bool>>) -> AnyVi
                 is_typing.set(true);
             }
             on:change:target=move |event| {
-                if is_late && is_typing.try_get() == Some(true) {
-                    value.enter(event.target().value(), false);
+                match row.try_read_untracked().map(|row| row.control).filter(|_| is_late && is_typing.try_get() == Some(true)) {
+                    Some(Control::Name) => value.rename(event.target().value()),
+                    Some(_) => value.enter(event.target().value(), false),
+                    None => {}
                 }
                 is_typing.try_set(false);
             }
@@ -135,6 +159,7 @@ fn flag(value: Value) -> AnyView {
 fn menu(value: Value) -> AnyView {
     let Value { live, row, id } = value;
     let (is_field, refusals) = (RwSignal::new(false), value.refusals());
+    let current = Memo::new(move |_| row.read().text.clone());
     let options = Memo::new(move |_| {
         let (row, rows) = (row.read(), live.rows.get());
         let Control::Menu(index) = row.control else { return Vec::new() };
@@ -145,10 +170,11 @@ fn menu(value: Value) -> AnyView {
         options
     });
     let list = move || {
-        let select = NodeRef::<Select>::new();
+        let (select, reset) = (NodeRef::<Select>::new(), Trigger::new());
         Effect::new(move || {
+            reset.track();
             refusals.get();
-            let position = options.read().iter().position(|option| *option == row.read().text);
+            let position = options.read().iter().position(|option| *option == *current.read());
             if let Some((select, position)) = select.get().zip(position) {
                 select.set_selected_index(position as i32);
             }
@@ -157,11 +183,39 @@ fn menu(value: Value) -> AnyView {
             Some(option) => value.enter(option.clone(), false),
             None => is_field.set(true),
         };
+        // The arrow keys only look through the options. Enter takes one, and so does leaving, unless it makes an object.
+        let (key_time, browsed) = (StoredValue::new(f64::NEG_INFINITY), StoredValue::new(None));
+        let on_key = move |event: KeyboardEvent| match event.key().as_str() {
+            "Enter" if let Some(index) = browsed.get_value() => {
+                event.prevent_default();
+                browsed.set_value(None);
+                choose(index);
+            }
+            "Escape" => {
+                browsed.set_value(None);
+                reset.notify();
+            }
+            _ => key_time.set_value(event.time_stamp()),
+        };
+        let on_blur = move |_| {
+            let Some(index) = browsed.try_update_value(Option::take).flatten() else { return };
+            let is_plain = options.read().get(index).is_some_and(|option| !option.starts_with(NEW));
+            if is_plain { choose(index) } else { reset.notify() }
+        };
         view! {
             <select
                 node_ref=select
                 aria-label=id.get_value()
-                on:change:target=move |event| choose(event.target().selected_index() as usize)
+                on:keydown=on_key
+                on:blur=on_blur
+                on:change:target=move |event| {
+                    let index = event.target().selected_index() as usize;
+                    let is_by_key = event.time_stamp() - key_time.get_value() < KEY_MILLISECONDS;
+                    browsed.set_value(is_by_key.then_some(index));
+                    if !is_by_key {
+                        choose(index);
+                    }
+                }
             >
                 {move || {
                     let options = options.get().into_iter().chain([OTHER.to_owned()]);

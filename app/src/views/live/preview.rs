@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 use web_sys::Element;
 
 use super::picture::ObjectPicture;
-use super::text::ObjectText;
+use super::text::{Draft, ObjectText};
 use super::{Live, Source};
 use crate::dump::Watched;
 use crate::format::counted;
@@ -34,7 +34,8 @@ fn title(format: Format) -> &'static str {
 
 #[component]
 pub(super) fn PreviewPane(live: Live) -> impl IntoView {
-    let (format, mode) = (RwSignal::new(Format::default()), RwSignal::new(Mode::Reading));
+    let first_mode = if expect_context::<Draft>().is_waiting() { Mode::Typing } else { Mode::Reading };
+    let (format, mode) = (RwSignal::new(Format::default()), RwSignal::new(first_mode));
     let drawn = RwSignal::new(0..0);
     let preview = live.dump.watch(move || {
         live.acted.track();
@@ -195,7 +196,7 @@ fn offset_under(event: &MouseEvent, line: &Line) -> Option<usize> {
     Some(offset + if is_bytes(run) { 0 } else { run.text.char_indices().nth(column as usize)?.0 })
 }
 
-pub(super) fn run(run: &Run) -> AnyView {
+pub(in crate::views) fn run(run: &Run) -> AnyView {
     let class = match run.ink {
         Ink::Text => String::new(),
         Ink::Muted => "muted".to_owned(),

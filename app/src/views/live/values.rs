@@ -1,6 +1,6 @@
 //! The tree of values.
 
-use cxxray_protocol::live::{Act, Button, Control, Row};
+use cxxray_protocol::live::{Act, Button, Control, Difference, Row};
 use leptos::attr::custom::custom_attribute;
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
@@ -12,7 +12,7 @@ use super::{Live, Source};
 use crate::widgets::{VirtualList, twisty};
 
 #[component]
-pub(super) fn ValueTree(live: Live) -> impl IntoView {
+pub(in crate::views) fn ValueTree(live: Live) -> impl IntoView {
     let count = Memo::new(move |_| live.rows.get().map_or(0, |rows| rows.total));
     let selected = Memo::new(move |_| live.rows.get().and_then(|rows| rows.selected));
     let cursor = RwSignal::new(None);
@@ -20,6 +20,14 @@ pub(super) fn ValueTree(live: Live) -> impl IntoView {
     Effect::new(move || {
         if let Some(index) = cursor.get().filter(|&index| selected.get_untracked() != Some(index)) {
             live.act(Source::Toolbar, Act::SelectAt(index));
+        }
+    });
+    Effect::new(move || {
+        if live.rows.get().is_some() && live.wanted_focus.read_value().is_some() {
+            request_animation_frame(move || {
+                let has_focus = |label: &mut String| focus(&format!("#values [aria-label={label:?}]"));
+                live.wanted_focus.try_update_value(|label| label.take_if(has_focus));
+            });
         }
     });
     let on_key = move |event: KeyboardEvent| {
@@ -58,10 +66,10 @@ fn row_at(live: Live, index: usize) -> Option<Row> {
     rows.rows.get(index.checked_sub(rows.start)?).cloned()
 }
 
-fn focus(selector: &str) {
-    if let Ok(Some(element)) = document().query_selector(selector) {
-        let _ = element.unchecked_into::<HtmlElement>().focus();
-    }
+/// The result tells whether there is such an element.
+fn focus(selector: &str) -> bool {
+    let element = document().query_selector(selector).ok().flatten();
+    element.is_some_and(|element| element.unchecked_into::<HtmlElement>().focus().is_ok())
 }
 
 /// It is built once and then changes piece by piece, so that a control keeps its focus and caret.
@@ -79,7 +87,7 @@ fn ValueRow(live: Live, index: usize, selected: Memo<Option<usize>>) -> impl Int
     };
     // The keys that would move through the tree belong to the control that has the focus.
     let on_key = |event: KeyboardEvent| match event.key().as_str() {
-        "Escape" => focus("#values"),
+        "Escape" => _ = focus("#values"),
         _ if event.ctrl_key() || event.meta_key() => {}
         _ => event.stop_propagation(),
     };
@@ -111,6 +119,8 @@ fn ValueRow(live: Live, index: usize, selected: Memo<Option<usize>>) -> impl Int
             id=format!("values-{index}")
             class="value-row"
             class:object=move || row.read().depth == 0
+            class:changed=move || matches!(row.read().difference, Some(Difference::New | Difference::Was(_)))
+            class:changed-within=move || row.read().difference == Some(Difference::Within)
             role="row"
             aria-rowindex=index + 1
             {..custom_attribute("aria-level", move || row.read().depth + 1)}
@@ -150,6 +160,12 @@ fn note(live: Live, row: &Row) -> AnyView {
         (None, Some((short, full))) => {
             view! { <span class="caution" title=full.clone()>{short.clone()}</span> }.into_any()
         }
+        (None, None) if let Some(Difference::Was(then)) = &row.difference => {
+            view! { <span class="was" title=format!("was {then}")>"was " {then.clone()}</span> }.into_any()
+        }
+        (None, None) if row.difference == Some(Difference::New) => {
+            view! { <span class="was">"new"</span> }.into_any()
+        }
         (None, None) => {
             view! { <span class="muted" title=row.note.clone()>{row.note.clone()}</span> }.into_any()
         }
@@ -164,5 +180,8 @@ fn face(button: Button) -> (&'static str, &'static str) {
         Button::Delete => ("✕", "Delete"),
         Button::Follow => ("→", "Go to the target"),
         Button::Null => ("∅", "Make null"),
+        Button::Root => ("Root", "Make it the root"),
+        Button::Plot => ("Plot", "Plot"),
+        Button::Unplot => ("Plotted", "Stop plotting"),
     }
 }

@@ -1,11 +1,14 @@
 //! One run of clang, and how the command line's headers become one.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cxxray_layout::Settings;
 
 use crate::input::Kind;
+
+const SEARCH_FLAGS: [&str; 5] = ["-I", "-iquote", "-isystem", "-idirafter", "--include-directory="];
 
 /// A translation unit with its flags.
 #[derive(Clone, Default)]
@@ -54,6 +57,27 @@ impl Job {
                 ..Self::default()
             },
         })
+    }
+
+    /// Where clang would find each include that its messages say is missing.
+    pub(super) fn places_for_missing(&self, messages: &str) -> Vec<PathBuf> {
+        let after_flag = |(index, flag): (usize, &String)| {
+            let joined = SEARCH_FLAGS.iter().find_map(|start| flag.strip_prefix(start))?;
+            Some(PathBuf::from(if joined.is_empty() { self.flags.get(index + 1)? } else { joined }))
+        };
+        let mut folders: Vec<PathBuf> = self.flags.iter().enumerate().filter_map(after_flag).collect();
+        let variables = ["CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"].into_iter().filter_map(env::var_os);
+        folders.extend(variables.flat_map(|list| env::split_paths(&list).collect::<Vec<_>>()));
+        folders.extend(["", "/usr/include", "/usr/local/include"].map(PathBuf::from));
+        let mut places = Vec::new();
+        for (at, name) in
+            messages.lines().filter_map(|it| it.split_once("' file not found")?.0.rsplit_once(" '"))
+        {
+            let includer = at.rsplitn(5, ':').last().and_then(|path| Path::new(path).parent());
+            let folders = folders.iter().map(PathBuf::as_path).chain(includer);
+            places.extend(folders.map(|folder| self.folder.join(folder).join(name)));
+        }
+        places
     }
 }
 

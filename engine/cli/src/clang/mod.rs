@@ -12,7 +12,8 @@ use cxxray_import::{Archive, Loader};
 pub(crate) use job::Job;
 use tempfile::NamedTempFile;
 
-use crate::{input, settings};
+use crate::input::{self, Copies};
+use crate::settings;
 
 /// The oldest clang whose dumps are understood, and the newest that is looked for by number.
 const VERSIONS: std::ops::RangeInclusive<u32> = 14..=30;
@@ -38,8 +39,15 @@ impl Clang {
         Ok(Self { program: which::which(&program).unwrap_or(program) })
     }
 
-    /// Dumps one translation unit. The files that it includes are added to `read`, even if it fails.
-    pub(crate) fn dump(&self, job: &Job, layout_text: &str, read: &mut Vec<PathBuf>) -> Result<Archive> {
+    /// Dumps one translation unit. The files that it includes are added to `read`. If it fails, so are the places
+    /// where a missing one may yet appear.
+    pub(crate) fn dump(
+        &self,
+        job: &Job,
+        layout_text: &str,
+        read: &mut Vec<PathBuf>,
+        copies: &mut Copies,
+    ) -> Result<Archive> {
         for flag in job.flags.iter().filter(|flag| UNMODELLED_FLAGS.iter().any(|it| flag.starts_with(it))) {
             eprintln!(
                 "cxxray: warning: {flag} can change layouts, and cxxray lays types out as if it were not given."
@@ -57,7 +65,7 @@ impl Clang {
         let mut loader = Loader::new();
         loader.add_layout_text(layout_text);
         loader.assume_all_comments();
-        let fed = input::feed(&mut loader, child.stdout.take().context("clang has no output")?);
+        let fed = input::feed(&mut loader, copies.tee(child.stdout.take().context("clang has no output")?)?);
         if fed.is_err() {
             _ = child.kill();
         }
@@ -70,6 +78,7 @@ impl Clang {
 
         fed.with_context(|| format!("the output of {}", self.program.display()))?;
         if !status.success() {
+            read.extend(job.places_for_missing(&printed));
             bail!(
                 "Clang could not compile {}. Fix its errors, or give the flags that it needs after --.\n{}",
                 job.name,
@@ -82,6 +91,7 @@ impl Clang {
             _ => fs::read(job.folder.join(path)).ok(),
         };
         let mut archive = loader.open(Some(&mut read_header)).with_context(|| job.name.clone())?;
+        copies.note(&job.name, &archive.model, true);
         archive.settings = settings::from_compiler_flags(&job.flags);
         Ok(archive)
     }

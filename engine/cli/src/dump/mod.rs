@@ -17,7 +17,7 @@ use cxxray_import::Archive;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::clang::{Clang, Job};
-use crate::input::InputFlags;
+use crate::input::{Copies, InputFlags};
 use crate::output;
 
 #[derive(Args)]
@@ -121,7 +121,10 @@ fn dump_in_order(
             let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let mut mine = indices.take_while(|&index| index < jobs.len());
             scope.spawn(move || {
-                mine.all(|index| send.send((index, clang.dump(&jobs[index], "", &mut Vec::new()))).is_ok())
+                mine.all(|index| {
+                    send.send((index, clang.dump(&jobs[index], "", &mut Vec::new(), &mut Copies::default())))
+                        .is_ok()
+                })
             });
         }
         let (mut early, mut wanted) = (BTreeMap::new(), 0);

@@ -1,15 +1,16 @@
 //! Turns a command's inputs into one model: dumps, `.cxxray` files, headers and clang's layout text.
 
+mod copies;
 mod kind;
 mod stream;
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
+pub(crate) use copies::Copies;
 use cxxray_import::{Archive, LoadError, Loader, Sections};
 use cxxray_layout::{Settings, Target};
 pub(crate) use kind::Kind;
@@ -60,6 +61,15 @@ impl Inputs {
 impl InputFlags {
     /// As [`Inputs::load`]. Every file that the result depends on is added to `read`, even after a failure.
     pub(crate) fn load(&self, paths: &[PathBuf], read: &mut Vec<PathBuf>) -> Result<Archive> {
+        self.load_keeping(paths, read, &mut Copies::default())
+    }
+
+    pub(crate) fn load_keeping(
+        &self,
+        paths: &[PathBuf],
+        read: &mut Vec<PathBuf>,
+        copies: &mut Copies,
+    ) -> Result<Archive> {
         read.extend(paths.iter().filter(|path| *path != "-").chain(&self.work_from).cloned());
         let kinds: Vec<Kind> = paths.iter().map(|path| Kind::of(path)).collect();
         let of_kind =
@@ -68,7 +78,7 @@ impl InputFlags {
 
         let mut layout_text = String::new();
         for path in of_kind(Kind::StartsWithLayouts) {
-            match self.read_dump(path, "") {
+            match self.read_dump(path, "", copies) {
                 Err(ref error)
                     if paths.len() > 1
                         && let Some(LoadError::LayoutTextAlone(text)) = error.downcast_ref() =>
@@ -79,7 +89,7 @@ impl InputFlags {
             }
         }
         for path in of_kind(Kind::Dump) {
-            merger.add(path, self.read_dump(path, &layout_text)?)?;
+            merger.add(path, self.read_dump(path, &layout_text, copies)?)?;
         }
 
         let headers: Vec<&Path> = of_kind(Kind::Header).map(PathBuf::as_path).collect();
@@ -93,7 +103,7 @@ impl InputFlags {
         }
         for files in units {
             let job = Job::for_files(&files, &self.compiler_flags, &merger.given)?;
-            merger.add(files[0], self.clang()?.dump(&job, &layout_text, read)?)?;
+            merger.add(files[0], self.clang()?.dump(&job, &layout_text, read, copies)?)?;
         }
         merger.finish()
     }
@@ -123,13 +133,15 @@ impl InputFlags {
         Clang::find(self.clang.as_deref())
     }
 
-    fn read_dump(&self, path: &Path, layout_text: &str) -> Result<Archive> {
-        let read = || {
+    fn read_dump(&self, path: &Path, layout_text: &str, copies: &mut Copies) -> Result<Archive> {
+        let mut read = || {
             let mut loader = Loader::new();
             loader.add_layout_text(layout_text);
-            if path == "-" { feed(&mut loader, io::stdin()) } else { feed(&mut loader, File::open(path)?) }?;
-            let mut read_header = |header: &str| read_header(path, header);
-            anyhow::Ok(loader.open(self.sources.then_some(&mut read_header))?)
+            feed(&mut loader, copies.open(path)?)?;
+            let (mut read_header, is_dump) = (|header: &str| read_header(path, header), !loader.is_archive());
+            let archive = loader.open(self.sources.then_some(&mut read_header))?;
+            copies.note(&name(path), &archive.model, is_dump);
+            anyhow::Ok(archive)
         };
         read().with_context(|| name(path)).map_err(|error| match error.downcast_ref() {
             Some(LoadError::Archive(_)) if read_work(path).is_ok_and(|work| work.has_work()) => anyhow!(
@@ -147,9 +159,14 @@ fn read_work(path: &Path) -> Result<Archive> {
 }
 
 /// A dump's paths are relative to where clang ran, which is most likely here or where the dump lies.
+pub(crate) fn find_header(dump: &Path, header: &str) -> Option<PathBuf> {
+    [PathBuf::from(header), dump.parent().unwrap_or(dump).join(header)]
+        .into_iter()
+        .find(|path| path.is_file())
+}
+
 fn read_header(dump: &Path, header: &str) -> Option<Vec<u8>> {
-    let places = [PathBuf::from(header), dump.parent().unwrap_or(dump).join(header)];
-    let path = places.iter().find(|path| path.is_file())?;
+    let path = &find_header(dump, header)?;
     let contents = fs::read(path).ok()?;
     // An edit that moves nothing, such as pack(2) to pack(4), shows only in the date.
     if modified(dump).is_some_and(|dumped| modified(path) > Some(dumped))

@@ -1,16 +1,20 @@
 //! `cxxray open`: serves the explorer with an input loaded, and loads it again when a file changes.
 
+mod follow;
+mod input;
 mod server;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use cxxray_import::Archive;
+use follow::Writes;
+use input::Input;
 use server::Server;
+use xxhash_rust::xxh64::xxh64;
 
 use crate::input::{Inputs, modified};
 
@@ -18,7 +22,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// The port on 127.0.0.1 [default: 7417, or any free one].
+    /// The port on 127.0.0.1 [default: 7417, or else another that is free].
     #[arg(long)]
     port: Option<u16>,
     /// Print the address, and start no browser.
@@ -27,16 +31,25 @@ pub(crate) struct Arguments {
     /// The explorer's files [default: those installed with cxxray].
     #[arg(long, value_name = "DIR", env = "CXXRAY_SITE")]
     site: Option<PathBuf>,
+    /// Show the objects in this checkpoint, each time that a program writes it.
+    #[arg(long, value_name = "FILE")]
+    follow: Option<PathBuf>,
     #[command(flatten)]
     inputs: Inputs,
 }
 
-/// The last model that loaded, and why the attempt after it failed.
+/// What the page is told.
 #[derive(Default)]
 struct Latest {
-    version: u64,
-    archive: Arc<[u8]>,
+    /// The last input that loaded.
+    input: Input,
+    /// Why the attempt after it failed.
     error: String,
+    writes: Writes,
+}
+
+fn lock(latest: &Mutex<Latest>) -> MutexGuard<'_, Latest> {
+    latest.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
@@ -49,19 +62,22 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         "{} has no index.html. Name the dist folder of a checkout.",
         site.display()
     );
-    let server = Server::bind(arguments.port, &site)?;
+    let paths = &arguments.inputs.paths;
+    let server = Server::bind(arguments.port, &site, project(paths))?;
 
-    let Inputs { paths, flags } = &arguments.inputs;
-    let load = || {
+    let load = |version| {
         let (mut read, started) = (Vec::new(), SystemTime::now());
-        let archive =
-            flags.load(paths, &mut read).map(|it| Archive::write(&it.model, &it.settings, &it.sections));
-        (archive, Watch::new(read, started))
+        (Input::load(&arguments.inputs, version, &mut read), Watch::new(read, started))
     };
-    let (archive, mut watch) = load();
-    let latest = Arc::new(Mutex::new(Latest { version: 1, archive: archive?.into(), error: String::new() }));
+    let (input, mut watch) = load(1);
+    let latest = Arc::new(Mutex::new(Latest { input: input?, ..Latest::default() }));
+    if let Some(path) = arguments.follow.clone() {
+        ensure!(!path.is_dir(), "{} is a folder. Name the file that your program writes.", path.display());
+        let latest = Arc::clone(&latest);
+        thread::spawn(move || follow::follow(&path, &latest));
+    }
 
-    let address = server.address(&paths[0].file_name().unwrap_or_default().to_string_lossy());
+    let address = server.address(&paths[0], arguments.follow.as_deref());
     server.serve(Arc::clone(&latest));
     println!("{address}");
     eprintln!("Serving the explorer to this computer alone. Press Ctrl-C to stop.");
@@ -74,20 +90,24 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         if paths.iter().any(|path| path == "-") || !watch.has_changed() {
             continue;
         }
-        let (archive, next_watch) = load();
+        let version = lock(&latest).input.version + 1;
+        let (input, next_watch) = load(version);
         watch = next_watch;
-        let mut latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
-        match archive {
-            Ok(archive) => {
-                *latest =
-                    Latest { version: latest.version + 1, archive: archive.into(), error: String::new() }
-            }
+        let mut latest = lock(&latest);
+        match input {
+            Ok(input) => (latest.input, latest.error) = (input, String::new()),
             Err(error) => {
                 latest.error = format!("{error:#}");
                 eprintln!("cxxray: {}", latest.error);
             }
         }
     }
+}
+
+/// Tells projects apart, so that the browser keeps the work on each by itself.
+fn project(inputs: &[PathBuf]) -> u64 {
+    let first = inputs[0].canonicalize().or_else(|_| env::current_dir()).unwrap_or_default();
+    xxh64(first.as_os_str().as_encoded_bytes(), 0)
 }
 
 /// The site of the package that this program came in, or of the checkout that it was built in.

@@ -1,4 +1,4 @@
-//! Serves the site and the model on loopback, and nothing else.
+//! Serves the site, the input and the followed file on loopback, and nothing else.
 //!
 //! Another web page must not read the model. It cannot guess the secret in the path, the browser
 //! withholds answers from other origins, and the `Host` check stops a name that was made to mean loopback.
@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -16,10 +16,11 @@ use httparse::{EMPTY_HEADER, Request};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use walkdir::WalkDir;
 
-use super::Latest;
+use super::{Latest, lock};
 
-/// The browser keeps a workspace for each port, so one port is preferred.
+/// The browser keeps its store by port, so one port is preferred, and after it one that depends on the project.
 const USUAL_PORT: u16 = 7417;
+const SPARE_PORTS: u64 = 500;
 const GUARDS: &str = "Cache-Control: no-store\r\nConnection: close\r\nCross-Origin-Resource-Policy: same-origin\r\n\
     Referrer-Policy: no-referrer\r\nX-Content-Type-Options: nosniff\r\nX-Frame-Options: DENY\r\n";
 const MAX_REQUEST_BYTES: u64 = 64 * 1024;
@@ -29,32 +30,40 @@ pub(super) struct Server {
     listener: TcpListener,
     port: u16,
     secret: String,
-    /// The site by path. No request reaches the file system.
+    project: u64,
+    /// The site by path. No request names a path in the file system.
     files: BTreeMap<String, Arc<[u8]>>,
 }
 
 impl Server {
-    pub(super) fn bind(port: Option<u16>, site: &Path) -> Result<Self> {
+    pub(super) fn bind(port: Option<u16>, site: &Path, project: u64) -> Result<Self> {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind);
+        let spare = |_| {
+            eprintln!(
+                "cxxray: warning: port {USUAL_PORT} is taken. The browser keeps your work by port, so what you did on that one is not shown."
+            );
+            bind(USUAL_PORT + 1 + (project % SPARE_PORTS) as u16).or_else(|_| bind(0))
+        };
+        let listener = port.map_or_else(|| bind(USUAL_PORT).or_else(spare), bind);
         let listener = listener.context("cannot listen on that port. Choose another with --port")?;
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| anyhow!(error))?;
         Ok(Self {
             port: listener.local_addr()?.port(),
             listener,
+            project,
             secret: format!("{:032x}", u128::from_le_bytes(secret)),
             files: read_site(site).with_context(|| site.display().to_string())?,
         })
     }
 
-    pub(super) fn address(&self, input_name: &str) -> String {
-        format!(
-            "http://127.0.0.1:{}/{}/?input={}",
-            self.port,
-            self.secret,
-            utf8_percent_encode(input_name, NON_ALPHANUMERIC)
-        )
+    pub(super) fn address(&self, input: &Path, followed: Option<&Path>) -> String {
+        let name = |path: &Path| {
+            utf8_percent_encode(&path.file_name().unwrap_or_default().to_string_lossy(), NON_ALPHANUMERIC)
+                .to_string()
+        };
+        let follow = followed.map(|path| format!("&follow={}", name(path))).unwrap_or_default();
+        format!("http://127.0.0.1:{}/{}/?input={}{follow}", self.port, self.secret, name(input))
     }
 
     /// Answers each connection on a thread of its own, since browsers open several and leave some idle.
@@ -101,13 +110,17 @@ impl Server {
         }
         let path = request.path.and_then(|path| path.split('?').next()).unwrap_or_default();
         let path = path.strip_prefix(&format!("/{}/", self.secret)).ok_or("404 Not Found")?;
-        let latest = latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let Latest { input, error, writes } = &*lock(latest);
         let path = if path.is_empty() { "index.html" } else { path };
-        let body = match path {
-            "input.status" => format!("{}\n{}", latest.version, latest.error).as_bytes().into(),
-            "input.cxxray" => Arc::clone(&latest.archive),
-            _ => Arc::clone(self.files.get(path).ok_or("404 Not Found")?),
+        let body = match path.split('/').collect::<Vec<_>>()[..] {
+            ["input.status"] => Some(format!("{}\n{error}", input.version).as_bytes().into()),
+            ["input.cxxray"] => Some(Arc::clone(&input.archive)),
+            ["input.project"] => Some(format!("{:016x}", self.project).as_bytes().into()),
+            ["input", version, ref part @ ..] if version.parse() == Ok(input.version) => input.part(part),
+            ["run", number] => number.parse().ok().map(|number| writes.from(number)),
+            _ => self.files.get(path).cloned(),
         };
+        let (body, path) = (body.ok_or("404 Not Found")?, if path.starts_with("input/") { "" } else { path });
         Ok((mime_guess::from_path(path).first_or_octet_stream().to_string(), body))
     }
 }

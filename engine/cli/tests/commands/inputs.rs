@@ -133,3 +133,10 @@ fn an_export_includes_each_header_that_was_given() {
     let header = fs::read_to_string(folder.path().join("out/io_a.hpp")).unwrap();
     assert!(header.find("a.hpp\"").unwrap() < header.find("b.hpp\"").unwrap(), "{header}");
 }
+
+#[test]
+fn a_header_wins_over_a_pack_value_that_was_given() {
+    let folder = Folder::with(&[("p.hpp", "#pragma pack(2)\nstruct P { char c; int i; };")]);
+    assert_eq!(folder.records("p.hpp --pack P=1"), ["P 6 computed"]);
+    assert_has(&folder.run("layout p.hpp --pack P=1", 0).1, "The header packs P to 2, so the value 1");
+}

@@ -2,6 +2,7 @@
 
 mod checkpoints;
 mod cmake;
+mod decode;
 mod inputs;
 mod links;
 mod open;

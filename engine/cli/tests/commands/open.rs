@@ -25,10 +25,12 @@ impl Served {
             ("name.h", "#define NAME Before\n"),
             ("model.hpp", "#include \"name.h\"\nstruct NAME {};"),
         ]);
-        let mut command = folder.command("open model.hpp --site site --port 0 --no-browser");
+        let mut command =
+            folder.command("open model.hpp --site site --port 0 --no-browser --follow run -- -I include");
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let address = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let ["http:", "", host, secret, "?input=model%2Ehpp"] = address.split('/').collect::<Vec<_>>()[..]
+        let ["http:", "", host, secret, "?input=model%2Ehpp&follow=run"] =
+            address.split('/').collect::<Vec<_>>()[..]
         else {
             panic!("{address}")
         };
@@ -98,6 +100,7 @@ fn nothing_else_is_served_and_other_pages_are_refused() {
         ("GET /input.cxxray".to_owned(), host.clone(), " 404 "),
         (format!("GET {prefix}/../secret.txt"), host.clone(), " 404 "),
         (format!("GET {prefix}/%2e%2e/model.hpp"), host.clone(), " 404 "),
+        (format!("GET {prefix}/input/1/header/secret.txt"), host.clone(), " 404 "),
         (format!("POST {prefix}/input.cxxray"), host.clone(), " 405 "),
         (model.clone(), "Host: rebound.example".to_owned(), " 403 "),
         (model.clone(), format!("{host}\r\nOrigin: https://other.example"), " 403 "),
@@ -110,4 +113,35 @@ fn nothing_else_is_served_and_other_pages_are_refused() {
         head.contains("Cross-Origin-Resource-Policy: same-origin") && !head.contains("Access-Control"),
         "{head}"
     );
+}
+
+#[test]
+fn a_missing_include_is_noticed_when_it_appears() {
+    let served = Served::start();
+    for (name, place, type_name) in
+        [("\"new.h\"", "new.h", "Beside"), ("<lib/new.h>", "include/lib/new.h", "Searched")]
+    {
+        served.folder.0.write("model.hpp", format!("#include {name}\n"));
+        eventually(|| served.status().contains("file not found"));
+        // By now no reading is due to the first change.
+        thread::sleep(Duration::from_secs(1));
+        served.folder.0.write(place, format!("struct {type_name} {{}};"));
+        eventually(|| served.has_type(type_name));
+    }
+}
+
+#[test]
+fn the_dump_the_headers_and_each_write_are_served() {
+    let served = Served::start();
+    let input = format!("input/{}", served.status().trim());
+    assert_eq!(served.get(&format!("{input}/header/name.h")), b"#define NAME Before\n");
+    assert!(served.get(&format!("{input}/dump/0")).ends_with(b" model.hpp"));
+    assert_eq!(served.get(&format!("{input}/dump/0/0/8")), b"{\n  \"id\"");
+
+    assert_eq!(served.get("run/0"), b"\n");
+    for (number, text) in ["first", "second"].into_iter().enumerate() {
+        served.folder.0.write("run", text);
+        eventually(|| served.get(&format!("run/{number}")).ends_with(text.as_bytes()));
+    }
+    assert!(served.get("run/0").ends_with(b"\nfirst"));
 }

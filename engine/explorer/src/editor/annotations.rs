@@ -43,19 +43,25 @@ impl Editor {
         }
     }
 
-    /// Changes the side file, and makes the objects again under it. `record_of` finds the record that has a key.
+    /// Changes the side file. `record_of` finds the record that has a key.
     pub fn annotate(
         &mut self,
         change: Annotate,
         record_of: impl Fn(&str) -> Result<RecordId, Error>,
     ) -> Result<(), Error> {
+        let parse = |text: &str| {
+            let checked = |it: SideFile| it.check(&self.objects.dictionary.model).map(|()| it);
+            SideFile::parse(text)
+                .and_then(checked)
+                .map_err(|cause| Error::SideFile { cause: cause.to_string() })
+        };
         let side_file = match change {
             Annotate::Member { key, member, notes } => self.with_notes(record_of(&key)?, &member, notes)?,
-            Annotate::SideFile(text) => {
-                let checked = |it: SideFile| it.check(&self.objects.dictionary.model).map(|()| it);
-                SideFile::parse(&text)
-                    .and_then(checked)
-                    .map_err(|cause| Error::SideFile { cause: cause.to_string() })?
+            Annotate::SideFile(text) => parse(&text)?,
+            Annotate::AddSideFile(text) => {
+                let mut both = self.side_file.clone();
+                both.extend(parse(&text)?);
+                both
             }
         };
         self.set_side_file(side_file);
@@ -76,7 +82,8 @@ impl Editor {
                 &key,
                 &wanted.changes_from(&side_file.annotate(model, record, member, declared.comment)),
             );
-            if side_file.annotate(model, record, member, declared.comment) != wanted {
+            let got = side_file.annotate(model, record, member, declared.comment);
+            if got != (Annotations { has_other_units: got.has_other_units, ..wanted }) {
                 return Err(Error::UnclosedBracket);
             }
         }
@@ -138,6 +145,7 @@ fn annotations_of(notes: Notes, current: &Annotations) -> Result<Annotations, Er
         allocator: current.allocator.clone(),
         former_names: current.former_names.clone(),
         units,
+        has_other_units: current.has_other_units,
         description: words(&notes.description),
         io: Io { input, save: notes.is_saved, restore: notes.is_restored, ..current.io },
         is_hidden: notes.is_hidden,

@@ -1,8 +1,8 @@
 //! What there is to say about the selected value.
 
 use cxxray_model::Decl;
-use cxxray_protocol::live::Details;
-use cxxray_reflect::objects::{ObjectId, Place};
+use cxxray_protocol::live::{Details, Holder};
+use cxxray_reflect::objects::{ObjectId, Place, Storage};
 use cxxray_reflect::schema::{Annotations, RecordRef};
 
 use super::Editor;
@@ -11,7 +11,16 @@ impl Editor {
     pub(super) fn details(&self, place: &Place) -> Option<Details> {
         let node = self.objects.node(place)?;
         let owner = self.owner(place).map(|owner| node.dictionary.schema[owner].id);
+        let storage =
+            self.objects.object(place.object).filter(|_| place.steps.is_empty()).map(|it| it.storage);
         Some(Details {
+            holder: match storage {
+                Some(Storage::Local) => Some(Holder::Manager),
+                Some(Storage::Extern) => Some(Holder::Program),
+                Some(Storage::Adopted) => Some(Holder::Pointer),
+                _ => None,
+            },
+            is_root: storage.filter(|it| it.is_named()).map(|_| self.objects.root() == Some(place.object)),
             path: self.objects.path(place),
             type_name: node.dictionary.type_name(node.ty),
             description: node.member.map(|member| member.annotations.description.clone()).unwrap_or_default(),

@@ -6,18 +6,18 @@ use cxxray_protocol::live::{Ink, Line, Run};
 use cxxray_reflect::objects::{Node, Objects, Place, Value};
 use cxxray_reflect::schema::Kind;
 
-const BYTES_PER_LINE: u64 = 16;
+pub(crate) const BYTES_PER_LINE: u64 = 16;
 const MEMORY_LINES: u64 = 3;
-const COLOURS: u64 = 7;
+pub(crate) const COLOURS: u64 = 7;
 
 /// Some bytes that belong together.
-pub(super) struct Cell {
-    pub(super) bytes: Range<u64>,
-    pub(super) ink: Ink,
-    pub(super) title: String,
-    pub(super) is_marked: bool,
+pub(crate) struct Cell {
+    pub(crate) bytes: Range<u64>,
+    pub(crate) ink: Ink,
+    pub(crate) title: String,
+    pub(crate) is_marked: bool,
     /// What stands in place of bytes that only a running program has.
-    pub(super) caption: Option<String>,
+    pub(crate) caption: Option<String>,
 }
 
 /// The colour of the member at a place.
@@ -26,7 +26,7 @@ pub(super) fn ink_of(place: &Place) -> Ink {
 }
 
 /// A line of a hex view: an offset of so many digits, and the bytes from there on. A later cell covers an earlier one.
-pub(super) fn hex_line(start: u64, digits: usize, bytes: &[u8], cells: &[Cell]) -> Line {
+pub(crate) fn hex_line(start: u64, digits: usize, bytes: &[u8], cells: &[Cell]) -> Line {
     let margin = Run {
         text: format!("{start:>digits$} "),
         offset: start as usize,

@@ -1,11 +1,11 @@
 //! The options for an enum, a variant or a pointer. Each is text that could also be typed.
 
+use cxxray_protocol::live::NEW;
 use cxxray_reflect::objects::{Address, Node, Objects, Place, Storage};
-use cxxray_reflect::schema::{Kind, Ownership, TypeRef};
+use cxxray_reflect::schema::{Allocator, Kind, Ownership, TypeRef};
 use rustc_hash::FxHashMap;
 
 pub(super) const NULL: &str = "NULL";
-pub(super) const NEW: &str = "new ";
 
 /// A menu offers no more targets than this, nor more classes. Others can be typed.
 const MAX_OPTIONS: usize = 100;
@@ -17,7 +17,7 @@ const MAX_SEARCHED: usize = 5_000;
 /// The menus of some rows. Values of one type share theirs.
 pub(super) struct Menus<'a> {
     objects: &'a Objects,
-    indices: FxHashMap<(TypeRef, Option<u64>), usize>,
+    indices: FxHashMap<(TypeRef, Option<u64>, Allocator), usize>,
     pub(super) lists: Vec<Vec<String>>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Menus<'a> {
 
     /// `length` is how many elements a pointer is meant to lead to.
     pub(super) fn of(&mut self, node: Node, length: Option<u64>) -> usize {
-        *self.indices.entry((node.ty, length)).or_insert_with(|| {
+        *self.indices.entry((node.ty, length, node.allocator())).or_insert_with(|| {
             self.lists.push(match node.kind() {
                 Kind::Enum(id) => node.dictionary.enumerators(*id).iter().map(|it| it.name.clone()).collect(),
                 Kind::Variant(alternatives) => {
@@ -46,6 +46,11 @@ pub(super) fn alternative(variant: Node, index: u64) -> String {
     format!("{index}: {}", ty.map(|ty| variant.dictionary.type_name(ty)).unwrap_or_default())
 }
 
+/// Whether it is a raw pointer whose class is known to free its target.
+pub(super) fn is_freed(node: Node) -> bool {
+    !matches!(node.allocator(), Allocator::Unowned | Allocator::Unknown)
+}
+
 fn pointer_options(objects: &Objects, node: Node, length: Option<u64>) -> Vec<String> {
     let null = (node.ownership() != Some(Ownership::Reference)).then(|| NULL.to_owned());
     let mut search = Search { objects, pointer: node.ty, options: Vec::from_iter(null), left: MAX_SEARCHED };
@@ -55,6 +60,7 @@ fn pointer_options(objects: &Objects, node: Node, length: Option<u64>) -> Vec<St
         Some(Ownership::Shared | Ownership::Weak) => {
             objects.object(id).is_some_and(|it| it.storage == Storage::Owned)
         }
+        _ if is_freed(node) => objects.object(id).is_some_and(|it| it.storage == Storage::Adopted),
         _ => true,
     };
     let roots = objects.roster().entries.iter().take(MAX_SEARCHED).filter(|entry| is_offered(entry.0));
@@ -70,7 +76,10 @@ fn pointer_options(objects: &Objects, node: Node, length: Option<u64>) -> Vec<St
         let declare =
             |ty, declarator: &str| format!("{NEW}{}", dictionary.schema.declaration(ty, declarator));
         let types = dictionary.concrete_types(pointer.target).take(MAX_OPTIONS);
-        if length.is_some() || pointer.ownership == Ownership::UniqueArray {
+        if length.is_some()
+            || pointer.ownership == Ownership::UniqueArray
+            || node.allocator() == Allocator::ArrayNew
+        {
             let dimension = format!("[{}]", length.unwrap_or(1).max(1));
             options.extend(types.filter(|&ty| ty == pointer.target).map(|ty| declare(ty, &dimension)));
         } else {

@@ -4,13 +4,16 @@ mod annotations;
 mod details;
 mod history;
 mod image;
-mod memory;
+pub(crate) mod memory;
 mod menus;
 mod outline;
 mod picture;
+mod pins;
 mod preview;
 mod row;
+pub mod run;
 mod saved;
+mod selection;
 pub mod stored;
 
 use std::sync::Arc;
@@ -18,14 +21,11 @@ use std::sync::Arc;
 use cxxray_layout::Layouts;
 use cxxray_model::{Model, TypeId};
 use cxxray_protocol::Error;
-use cxxray_protocol::live::{Act, Button, Refusal};
-use cxxray_reflect::objects::{Command, Dictionary, Objects, Place, Problem, Value};
-use cxxray_reflect::schema::{Kind, SideFile};
-use history::History;
+use cxxray_protocol::live::{Act, Button, Holder, NEW, Refusal};
+use cxxray_reflect::objects::{Command, Dictionary, Objects, Place, Problem, Storage, Value};
+use cxxray_reflect::schema::{Allocator, SideFile};
+use history::{Change, History};
 use rustc_hash::FxHashSet;
-
-/// A file with no more objects than this opens with all of them expanded.
-const FEW_OBJECTS: usize = 3;
 
 /// Live objects with their history, as one page shows them.
 pub struct Editor {
@@ -34,6 +34,10 @@ pub struct Editor {
     /// The rows that are open. They go by path, which outlasts an undo or a file that is opened again.
     expanded: FxHashSet<String>,
     selected: Option<String>,
+    pins: pins::Pins,
+    /// The old and new names of the object that was renamed last. The page may still send ids with the old one.
+    renamed: Option<(String, String)>,
+    unconverted: Option<saved::Unconverted>,
     side_file: SideFile,
     preview: Option<preview::Rendering>,
     image: Option<image::Rendering>,
@@ -43,13 +47,15 @@ pub struct Editor {
 
 impl Editor {
     /// An editor with no objects.
-    pub fn new(model: Arc<Model>, layouts: Arc<Layouts>) -> Self {
-        let side_file = SideFile::default();
+    pub fn new(model: Arc<Model>, layouts: Arc<Layouts>, side_file: SideFile) -> Self {
         Self {
             objects: Objects::new(Dictionary::new(model, layouts, &side_file)),
             history: History::default(),
             expanded: FxHashSet::default(),
             selected: None,
+            pins: pins::Pins::default(),
+            renamed: None,
+            unconverted: None,
             side_file,
             preview: None,
             image: None,
@@ -62,26 +68,27 @@ impl Editor {
         &self.side_file
     }
 
-    /// Replaces those annotations, and makes the objects again under them.
+    /// Replaces those annotations. The objects keep their values.
     pub fn set_side_file(&mut self, side_file: SideFile) {
-        self.side_file = side_file;
+        (self.side_file, self.unconverted) = (side_file, None);
         self.set_layouts(self.objects.dictionary.layouts.clone());
     }
 
-    /// Makes the objects again for other layouts.
+    /// Carries the objects to other layouts.
     pub fn set_layouts(&mut self, layouts: Arc<Layouts>) {
-        let model = self.objects.dictionary.model.clone();
+        let (saved, model) = (self.saved(), self.objects.dictionary.model.clone());
         self.objects = Objects::new(Dictionary::new(model, layouts, &self.side_file));
-        (self.preview, self.image) = (None, None);
-        self.history.replay(&mut self.objects);
+        self.restore(&saved).expect("an editor reads what it has saved");
     }
 
     /// Does what the user asked. `type_of` finds the type that has a key.
     pub fn act(&mut self, act: Act, type_of: impl Fn(&str) -> Result<TypeId, Error>) -> Result<(), Refusal> {
-        let typed_in = if let Act::Enter { row, .. } = &act { self.objects.locate(row).ok() } else { None };
+        let act = self.aimed(act);
+        let typed_in = if let Act::Enter { row, .. } = &act { self.place_of(row).ok() } else { None };
         let typed_in = typed_in.filter(|place| self.objects.is_plain(place));
         self.preview = self.preview.take().and_then(|it| it.outdated_at(typed_in.as_ref()?));
         self.image = self.image.take().filter(|it| typed_in.is_some_and(|place| it.can_follow(&place)));
+        let changes_before = self.history.len();
         match act {
             Act::New(key) => {
                 let ty = self.objects.dictionary.include(type_of(&key).map_err(refusal)?).map_err(refusal)?;
@@ -94,28 +101,14 @@ impl Editor {
             }
             Act::Enter { row, text, continues } => self.enter(row, text, continues).map_err(refusal)?,
             Act::Press(row, button) => self.press(row, button).map_err(refusal)?,
-            Act::Toggle(row) => {
-                if !self.expanded.remove(&row) {
-                    self.expanded.insert(row.clone());
-                }
-                self.selected = Some(row);
-            }
-            Act::Select(row) => match self.objects.locate(&row) {
-                Ok(place) => self.reveal(&place),
-                Err(_) => self.selected = Some(row),
-            },
+            Act::Hold(name, holder) => self.hold(name, holder).map_err(refusal)?,
+            Act::Toggle(row) => self.toggle(row),
+            Act::Select(row) => self.select(row),
             Act::SelectAt(index) => self.selected = self.rows(index..index + 1).rows.pop().map(|row| row.id),
             Act::Pick(format, offset) => self.pick(format, offset),
-            Act::Open { bytes, continues } => {
-                if let Err(error) = self.history.open(&mut self.objects, &bytes, continues) {
-                    let may_skip = !continues && self.history.may_open_leniently(&mut self.objects, &bytes);
-                    self.refused_file = may_skip.then_some(bytes);
-                    return Err(Refusal {
-                        message: error.to_string(),
-                        line: Some(error.excerpt).filter(|line| !line.is_empty()),
-                        may_skip,
-                    });
-                }
+            Act::Open(file) => self.open(file)?,
+            Act::Type { text, continues } => {
+                self.history.open(&mut self.objects, Change::Type(text), continues)?;
                 self.expand_if_few();
             }
             Act::OpenTheRest => {
@@ -128,6 +121,29 @@ impl Editor {
             Act::Undo => self.history.undo(&mut self.objects),
             Act::Redo => self.history.redo(&mut self.objects),
         }
+        self.unconverted.take_if(|_| self.history.len() != changes_before);
+        Ok(())
+    }
+
+    fn open(&mut self, file: Vec<u8>) -> Result<(), Refusal> {
+        if let Err(refusal) = self.history.open(&mut self.objects, Change::Open(file.clone()), false) {
+            let may_skip = self.history.may_open_leniently(&mut self.objects, &file);
+            self.refused_file = may_skip.then_some(file);
+            return Err(Refusal { may_skip, ..refusal });
+        }
+        self.expand_if_few();
+        Ok(())
+    }
+
+    fn hold(&mut self, name: String, holder: Holder) -> Result<(), Problem> {
+        let storage = match holder {
+            Holder::Manager => Storage::Local,
+            Holder::Program => Storage::Extern,
+            Holder::Pointer => Storage::Adopted,
+        };
+        let place = self.objects.locate(&name)?;
+        self.edit(Command::Hold { name: name.clone(), storage }, false)?;
+        self.follow_name(name, self.objects.path(&place));
         Ok(())
     }
 
@@ -154,11 +170,12 @@ impl Editor {
         if self.objects.existing(&place)?.rules.is_editable { Ok(place) } else { Err(Problem::ReadOnly) }
     }
 
-    fn enter(&mut self, path: String, text: String, continues: bool) -> Result<(), Problem> {
+    fn enter(&mut self, row: String, text: String, continues: bool) -> Result<(), Problem> {
+        let path = self.pins.actual(&row);
         let place = self.editable(&path)?;
         let node = self.objects.existing(&place)?;
         let count = |text: &str| text.trim().parse().map_err(|_| Problem::Expected("a count"));
-        self.selected = Some(path.clone());
+        self.selected = Some(row.clone());
         let command = match node.value {
             _ if row::shows_name(&self.objects, &place, node) => {
                 return self.rename(path, text.trim().to_owned());
@@ -166,8 +183,11 @@ impl Editor {
             _ if node.is_scalar() || node.is_text() => Command::Set { path, text },
             Value::Pointer(_) => match text.trim() {
                 menus::NULL | "nullptr" => Command::Point { path, target: None },
-                text => match text.strip_prefix(menus::NEW) {
-                    Some(type_name) => Command::PointToNew { path, type_name: type_name.to_owned() },
+                text => match text.strip_prefix(NEW) {
+                    Some(type_name) => {
+                        let is_adopted = node.allocator() != Allocator::Unowned;
+                        Command::PointToNew { path, type_name: type_name.to_owned(), is_adopted }
+                    }
                     None => Command::Point { path, target: Some(text.trim_start_matches('&').to_owned()) },
                 },
             },
@@ -177,36 +197,24 @@ impl Editor {
             _ => Command::Resize { path, length: count(&text)? },
         };
         self.edit(command.clone(), continues)?;
+        self.pin_rows_around(&place);
         match command {
-            Command::PointToNew { .. } => self.expand_target(&place),
-            Command::Select { path, .. } | Command::Resize { path, .. } => _ = self.expanded.insert(path),
+            Command::PointToNew { .. } => self.expand_target(&row),
+            Command::Select { .. } | Command::Resize { .. } => _ = self.expanded.insert(row),
             _ => {}
         }
         Ok(())
     }
 
-    fn expand_target(&mut self, pointer: &Place) {
-        let target = self.objects.node(pointer).and_then(|node| node.value.address());
-        self.expanded.extend(target.map(|target| self.objects.path(&Place::of(target.place.object))));
-    }
-
     fn rename(&mut self, name: String, new_name: String) -> Result<(), Problem> {
         self.edit(Command::Rename { name: name.clone(), new_name: new_name.clone() }, false)?;
-        let renamed = |row: String| match row.strip_prefix(&name) {
-            Some(rest) if rest.is_empty() || rest.starts_with(['.', '[']) => format!("{new_name}{rest}"),
-            _ => row,
-        };
-        self.expanded = self.expanded.drain().map(renamed).collect();
-        self.selected = Some(new_name);
+        self.follow_name(name, new_name);
         Ok(())
     }
 
     fn press(&mut self, path: String, button: Button) -> Result<(), Problem> {
         if button == Button::Follow {
-            let node = self.objects.existing(&self.objects.locate(&path)?)?;
-            let target = node.value.address().ok_or(Problem::ThroughNull)?.place.clone();
-            self.reveal(&target);
-            return Ok(());
+            return self.follow(&path);
         }
         let place = self.editable(&path)?;
         let holder =
@@ -220,7 +228,9 @@ impl Editor {
             Button::Remove => Command::Remove { path },
             Button::Fill => Command::Fill { path, seed: self.history.len() as u64 * 7 },
             Button::Delete => Command::Delete { name: path },
-            Button::Null | Button::Follow => Command::Point { path, target: None },
+            Button::Null => Command::Point { path, target: None },
+            Button::Root => Command::MakeRoot { name: path },
+            Button::Follow | Button::Plot | Button::Unplot => return Ok(()),
         };
         self.edit(command, false)?;
         let list =
@@ -230,35 +240,6 @@ impl Editor {
             self.expanded.extend(self.selected.clone());
         }
         Ok(())
-    }
-
-    fn expand_if_few(&mut self) {
-        let entries = &self.objects.roster().entries;
-        if entries.len() <= FEW_OBJECTS {
-            self.expanded.extend(entries.iter().map(|entry| entry.1.to_string()));
-        }
-    }
-
-    /// Selects a value, or the nearest one around it that has a row, and opens the rows on the way.
-    fn reveal(&mut self, place: &Place) {
-        let mut shown = Place::of(place.object);
-        for &step in &place.steps {
-            let Some(node) = self.objects.node(&shown) else { break };
-            let is_hidden =
-                |part: cxxray_reflect::objects::Node| part.member.is_some_and(|it| it.annotations.is_hidden);
-            if node.child(step).is_none_or(is_hidden) || matches!(node.kind(), Kind::Pointer(_)) {
-                break;
-            }
-            let path = self.objects.path(&shown);
-            self.expanded.extend(outline::groups_around(&path, node.len().unwrap_or(0), step));
-            self.expanded.insert(path);
-            shown.steps.push(step);
-        }
-        self.selected = Some(self.objects.path(&shown));
-    }
-
-    fn selected_place(&self) -> Option<Place> {
-        self.objects.locate(self.selected.as_ref()?).ok()
     }
 }
 

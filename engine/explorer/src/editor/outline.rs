@@ -44,8 +44,8 @@ impl Editor {
             menus: outline.menus.lists,
             selected: outline.selected,
             details: self.selected_place().and_then(|place| self.details(&place)),
-            notices: self.history.notices(),
-            can_undo: self.history.len() > 0,
+            notices: self.notices(),
+            can_undo: self.history.can_undo(),
             can_redo: self.history.can_redo(),
         }
     }
@@ -92,14 +92,21 @@ impl<'a> Outline<'a> {
         }
         match node.len() {
             Some(length) => self.elements(place, node, 0..length, depth + 1),
-            None => node.each_part(|step, part| self.part(place, node, (step, part), depth + 1)),
+            None => node.each_part(|step, part| self.part(place, node, step, (step, part), depth + 1)),
         }
         self.omissions(node, depth + 1);
     }
 
-    fn part(&mut self, place: &mut Place, holder: Node, (step, part): (u64, Node<'a>), depth: u32) {
+    fn part(
+        &mut self,
+        place: &mut Place,
+        holder: Node,
+        shown: u64,
+        (step, part): (u64, Node<'a>),
+        depth: u32,
+    ) {
         let length = self.path.len();
-        holder.dictionary.write_step(holder.ty, step, &mut self.path);
+        holder.dictionary.write_step(holder.ty, shown, &mut self.path);
         place.steps.push(step);
         self.value(place, part, depth, length);
         place.steps.pop();
@@ -109,7 +116,14 @@ impl<'a> Outline<'a> {
     fn elements(&mut self, place: &mut Place, list: Node<'a>, range: Range<u64>, depth: u32) {
         let size = group_size(range.end - range.start);
         if size == 1 {
-            return list.elements(range).for_each(|element| self.part(place, list, element, depth));
+            let order = self.editor.pins.order(&self.path);
+            for shown in range {
+                let index = order.and_then(|order| order.get(shown as usize)).copied().unwrap_or(shown);
+                list.child(index)
+                    .into_iter()
+                    .for_each(|it| self.part(place, list, shown, (index, it), depth));
+            }
+            return;
         }
         let starts = std::iter::successors(Some(range.start), |start| start.checked_add(size));
         for group in starts

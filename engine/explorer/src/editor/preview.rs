@@ -85,7 +85,8 @@ impl Editor {
             live::Format::Image => "image",
             live::Format::Binary => "bin",
         };
-        let stem = self.objects.roster().entries.first().map_or("objects", |entry| &entry.1);
+        let stem =
+            self.objects.root().map_or_else(|| "objects".to_owned(), |it| self.objects.path(&Place::of(it)));
         Ok(ObjectsFile {
             name: format!("{stem}.{extension}"),
             bytes: formats::write(&self.objects, file_format(format))?,

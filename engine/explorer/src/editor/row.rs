@@ -56,6 +56,12 @@ fn warning(objects: &Objects, place: &Place, node: Node) -> Option<(&'static str
             "A program cannot restore a reference that leads nowhere.".to_owned(),
         ));
     }
+    let target = node.value.address().and_then(|address| objects.object(address.place.object));
+    if menus::is_freed(node) && target.is_some_and(|it| it.storage != Storage::Adopted) {
+        let full = "Its class frees what it leads to, which another holder would free again. Choose `new` here, or \
+            have the target held by its pointers.";
+        return Some(("freed twice", full.to_owned()));
+    }
     if let Some(address) = node.value.address()
         && let Some(length) = objects.annotated_length(place)
         && let available = objects.elements_from(&address.place)
@@ -119,9 +125,12 @@ fn plain_text(node: Node) -> Option<String> {
     ((text.len() as u64) < MAX_TEXT && !text.contains(['\n', '\r', '\0'])).then_some(text)
 }
 
+pub(super) fn units(node: Node<'_>) -> Option<&str> {
+    node.member?.annotations.units.as_deref().filter(|it| !matches!(*it, "1" | "--"))
+}
+
 fn note(objects: &Objects, place: &Place, node: Node) -> String {
-    let units =
-        node.member.and_then(|it| it.annotations.units.as_deref()).filter(|it| !matches!(*it, "1" | "--"));
+    let units = units(node);
     let range = node.integer_range().filter(|it| {
         matches!(node.kind(), Kind::Integer(_)) && (node.bit_width().is_some() || it.high() <= SMALL_RANGE)
     });

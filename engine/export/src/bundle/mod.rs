@@ -157,8 +157,18 @@ impl Bundle {
 
     /// The files as a zip archive, with no folder around them. Equal bundles give equal bytes.
     pub fn zip(&self) -> Result<Vec<u8>, ExportError> {
+        self.zip_dated((1980, [1, 1, 0, 0, 0]))
+    }
+
+    /// The same with a local date on each file, by which build tools tell that it is new: the year, and then the
+    /// month, day, hour, minute and second.
+    pub fn zip_dated(
+        &self,
+        (year, [month, day, hour, minute, second]): (u16, [u8; 5]),
+    ) -> Result<Vec<u8>, ExportError> {
         let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-        let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
+        let date = DateTime::from_date_and_time(year, month, day, hour, minute, second).unwrap_or_default();
+        let options = SimpleFileOptions::default().last_modified_time(date);
         for file in self.files.iter().chain([&self.receipt()]) {
             archive.start_file(&file.path, options)?;
             archive.write_all(file.text.as_bytes()).map_err(ZipError::Io)?;

@@ -1,23 +1,18 @@
 //! The `.cxxray` file: a model with its settings and whatever else a workspace keeps.
 
 mod file;
+mod overrides;
+mod sections;
 mod version_1;
 pub mod work;
-
-use std::collections::BTreeMap;
 
 use cxxray_layout::Settings;
 use cxxray_model::Model;
 pub(crate) use file::{MAGIC, MAX_BYTES, TOO_LARGE};
 use flate2::Compression;
+pub use sections::{ANNOTATIONS_SECTION, GENERATORS_SECTION, OBJECTS_SECTION, Sections, add_part, parts_of};
 
 use crate::dump::LoadError;
-
-/// The section that holds the text of the side file of annotations.
-pub const ANNOTATIONS_SECTION: &str = "annotations";
-
-/// Contents by name. A reader keeps those that it does not know.
-pub type Sections = BTreeMap<String, Vec<u8>>;
 
 /// All that a `.cxxray` file holds. A dump opens as one with default settings and no sections.
 #[derive(Debug)]
@@ -43,22 +38,16 @@ impl Archive {
         file::write(model, settings, sections, Compression::none())
     }
 
-    /// Adds the types, settings and annotations of `later`. Of any other section, the first is kept.
-    pub fn merge(&mut self, later: Self) -> Result<(), LoadError> {
+    /// Adds the types, settings, annotations, objects and generators of `later`. Of any other section, the first is
+    /// kept.
+    pub fn merge(&mut self, mut later: Self) -> Result<(), LoadError> {
         let (first, second) = (self.settings.compiler_flags(), later.settings.compiler_flags());
         if first != second {
             return Err(LoadError::MixedFlags { first, second });
         }
-        self.model.merge(&later.model)?;
+        overrides::merge_models(self, &mut later)?;
         self.settings.extend(later.settings);
-        for (section, contents) in later.sections {
-            let kept = self.sections.entry(section.clone()).or_default();
-            if kept.is_empty() {
-                *kept = contents;
-            } else if section == ANNOTATIONS_SECTION {
-                kept.extend([b"\n", contents.as_slice()].concat());
-            }
-        }
+        sections::merge(&mut self.sections, later.sections);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ mod identity;
 mod transfer;
 
 use cxxray_layout::{Confidence, Inference};
-use cxxray_model::{Decl, Language, Model, Origin, needs_first};
+use cxxray_model::{Arena, Decl, Language, Model, Origin, RecordId, needs_first};
 use differences::{Comparison, is_defined};
 use identity::{Identities, Identity};
 use rustc_hash::FxHashMap;
@@ -42,16 +42,20 @@ impl Conflict {
     }
 }
 
-/// Adds the types of `other`, whose inputs are numbered from `first_input`.
-pub(crate) fn join(model: &mut Model, other: &Model, first_input: u32) -> Result<(), LoadError> {
+/// Adds the types of `other`, whose inputs are numbered from `first_input`. Returns the new id of each record.
+pub(crate) fn join(
+    model: &mut Model,
+    other: &Model,
+    first_input: u32,
+) -> Result<Arena<RecordId, RecordId>, LoadError> {
     if let Some((first, second)) = target_name(model).zip(target_name(other)).filter(|(a, b)| a != b) {
         return Err(LoadError::MixedTargets { first, second });
     }
     let matches = find_matches(model, other);
-    transfer::transfer(model, other, &matches, first_input);
+    let records = transfer::transfer(model, other, &matches, first_input);
     model.untangle();
     absorb(&mut model.origin, &other.origin, first_input);
-    Ok(())
+    Ok(records)
 }
 
 /// The names that have different definitions in the translation units of a model.

@@ -37,7 +37,12 @@ impl Numbering {
     }
 }
 
-pub(super) fn transfer(model: &mut Model, other: &Model, matches: &FxHashMap<Decl, Decl>, first_input: u32) {
+pub(super) fn transfer(
+    model: &mut Model,
+    other: &Model,
+    matches: &FxHashMap<Decl, Decl>,
+    first_input: u32,
+) -> Arena<RecordId, RecordId> {
     let known_files: FxHashMap<&str, FileId> =
         model.files().map(|(id, file)| (file.path.as_str(), id)).collect();
     let mut numbering = Numbering {
@@ -69,6 +74,7 @@ pub(super) fn transfer(model: &mut Model, other: &Model, matches: &FxHashMap<Dec
     add_types(model, other, &mut numbering);
     add_declarations(model, other, &numbering, first_input);
     add_globals(model, other, &numbering);
+    numbering.records
 }
 
 fn add_globals(model: &mut Model, other: &Model, numbering: &Numbering) {

@@ -91,6 +91,13 @@ impl Resolver<'_> {
             return None;
         }
         if node.kind == Kind::Construction {
+            let is_nullopt =
+                |(_, only): (_, &Node)| self.bare_type(only).trim_start_matches("std::") == "nullopt_t";
+            if unit.children(index).next().is_some_and(is_nullopt)
+                && self.bare_type(node).contains("optional<")
+            {
+                return Some(Constant::Default);
+            }
             operands.truncate(
                 unit.children(index).take_while(|(_, it)| it.kind != Kind::DefaultArgument).count(),
             );

@@ -15,6 +15,7 @@ mod output;
 mod restore;
 mod scanner;
 mod statement;
+pub mod values;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -48,7 +49,7 @@ pub enum Format {
 
 impl Format {
     /// The format of a file, by how it starts.
-    fn of(bytes: &[u8]) -> Self {
+    pub fn of(bytes: &[u8]) -> Self {
         match scanner::Scanner::new(bytes).ahead() {
             [b'{', ..] => Self::Json,
             text if text.starts_with(GRAPH_MAGIC.as_bytes()) => Self::Graph,
@@ -197,7 +198,7 @@ fn parse(text: &[u8], source: Source) -> Result<Document<'_>, Fault> {
         Format::Checkpoint => checkpoint::parse(text, source),
         Format::Graph => graph::parse(text),
         Format::Json => json::parse(text),
-        Format::Binary => binary::parse(text),
+        Format::Binary => binary::parse(text, Source::File),
         Format::Image => {
             Err(Fault::new(0, Problem::Expected("a checkpoint, which `cxxray preview` makes of an image")))
         }

@@ -30,7 +30,11 @@ impl<'a, 's, Text: Default + AsRef<[u8]>> Output<'a, 's, Text> {
         extent: Extent<'a>,
         spans: &'s mut dyn FnMut(Range<usize>, &Place),
     ) -> Self {
-        let values_left = if matches!(extent, Extent::Whole) { MAX_VALUES } else { MAX_ABRIDGED_VALUES };
+        let values_left = match extent {
+            _ if objects.dictionary.keeps_every_member => u64::MAX,
+            Extent::Whole => MAX_VALUES,
+            _ => MAX_ABRIDGED_VALUES,
+        };
         Self {
             objects,
             text: Text::default(),

@@ -91,6 +91,8 @@ pub(super) enum Form<'t> {
     Alternative(u64, Box<Literal<'t>>),
     /// So many elements that hold no values.
     Blanks(u64),
+    /// So many elements, which are all alike but for those that are given with their indices.
+    Sparse(u64, Box<Literal<'t>>, Vec<(u64, Literal<'t>)>),
     /// The elements of an unordered container.
     Unordered(Vec<Literal<'t>>, Box<Iteration>),
     /// The present types have no place for it.

@@ -147,6 +147,20 @@ impl Dictionary {
         }
     }
 
+    /// Whether a type is a plain union that files hold as its bytes.
+    pub(crate) fn is_held_as_bytes(&self, ty: TypeRef) -> bool {
+        let Kind::Record(record) = *self.kind(ty) else { return false };
+        self.schema[record].own_union().is_some_and(|it| it.is_plain)
+            && self.has_bytes(self.shape(record), Some(0))
+    }
+
+    /// Whether files hold this overlay as bytes. If it has none, a file is refused, but stored values hold its members.
+    pub(crate) fn has_bytes(&self, shape: &Shape, overlay: Option<usize>) -> bool {
+        let is_known =
+            |it: usize| shape.overlays[it].as_ref().is_some_and(|it| it.end - it.start <= MAX_OVERLAY);
+        overlay.is_some_and(|overlay| !self.keeps_every_member || is_known(overlay))
+    }
+
     /// The bytes that a plain union starts with. One whose layout is unknown has none.
     pub(super) fn zeroed(overlay: Option<&Range<u64>>) -> Value {
         let size = overlay.map(|range| range.end - range.start).filter(|&size| size <= MAX_OVERLAY);
@@ -234,6 +248,10 @@ impl Objects {
         let (holder, record, slot) = match member {
             Some(member) => member,
             None if node.is_raw_union() => (place.clone(), node, None),
+            // It has been given a tag since it was stored.
+            None if self.dictionary.keeps_every_member && self.dictionary.is_held_as_bytes(node.ty) => {
+                (place.clone(), node, None)
+            }
             None => return Err(self.dictionary.wrong_kind(node.ty)),
         };
         let size = record.raw_bytes(slot)?.len();
@@ -259,7 +277,7 @@ fn slice_mut(bytes: &mut [u8], start: u64, length: usize) -> Option<&mut [u8]> {
 }
 
 /// Every target is little-endian, and fills bit-fields from the lowest bit up.
-fn write_bits(bytes: &mut [u8], at: u64, width: u64, bits: u128) {
+pub(crate) fn write_bits(bytes: &mut [u8], at: u64, width: u64, bits: u128) {
     if (at | width).is_multiple_of(8) {
         let source = &bits.to_le_bytes()[..width as usize / 8];
         return slice_mut(bytes, at / 8, source.len())
@@ -274,7 +292,10 @@ fn write_bits(bytes: &mut [u8], at: u64, width: u64, bits: u128) {
     }
 }
 
-fn read_bits(bytes: &[u8], at: u64, width: u64) -> u128 {
+pub(crate) fn read_bits(bytes: &[u8], at: u64, width: u64) -> u128 {
+    if let Some(whole) = slice(bytes, at / 8..(at + width) / 8).filter(|_| (at | width).is_multiple_of(8)) {
+        return whole.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+    }
     let bit = |position: u64| {
         slice(bytes, position / 8..position / 8 + 1).map_or(0, |it| it[0] >> (position % 8) & 1)
     };

@@ -12,7 +12,7 @@ use super::initial::Initial;
 use super::shape::Shape;
 use super::{Object, ObjectId, Problem, Storage};
 use crate::facts::MAX_NESTING;
-use crate::schema::{self, Construction, EnumRef, Kind, RecordRef, Schema, SideFile, TypeRef};
+use crate::schema::{self, Construction, EnumRef, Io, Kind, Member, RecordRef, Schema, SideFile, TypeRef};
 
 /// The types that objects can have. It starts with all of the user's, and takes in others when they are named.
 pub struct Dictionary {
@@ -24,7 +24,10 @@ pub struct Dictionary {
     classes: Vec<Class>,
     subclasses: FxHashMap<TypeRef, Vec<TypeRef>>,
     variables: OnceCell<Vec<Option<Object>>>,
-    contents: RefCell<FxHashMap<TypeRef, Rc<Contents>>>,
+    /// By type and by `keeps_every_member`.
+    contents: RefCell<FxHashMap<(TypeRef, bool), Rc<Contents>>>,
+    /// Set while an editor's values are stored or carried.
+    pub(crate) keeps_every_member: bool,
 }
 
 /// What has been worked out about a record, each on first use.
@@ -67,6 +70,7 @@ impl Dictionary {
             subclasses: FxHashMap::default(),
             variables: OnceCell::new(),
             contents: RefCell::default(),
+            keeps_every_member: false,
         };
         dictionary.catch_up();
         dictionary
@@ -109,6 +113,24 @@ impl Dictionary {
             Kind::Adapted(id) => self.kind(self.schema[id].plain),
             ref kind => kind,
         }
+    }
+
+    /// What may read and write a member.
+    pub(crate) fn io(&self, member: &Member) -> Io {
+        let io = member.annotations.io;
+        let is_constant = member.is_const && member.field_path.is_empty();
+        if self.keeps_every_member && !is_constant { Io { save: true, restore: true, ..io } } else { io }
+    }
+
+    /// A member's units, or nothing if it has none that could be converted.
+    pub(crate) fn units<'a>(&self, member: Option<&'a Member>) -> &'a str {
+        // Units that the user sets on the page say what a stored number means, and do not change it.
+        let annotations =
+            member.map(|it| &it.annotations).filter(|it| !(self.keeps_every_member && it.has_other_units));
+        annotations
+            .and_then(|it| it.units.as_deref())
+            .filter(|it| !["1", "--"].contains(it))
+            .unwrap_or_default()
     }
 
     /// The classes that derive directly from one.
@@ -214,7 +236,7 @@ impl Dictionary {
 
     /// A static member or a variable as the program starts with it. A constant member is not an object.
     pub(super) fn initial_static(&self, id: ObjectId) -> Option<&Object> {
-        let object = |name: String, member: &schema::Member| Object {
+        let object = |name: String, member: &Member| Object {
             name: Some(name.into()),
             ty: member.ty,
             storage: Storage::Static,
@@ -244,7 +266,11 @@ impl Dictionary {
     }
 
     pub(crate) fn contents(&self, ty: TypeRef) -> Rc<Contents> {
-        self.contents.borrow_mut().entry(ty).or_insert_with(|| Rc::new(self.survey(ty))).clone()
+        self.contents
+            .borrow_mut()
+            .entry((ty, self.keeps_every_member))
+            .or_insert_with(|| Rc::new(self.survey(ty)))
+            .clone()
     }
 
     fn survey(&self, root: TypeRef) -> Contents {
@@ -264,7 +290,7 @@ impl Dictionary {
             pending
                 .extend(self.schema[record].bases.iter().map(|base| (self.schema[base.record].ty, is_saved)));
             for (index, member) in self.schema[record].members.iter().enumerate() {
-                let is_saved = is_saved && member.annotations.io.save;
+                let is_saved = is_saved && self.io(member).save;
                 if !member.is_static() {
                     pending.push((member.ty, is_saved));
                 } else if is_saved && member.storage == schema::Storage::Static {

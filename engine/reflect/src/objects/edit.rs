@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::declarator::is_word_character;
-use super::{Address, Node, ObjectId, Objects, Place, Problem, Storage, Value, generated_storage};
+use super::{Address, Node, ObjectId, Objects, Place, Problem, Root, Storage, Value, generated_storage};
 use crate::facts::{CLEAR_CALL, CLEAR_KEYWORD, MAX_ELEMENTS, RESIZE_KEYWORD, SELECT_KEYWORD};
 use crate::schema::{Kind, Ownership, TypeRef};
 
@@ -12,7 +12,7 @@ const MAX_ORDERED_LENGTH: u64 = 1 << 22;
 
 const RESERVED_NAMES: [&str; 5] = ["NULL", RESIZE_KEYWORD, SELECT_KEYWORD, CLEAR_KEYWORD, CLEAR_CALL];
 
-/// A change to objects. It names them by path, so it can be stored and applied again.
+/// A change to objects. It names them by path, so it can be applied again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum Command {
@@ -26,8 +26,12 @@ pub enum Command {
     Set { path: String, text: String },
     /// Makes a pointer lead to the value at a path, or nowhere.
     Point { path: String, target: Option<String> },
-    /// Makes a pointer lead to a new object.
-    PointToNew { path: String, type_name: String },
+    /// Makes a pointer lead to a new object. That of a raw pointer is a local, unless it `is_adopted`.
+    PointToNew { path: String, type_name: String, is_adopted: bool },
+    /// Says who holds an object in a program.
+    Hold { name: String, storage: Storage },
+    /// Makes an object the root of an image.
+    MakeRoot { name: String },
     /// Adds an element to a container. In a set or map it gets a key that is not in use.
     Add { path: String },
     /// Removes an element from its container.
@@ -43,6 +47,7 @@ pub enum Command {
 impl Objects {
     /// Applies a command, or refuses it and changes nothing.
     pub fn apply(&mut self, command: &Command) -> Result<(), Problem> {
+        self.moves.clear();
         if let Command::Set { path, text } = command {
             let place = self.locate(path)?;
             let node = self.existing(&place)?;
@@ -66,7 +71,11 @@ impl Objects {
             Command::Create { declaration } => {
                 for (ty, name) in self.dictionary.parse_declaration(declaration)? {
                     self.check_new_name(name)?;
-                    self.allocate(Some(name), ty, Storage::Local)?;
+                    let is_first = self.iter().all(|it| !it.1.storage.is_named());
+                    let object = self.allocate(Some(name), ty, Storage::Local)?;
+                    if is_first {
+                        self.store.root = Some(Root { object, is_chosen: false });
+                    }
                 }
             }
             Command::Rename { name, new_name } if name != new_name => {
@@ -78,10 +87,12 @@ impl Objects {
             }
             Command::Delete { name } => self.free(self.nameable(name)?),
             Command::Point { path, target } => self.point(&self.locate(path)?, target.as_deref())?,
-            Command::PointToNew { path, type_name } => {
+            Command::PointToNew { path, type_name, is_adopted } => {
                 let ty = self.dictionary.parse_type(type_name)?;
-                self.point_to_new(&self.locate(path)?, ty)?;
+                self.point_to_new(&self.locate(path)?, ty, *is_adopted)?;
             }
+            Command::Hold { name, storage } => self.hold(name, *storage)?,
+            Command::MakeRoot { name } => self.set_root(name, true)?,
             Command::Add { path } => self.add_element(&self.locate(path)?, &mut 0)?,
             Command::Remove { path } => self.remove(&self.locate(path)?)?,
             Command::Resize { path, length } => self.resize(&self.locate(path)?, *length)?,
@@ -125,12 +136,10 @@ impl Objects {
         })
     }
 
-    fn nameable(&self, name: &str) -> Result<ObjectId, Problem> {
+    pub(super) fn nameable(&self, name: &str) -> Result<ObjectId, Problem> {
         let id = self.roster().find(name).ok_or_else(|| Problem::UnknownObject(name.to_owned()))?;
-        match self.object(id).map(|object| object.storage) {
-            Some(Storage::Local | Storage::Extern) => Ok(id),
-            _ => Err(Problem::NotNameable(name.to_owned())),
-        }
+        let is_named = self.object(id).is_some_and(|object| object.storage.is_named());
+        if is_named { Ok(id) } else { Err(Problem::NotNameable(name.to_owned())) }
     }
 
     /// A program may use more names than an editor gives: qualified ones, and those with `$` or other letters.
@@ -187,12 +196,18 @@ impl Objects {
     }
 
     /// Returns the place of the new object. A pointer to its elements leads to the first.
-    pub(crate) fn point_to_new(&mut self, place: &Place, ty: TypeRef) -> Result<Place, Problem> {
+    pub(crate) fn point_to_new(
+        &mut self,
+        place: &Place,
+        ty: TypeRef,
+        is_adopted: bool,
+    ) -> Result<Place, Problem> {
         let node = self.existing(place)?;
         let (pointer_type, &Kind::Pointer(pointer)) = (node.ty, node.kind()) else {
             return Err(self.dictionary.wrong_kind(node.ty));
         };
         let id = match pointer.ownership {
+            Ownership::Raw if is_adopted => self.allocate(None, ty, Storage::Adopted)?,
             Ownership::Raw | Ownership::Reference => {
                 self.allocate(Some(&self.fresh_name(ty)), ty, Storage::Local)?
             }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use cxxray_layout::{LongDouble, Target};
+use cxxray_model::Builtin;
 use rustc_apfloat::ieee::{Double, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::{Float, FloatConvert, Round};
 
@@ -15,7 +17,7 @@ const FRACTION_MASK: u128 = (1 << 112) - 1;
 
 /// The binary formats that floating-point types have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Precision {
+pub(crate) enum Precision {
     Single,
     Double,
     Extended,
@@ -39,22 +41,31 @@ macro_rules! with_format {
 }
 
 impl Precision {
+    pub(crate) fn of(builtin: Builtin, target: &Target) -> Self {
+        match (builtin, target.long_double) {
+            (Builtin::Float, _) => Self::Single,
+            (Builtin::LongDouble, LongDouble::X87) => Self::Extended,
+            (Builtin::LongDouble, LongDouble::Binary128) | (Builtin::Float128, _) => Self::Quad,
+            _ => Self::Double,
+        }
+    }
+
     /// The quadruple equal to these bits of this format.
-    pub(super) fn widen(self, bits: u128) -> u128 {
+    pub(crate) fn widen(self, bits: u128) -> u128 {
         with_format!(self, Format => convert::<Format, Quad>(bits))
     }
 
     /// The bits of this format that are nearest to a quadruple.
-    pub(super) fn narrow(self, quad: u128) -> u128 {
+    pub(crate) fn narrow(self, quad: u128) -> u128 {
         with_format!(self, Format => convert::<Quad, Format>(quad))
     }
 
-    pub(super) fn bits(self) -> u64 {
+    pub(crate) fn bits(self) -> u64 {
         with_format!(self, Format => Format::BITS as u64)
     }
 
     /// Rounds decimal, hexadecimal or Trick's `0g` text to this format, and gives the equal quadruple.
-    pub(super) fn parse(self, text: &str) -> Option<u128> {
+    pub(crate) fn parse(self, text: &str) -> Option<u128> {
         if let Some(digits) = text.strip_prefix("0g") {
             return Some(self.widen(self.narrow(parse_bits(digits)?)));
         }
@@ -111,7 +122,7 @@ pub(super) fn single_from_bits(bits: u128) -> f64 {
     if value.is_nan() { f64::from_bits(convert::<Single, Double>(bits) as u64) } else { value.into() }
 }
 
-pub(super) fn quad_to_double(quad: u128) -> f64 {
+pub(crate) fn quad_to_double(quad: u128) -> f64 {
     f64::from_bits(Precision::Double.narrow(quad) as u64)
 }
 
@@ -128,7 +139,7 @@ pub(super) fn whole_part(quad: u128) -> Option<(String, bool)> {
         .then(|| (format!("{}{magnitude}", if value.is_negative() { "-" } else { "" }), !is_exact))
 }
 
-pub(super) fn is_infinite(quad: u128) -> bool {
+pub(crate) fn is_infinite(quad: u128) -> bool {
     Quad::from_bits(quad).is_infinite()
 }
 
@@ -139,7 +150,7 @@ pub(super) fn compare_quads(left: u128, right: u128) -> std::cmp::Ordering {
 }
 
 /// Appends the fewest digits that read back as the same `float` or `double`.
-pub(super) fn write_shortest(value: f64, is_single: bool, out: &mut String) {
+pub(crate) fn write_shortest(value: f64, is_single: bool, out: &mut String) {
     if value.is_nan() {
         return write_nan(double_to_quad(value), out);
     }
@@ -207,7 +218,7 @@ pub(super) fn write_hexadecimal(quad: u128, out: &mut String) {
 }
 
 /// A `long double` in decimal, with enough digits to read back.
-pub(super) fn decimal(quad: u128, precision: Precision) -> String {
+pub(crate) fn decimal(quad: u128, precision: Precision) -> String {
     let mut text = String::new();
     if Quad::from_bits(quad).is_nan() {
         write_nan(quad, &mut text);

@@ -30,7 +30,25 @@ impl Objects {
             self.redirect(|target| Some(moved(target, &moves)));
             self.roster.take();
         }
+        self.moves = moves;
         Ok(())
+    }
+
+    /// The new index of each element of a container, if the last command put them in another order.
+    pub fn moves_in(&self, container: &Place) -> Option<&[u64]> {
+        self.moves.get(container).map(Vec::as_slice)
+    }
+
+    /// The entries of a set or a map that have the key of an earlier one, in order.
+    pub(crate) fn repeated_entries(&self, container: &Place) -> Vec<Place> {
+        let Some(node) = self.node(container) else { return Vec::new() };
+        let mut keys: Vec<_> =
+            node.elements(0..u64::MAX).map(|(index, it)| (index, node.key_of(it))).collect();
+        keys.sort_by(|left, right| self.compare(left.1, right.1));
+        let repeated = keys.windows(2).filter(|pair| self.compare(pair[0].1, pair[1].1).is_eq());
+        let mut entries: Vec<Place> = repeated.map(|pair| container.child(pair[1].0)).collect();
+        entries.sort();
+        entries
     }
 
     /// Returns the new index of each element.
@@ -45,9 +63,7 @@ impl Objects {
 
     fn sorted_indices(&self, place: &Place) -> Result<Vec<u64>, Problem> {
         let node = self.existing(place)?;
-        let key_of = |element| {
-            if let Kind::Map(..) = node.kind() { Node::child(element, 0).unwrap_or(element) } else { element }
-        };
+        let key_of = |element| node.key_of(element);
         let Some(first) = node.child(0).map(key_of) else { return Ok(Vec::new()) };
         let (set, is_custom) = match *node.kind() {
             Kind::Set(container, _) | Kind::Map(container, _) => {

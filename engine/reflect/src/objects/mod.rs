@@ -3,24 +3,27 @@
 //! [`Objects`] holds values of a schema's types as the C++ runtime would, with the same paths and
 //! the same order. Each change is a [`Command`], which applies whole or not at all.
 
-mod bytes;
+pub(crate) mod bytes;
 mod carry;
 mod clearing;
 mod declarator;
 mod dictionary;
+mod earlier;
 mod edit;
 mod file_numbers;
-mod floats;
+pub(crate) mod floats;
+mod holding;
 mod initial;
 mod key_order;
 mod length;
+mod merge;
 mod node;
 mod path;
 mod pointers;
 mod problem;
 mod roster;
 mod sample;
-mod scalars;
+pub(crate) mod scalars;
 mod shape;
 pub mod strings;
 mod value;
@@ -33,8 +36,10 @@ pub(crate) use carry::{Carry, float_text};
 pub(crate) use clearing::Clearing;
 pub(crate) use declarator::{lacks_name, split_declaration};
 pub use dictionary::Dictionary;
+pub use earlier::Beside;
 pub use edit::Command;
 pub(crate) use floats::single_to_bits;
+pub use holding::Root;
 pub use node::Node;
 pub use path::name_length;
 pub(crate) use path::{Found, Step, split_root, split_step};
@@ -45,6 +50,8 @@ pub use shape::Slot;
 pub(crate) use value::Iteration;
 pub use value::{Address, List, Target, Value};
 
+use rustc_hash::FxHashMap;
+
 use crate::schema::{Kind, RecordRef, TypeRef};
 
 /// A set of objects that may point to one another.
@@ -53,6 +60,8 @@ pub struct Objects {
     store: Store,
     /// The names and order of the objects, until something changes them.
     roster: OnceCell<Roster>,
+    /// The new index of each element, in the containers that the last change put in order.
+    moves: FxHashMap<Place, Vec<u64>>,
 }
 
 /// All that an edit can change. Values are shared, so a copy is cheap.
@@ -62,6 +71,18 @@ struct Store {
     allocations: Vec<Option<Object>>,
     /// The statics that no longer have their initial values.
     statics: BTreeMap<ObjectId, Object>,
+    root: Option<Root>,
+}
+
+impl Store {
+    fn object<'a>(&'a self, dictionary: &'a Dictionary, id: ObjectId) -> Option<&'a Object> {
+        match id {
+            ObjectId::Allocation(index) => self.allocations.get(index)?.as_ref(),
+            ObjectId::Static(..) | ObjectId::Variable(_) => {
+                self.statics.get(&id).or_else(|| dictionary.initial_static(id))
+            }
+        }
+    }
 }
 
 /// The objects as they once were. It shares its values with them, and suits only their dictionary.
@@ -134,7 +155,7 @@ impl Place {
 impl Objects {
     /// No objects yet.
     pub fn new(dictionary: Dictionary) -> Self {
-        Self { dictionary, store: Store::default(), roster: OnceCell::new() }
+        Self { dictionary, store: Store::default(), roster: OnceCell::new(), moves: FxHashMap::default() }
     }
 
     /// Deletes every object, and gives statics their initial values again.
@@ -152,12 +173,17 @@ impl Objects {
     }
 
     pub fn object(&self, id: ObjectId) -> Option<&Object> {
-        match id {
-            ObjectId::Allocation(index) => self.store.allocations.get(index)?.as_ref(),
-            ObjectId::Static(..) | ObjectId::Variable(_) => {
-                self.store.statics.get(&id).or_else(|| self.dictionary.initial_static(id))
-            }
-        }
+        self.store.object(&self.dictionary, id)
+    }
+
+    /// Runs `action` as if the annotations kept no member out of files.
+    pub(crate) fn with_every_member<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.dictionary.keeps_every_member, true);
+        self.roster.take();
+        let outcome = action(self);
+        self.dictionary.keeps_every_member = before;
+        self.roster.take();
+        outcome
     }
 
     pub(crate) fn object_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
@@ -236,8 +262,10 @@ impl Objects {
         self.modify(place, |_, old| *old = value);
     }
 
-    pub(crate) fn reset_statics(&mut self) {
+    /// Forgets what a file says anew: the statics' values, and the root.
+    pub(crate) fn reset_for_file(&mut self) {
         self.store.statics.clear();
+        self.store.root = None;
     }
 
     /// The number of values in all objects, or some number above `limit`.
@@ -263,7 +291,7 @@ impl Objects {
         outcome
     }
 
-    fn settle(&mut self) -> Result<(), Problem> {
+    pub(crate) fn settle(&mut self) -> Result<(), Problem> {
         self.roster.take();
         self.settle_pointers()?;
         self.roster.take();

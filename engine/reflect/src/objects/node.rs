@@ -6,7 +6,7 @@ use cxxray_model::Enumerator;
 
 use super::shape::Shape;
 use super::{Dictionary, Object, ObjectId, Place, Slot, Value};
-use crate::schema::{Annotations, Kind, Member, TypeRef};
+use crate::schema::{Kind, Member, TypeRef};
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -31,11 +31,12 @@ pub struct Rules {
 impl Rules {
     const ALL: Self = Self { is_saved: true, is_restored: true, is_editable: true };
 
-    fn and(self, annotations: &Annotations) -> Self {
+    fn and(self, dictionary: &Dictionary, member: &Member) -> Self {
+        let io = dictionary.io(member);
         Self {
-            is_saved: self.is_saved && annotations.io.save,
-            is_restored: self.is_restored && annotations.io.restore,
-            is_editable: self.is_editable && annotations.io.input && !annotations.is_read_only,
+            is_saved: self.is_saved && io.save,
+            is_restored: self.is_restored && io.restore,
+            is_editable: self.is_editable && io.input && !member.annotations.is_read_only,
         }
     }
 
@@ -52,7 +53,7 @@ impl<'a> Node<'a> {
             ObjectId::Variable(index) => dictionary.schema.variables()[index].member.as_ref().ok(),
             ObjectId::Allocation(_) => None,
         };
-        let rules = member.map_or(Rules::ALL, |member| Rules::ALL.and(&member.annotations));
+        let rules = member.map_or(Rules::ALL, |member| Rules::ALL.and(dictionary, member));
         Self { dictionary, ty: object.ty, value: &object.value, member, rules, tag: None }
     }
 
@@ -75,8 +76,7 @@ impl<'a> Node<'a> {
 
     /// Whether it is a union that is saved as its bytes.
     pub(crate) fn is_raw_union(self) -> bool {
-        let Kind::Record(record) = *self.kind() else { return false };
-        self.tag.is_none() && self.dictionary.schema[record].own_union().is_some_and(|it| it.is_plain)
+        self.tag.is_none() && self.dictionary.is_held_as_bytes(self.ty)
     }
 
     pub fn child(self, step: u64) -> Option<Self> {
@@ -97,7 +97,7 @@ impl<'a> Node<'a> {
             ty: member.ty,
             value,
             member: Some(member),
-            rules: self.rules.and(&member.annotations),
+            rules: self.rules.and(self.dictionary, member),
             tag,
             ..self
         }
@@ -119,7 +119,8 @@ impl<'a> Node<'a> {
 
     /// Whether a member of this record is written as its bytes, since it lies in a plain union with no tag.
     pub(crate) fn is_raw_member(self, slot: &Slot) -> bool {
-        slot.overlay.is_some() && slot.union_tag.is_none() && self.tag.is_none() && slot.bit_width().is_none()
+        let is_overlaid = self.shape().is_some_and(|shape| self.dictionary.has_bytes(shape, slot.overlay));
+        is_overlaid && slot.union_tag.is_none() && self.tag.is_none() && slot.bit_width().is_none()
     }
 
     fn is_selected(self, shape: &Shape, slot: &Slot) -> bool {
@@ -142,6 +143,11 @@ impl<'a> Node<'a> {
         } else {
             usize::try_from(value) == Ok(alternative.index)
         }
+    }
+
+    /// The key of one of this set's or map's elements.
+    pub(super) fn key_of(self, element: Self) -> Self {
+        if let Kind::Map(..) = self.kind() { element.child(0).unwrap_or(element) } else { element }
     }
 
     /// Some of the elements of a list.

@@ -26,6 +26,12 @@ pub enum Problem {
     Deleted,
     #[error("`{0}` belongs to its class or to a pointer")]
     NotNameable(String),
+    #[error("no pointer leads to `{0}`, so nothing would hold it; point to it first")]
+    Unreachable(String),
+    #[error("`{0}` is read-only")]
+    ReadOnlyChanged(String),
+    #[error("it holds no objects")]
+    NoObjects,
     #[error("`{0}` is not a path such as `car.laps[0]`")]
     BadPath(String),
     #[error("`{0}` has no registered member `{1}`")]

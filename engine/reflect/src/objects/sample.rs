@@ -38,7 +38,9 @@ impl Objects {
             Kind::Pointer(pointer) if *node.value == Value::NULL && may_grow && node.rules.round_trips() => {
                 let owns_one = matches!(pointer.ownership, Ownership::Unique | Ownership::Shared);
                 let concrete = self.dictionary.concrete_types(pointer.target).next();
-                if let Some(Ok(new)) = concrete.filter(|_| owns_one).map(|ty| self.point_to_new(place, ty)) {
+                if let Some(Ok(new)) =
+                    concrete.filter(|_| owns_one).map(|ty| self.point_to_new(place, ty, false))
+                {
                     self.fill_until(&new, counter, growth + 1, limit);
                 }
                 return;

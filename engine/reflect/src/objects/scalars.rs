@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use cxxray_layout::LongDouble;
 use cxxray_model::Builtin;
 
 use super::floats::{self, Precision};
@@ -13,12 +12,12 @@ use crate::schema::{Adapter, Kind, TypeRef};
 #[derive(Clone, Copy)]
 pub struct IntegerRange {
     pub bits: u32,
-    pub(super) is_signed: bool,
+    pub(crate) is_signed: bool,
 }
 
 impl IntegerRange {
     /// The value that C++ converts `value` to.
-    pub(super) fn wrap(self, value: i128) -> i128 {
+    pub(crate) fn wrap(self, value: i128) -> i128 {
         let spare = 128 - self.bits;
         if self.is_signed {
             value << spare >> spare
@@ -35,7 +34,7 @@ impl IntegerRange {
         u128::MAX.unbounded_shr(128 - self.bits + u32::from(self.is_signed))
     }
 
-    fn admit(self, is_negative: bool, magnitude: u128) -> Option<i128> {
+    pub(crate) fn admit(self, is_negative: bool, magnitude: u128) -> Option<i128> {
         let limit = if is_negative { self.low().unsigned_abs() } else { self.high() };
         let value = magnitude.cast_signed();
         (magnitude <= limit).then_some(if is_negative { value.wrapping_neg() } else { value })
@@ -56,12 +55,7 @@ impl Dictionary {
     }
 
     pub(super) fn precision(&self, builtin: Builtin) -> Precision {
-        match (builtin, self.layouts.target().long_double) {
-            (Builtin::Float, _) => Precision::Single,
-            (Builtin::LongDouble, LongDouble::X87) => Precision::Extended,
-            (Builtin::LongDouble, LongDouble::Binary128) => Precision::Quad,
-            _ => Precision::Double,
-        }
+        Precision::of(builtin, self.layouts.target())
     }
 
     /// The value of a floating-point type that is nearest to a `double`.
@@ -192,6 +186,17 @@ impl Node<'_> {
         text
     }
 
+    /// A number in digits, even if it is an enumerator, a character or a `bool`.
+    pub fn number_text(self) -> Option<String> {
+        match (self.value, self.integer_range()) {
+            (Value::Integer(value), Some(range)) if !range.is_signed => {
+                Some(value.cast_unsigned().to_string())
+            }
+            (Value::Integer(value), _) => Some(value.to_string()),
+            _ => self.is_scalar().then(|| self.scalar_text()),
+        }
+    }
+
     /// Whether it is a string, a C string or an array of `char`.
     pub fn is_text(self) -> bool {
         match *self.kind() {
@@ -259,7 +264,7 @@ impl Dictionary {
 }
 
 /// The sign and the magnitude, if 128 bits hold it, of `-12`, `0x1f`, `0b101` or a whole `1e6`.
-pub(super) fn parse_integer(text: &str) -> Option<(bool, Option<u128>)> {
+pub(crate) fn parse_integer(text: &str) -> Option<(bool, Option<u128>)> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let (radix, digits) = match unsigned.split_at_checked(2) {
         Some(("0x" | "0X", digits)) => (16, digits),

@@ -28,6 +28,8 @@ pub(super) enum Position {
 pub struct Annotations {
     /// Its units as written. `--` means none, and never to convert.
     pub units: Option<String>,
+    /// Whether those come from a side file, and are not what the header says.
+    pub has_other_units: bool,
     /// What it is, on one line.
     pub description: String,
     /// Who may read and write it.

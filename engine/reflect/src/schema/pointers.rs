@@ -12,7 +12,7 @@ const COUNT_WORDS: [&str; 10] =
 const BLOCK_WORDS: [&str; 8] = ["data", "buffer", "buf", "array", "ptr", "storage", "block", "list"];
 
 /// How the class that holds a pointer gets the memory for it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Allocator {
     /// Nothing suggests that the class frees it.
     #[default]

@@ -116,6 +116,15 @@ impl SideFile {
         ))
     }
 
+    /// Adds the lines of another side file. Where the two disagree, it wins.
+    pub fn extend(&mut self, later: Self) {
+        for (member, entry) in later.entries {
+            let texts = &mut self.entries.entry(member).or_default().texts;
+            texts.retain(|text| !entry.texts.contains(text));
+            texts.extend(entry.texts);
+        }
+    }
+
     /// Sets the text for `Type::member`. Empty text removes the entry.
     pub fn set(&mut self, member: &str, text: &str) {
         self.entries.remove(&name_key(member));
@@ -154,9 +163,7 @@ impl SideFile {
         if !self.entries.is_empty() {
             let entries =
                 owner_keys(model, record).filter_map(|owner| self.entries.get(&format!("{owner}::{member}")));
-            entries
-                .flat_map(|entry| &entry.texts)
-                .for_each(|text| annotations.read(text, Position::SideFile));
+            read_entries(&mut annotations, entries);
         }
         annotations
     }
@@ -164,10 +171,15 @@ impl SideFile {
     /// Those of a variable, a type or an enumerator, by its full name.
     pub(super) fn annotate_named(&self, path: &str, comment: Option<&Comment>) -> Annotations {
         let mut annotations = Annotations::of(comment);
-        let texts = self.entries.get(&name_key(path)).into_iter().flat_map(|entry| &entry.texts);
-        texts.for_each(|text| annotations.read(text, Position::SideFile));
+        read_entries(&mut annotations, self.entries.get(&name_key(path)).into_iter());
         annotations
     }
+}
+
+fn read_entries<'a>(annotations: &mut Annotations, entries: impl Iterator<Item = &'a Entry>) {
+    let own_units = annotations.units.clone();
+    entries.flat_map(|entry| &entry.texts).for_each(|text| annotations.read(text, Position::SideFile));
+    annotations.has_other_units = annotations.units != own_units;
 }
 
 impl fmt::Display for SideFile {

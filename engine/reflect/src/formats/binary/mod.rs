@@ -3,7 +3,7 @@
 mod parse;
 mod write;
 
-pub(super) use parse::parse;
+pub(super) use parse::{check, parse};
 pub(super) use write::write;
 
 use crate::objects::Storage;

@@ -8,20 +8,24 @@ use xxhash_rust::xxh64::xxh64;
 use super::STORAGES;
 use crate::facts::binary::{BIG_ENDIAN_UNIONS, FIRST_LINK, MAGIC, NULL_LINK, TEXT_LINK, VERSION};
 use crate::facts::{HEAP_PREFIX, MAX_BRACKETS, MAX_ELEMENTS};
-use crate::formats::MAX_VALUES;
 use crate::formats::catalog::{Catalog, Definition, Number, Part, Shape};
 use crate::formats::statement::{Action, Declaration, Declared, Document, Fault, Form, Literal, Statement};
+use crate::formats::{MAX_VALUES, Source};
 use crate::objects::{Iteration, Problem, Storage, float_text, generated_storage};
 
-pub(in crate::formats) fn parse(file: &[u8]) -> Result<Document<'_>, Fault> {
+/// Refuses a file that is of a later version, cut short or damaged.
+pub(in crate::formats) fn check(file: &[u8]) -> Result<(), Fault> {
     let (body, checksum) = file.split_last_chunk().ok_or(Problem::Checksum)?;
-    let mut cursor = Cursor { bytes: body, at: MAGIC.len() };
-    if cursor.number(4).is_ok_and(|version| version > VERSION.into()) {
+    if (Cursor { bytes: body, at: MAGIC.len() }).number(4).is_ok_and(|version| version > VERSION.into()) {
         return Err(Fault::new(MAGIC.len(), Problem::LaterVersion));
     }
-    if xxh64(body, 0) != u64::from_le_bytes(*checksum) {
-        return Err(Problem::Checksum.into());
-    }
+    if xxh64(body, 0) == u64::from_le_bytes(*checksum) { Ok(()) } else { Err(Problem::Checksum.into()) }
+}
+
+pub(in crate::formats) fn parse(file: &[u8], source: Source) -> Result<Document<'_>, Fault> {
+    check(file)?;
+    let body = &file[..file.len() - size_of::<u64>()];
+    let mut cursor = Cursor { bytes: body, at: MAGIC.len() + size_of_val(&VERSION) };
     let has_turned_unions = cursor.number(4)? == BIG_ENDIAN_UNIONS.into();
     let (at, text) = (cursor.at, cursor.text()?);
     let catalog = Catalog::parse(text, at)?;
@@ -30,7 +34,8 @@ pub(in crate::formats) fn parse(file: &[u8]) -> Result<Document<'_>, Fault> {
         catalog: &catalog,
         names: Vec::new(),
         is_empty: FxHashMap::default(),
-        values_left: MAX_VALUES,
+        values_left: if source == Source::Stored { u64::MAX } else { MAX_VALUES },
+        source,
     };
     let (declarations, shapes): (Vec<_>, Vec<_>) = decoder.headings()?.into_iter().unzip();
     let mut statements = Vec::new();
@@ -109,6 +114,7 @@ struct Decoder<'t, 'c> {
     names: Vec<Cow<'t, str>>,
     is_empty: FxHashMap<&'c str, bool>,
     values_left: u64,
+    source: Source,
 }
 
 impl<'t, 'c> Decoder<'t, 'c> {
@@ -151,6 +157,7 @@ impl<'t, 'c> Decoder<'t, 'c> {
     fn is_empty(&mut self, shape: &'c Shape, depth: usize) -> bool {
         match (shape, self.catalog.definition(shape)) {
             _ if depth > MAX_BRACKETS => false,
+            (Shape::Array(..), _) if self.source == Source::Stored => false,
             (Shape::Array(0, _) | Shape::Bytes(0, _), _) => true,
             (Shape::Array(_, inner) | Shape::Ticks(_, inner), _) => self.is_empty(inner, depth + 1),
             (Shape::Tuple(shapes), _) => shapes.iter().all(|it| self.is_empty(it, depth + 1)),
@@ -241,20 +248,30 @@ impl<'t, 'c> Decoder<'t, 'c> {
             Shape::Optional(_) => self.cursor.below(2)?,
             _ => self.cursor.below(MAX_ELEMENTS + 1)?,
         };
+        if self.source == Source::Stored
+            && let Some(set) = self.cursor.below(self.cursor.left() + 1)?.checked_sub(1)
+        {
+            let fill = self.value(element, depth + 1)?.into();
+            let item = |_| Ok((self.cursor.below(count)?, self.value(element, depth + 1)?));
+            let items = (0..set).map(item).collect::<Result<_, Fault>>()?;
+            self.iteration(list, count)?;
+            return Ok(Form::Sparse(count, fill, items));
+        }
         let is_blank = self.is_empty(element, 0);
         let items = (0..if is_blank { 0 } else { count })
             .map(|_| self.value(element, depth + 1))
             .collect::<Result<_, _>>()?;
-        let iteration =
-            if matches!(list, Shape::Set(_) | Shape::Map(_)) { self.iteration(count)? } else { None };
-        Ok(match iteration {
+        Ok(match self.iteration(list, count)? {
             _ if is_blank => Form::Blanks(count),
             Some(iteration) => Form::Unordered(items, Box::new(iteration)),
             None => Form::List(items),
         })
     }
 
-    fn iteration(&mut self, count: u64) -> Result<Option<Iteration>, Fault> {
+    fn iteration(&mut self, list: &Shape, count: u64) -> Result<Option<Iteration>, Fault> {
+        if !matches!(list, Shape::Set(_) | Shape::Map(_)) {
+            return Ok(None);
+        }
         let buckets @ 1.. = self.cursor.below(MAX_ELEMENTS)? else { return Ok(None) };
         let max_load = self.cursor.number(4)? as u32;
         let order: Vec<u64> = (0..count).map(|_| self.cursor.below(count)).collect::<Result<_, _>>()?;

@@ -5,16 +5,21 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh64::xxh64;
 
 use super::STORAGES;
-use crate::facts::binary::{FIRST_LINK, MAGIC, NULL_LINK, TEXT_LINK, VERSION};
+use crate::facts::binary::{FIRST_LINK, MAGIC, NULL_LINK, STORED_VALUES, TEXT_LINK, VERSION};
+use crate::formats::WriteError;
 use crate::formats::catalog::Describer;
 use crate::formats::output::Written;
-use crate::objects::{Node, Storage, Target, Value, single_to_bits};
+use crate::objects::{List, Node, Storage, Target, Value, single_to_bits};
 use crate::schema::Kind;
+
+/// Stored values leave out the elements of a list that were never set, if there are more than this.
+const MAX_UNSET: u64 = 64;
 
 type Output<'a, 's> = crate::formats::output::Output<'a, 's, Vec<u8>>;
 
 pub(in crate::formats) fn write(out: &mut Output) -> Written {
-    out.text.extend([MAGIC, &VERSION.to_le_bytes(), &0_u32.to_le_bytes()].concat());
+    let flags = if out.objects.dictionary.keeps_every_member { STORED_VALUES } else { 0 };
+    out.text.extend([MAGIC, &VERSION.to_le_bytes(), &flags.to_le_bytes()].concat());
     let catalog: String = out.catalog().iter().flat_map(|entry| [entry, "\n"]).collect();
     text(out, catalog.as_bytes());
     let (objects, entries) = (out.objects, out.entries());
@@ -99,7 +104,7 @@ fn members(out: &mut Output, record: Node) -> Written {
     let mut selected = record.members().peekable();
     for (step, slot) in (0..).zip(&shape.slots) {
         let member = selected.next_if(|member| member.0 == step).map(|member| member.2);
-        if !slot.member.annotations.io.round_trips() {
+        if !record.dictionary.io(&slot.member).round_trips() {
             continue;
         }
         if is_union || slot.union_tag.is_some() {
@@ -120,8 +125,10 @@ fn elements(out: &mut Output, list: Node, length: u64) -> Written {
     if list.kind().is_resizable() {
         varying(out, length);
     }
-    for (run, _) in out.runs(length) {
-        list.elements(run).try_for_each(|(index, element)| out.part(index, |out| value(out, element)))?;
+    if !(list.dictionary.keeps_every_member && set_elements(out, list)?) {
+        for (run, _) in out.runs(length) {
+            list.elements(run).try_for_each(|(index, element)| out.part(index, |out| value(out, element)))?;
+        }
     }
     if let Kind::Set(container, _) | Kind::Map(container, _) = list.kind() {
         let iteration = list
@@ -136,4 +143,23 @@ fn elements(out: &mut Output, list: Node, length: u64) -> Written {
         }
     }
     Ok(())
+}
+
+/// Writes 0 for a list whose elements all follow. For any other, it writes one more than the number of those that were
+/// set, the value of the rest, and each with its index. The result tells which.
+fn set_elements(out: &mut Output, node: Node) -> Result<bool, WriteError> {
+    let list = node.value.list().filter(|list| list.len() - list.stored().len() as u64 > MAX_UNSET);
+    let Some(((list, fill), element)) =
+        list.zip(list.and_then(List::fill)).zip(node.dictionary.element(node.ty))
+    else {
+        varying(out, 0);
+        return Ok(false);
+    };
+    varying(out, list.stored().len() as u64 + 1);
+    value(out, node.part(element, fill))?;
+    for (index, set) in list.stored() {
+        varying(out, index);
+        value(out, node.part(element, set))?;
+    }
+    Ok(true)
 }

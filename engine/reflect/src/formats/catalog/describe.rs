@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Definition, Number, Part, Shape, quoted};
 use crate::objects::{Dictionary, Node, ObjectId, Objects, Place, Slot, Storage};
-use crate::schema::{Kind, Member, TypeRef};
+use crate::schema::{Kind, TypeRef};
 
 /// The lines of the catalog for some objects, each with its name.
 pub(in crate::formats) fn entries<'a>(
@@ -21,7 +21,10 @@ pub(in crate::formats) fn entries<'a>(
             continue;
         };
         if matches!(object.storage, Storage::Extern | Storage::Static) {
-            let part = Part { units: units_of(member).to_owned(), ..Part::of(name, describer.shape(ty)) };
+            let part = Part {
+                units: objects.dictionary.units(member).to_owned(),
+                ..Part::of(name, describer.shape(ty))
+            };
             entries.push(format!("object {part}"));
         } else if declared.insert(ty) {
             let (spelling, shape) = (objects.dictionary.type_name(ty), describer.shape(ty));
@@ -37,14 +40,6 @@ pub(in crate::formats) fn entries<'a>(
         next += 1;
     }
     entries
-}
-
-/// A member's units, or nothing if it has none that could be converted.
-pub(in crate::formats) fn units_of(member: Option<&Member>) -> &str {
-    member
-        .and_then(|it| it.annotations.units.as_deref())
-        .filter(|it| !["1", "--"].contains(it))
-        .unwrap_or_default()
 }
 
 pub(in crate::formats) struct Describer<'a> {
@@ -66,9 +61,7 @@ impl<'a> Describer<'a> {
         let mut boxed = |ty| Box::new(self.shape(ty));
         match schema[ty] {
             Kind::Void => Shape::Opaque,
-            Kind::Record(record) if schema[record].own_union().is_some_and(|it| it.is_plain) => {
-                self.bytes(ty)
-            }
+            Kind::Record(_) if dictionary.is_held_as_bytes(ty) => self.bytes(ty),
             Kind::Enum(id) if !dictionary.enumerators(id).is_empty() => self.named(ty),
             Kind::Record(_) | Kind::Monostate => self.named(ty),
             Kind::Bool | Kind::Integer(_) | Kind::Float(_) | Kind::Enum(_) => Shape::Number(self.number(ty)),
@@ -139,15 +132,18 @@ impl<'a> Describer<'a> {
             Kind::Monostate => Some(Definition::Record { is_union: false, parts: Vec::new() }),
             Kind::Record(record) => {
                 let (shape, is_union) = (dictionary.shape(record), self.is_union(ty));
-                let slots = shape.slots.iter().filter(|it| it.member.annotations.io.round_trips());
+                let slots = shape.slots.iter().filter(|it| dictionary.io(&it.member).round_trips());
                 let part = |slot: &Slot| Part {
-                    units: units_of(Some(&slot.member)).to_owned(),
+                    units: dictionary.units(Some(&slot.member)).to_owned(),
                     owner: if slot.subobject == 0 {
                         String::new()
                     } else {
                         dictionary.schema[shape.subobjects[slot.subobject].record].name.clone()
                     },
-                    ..Part::of(&slot.label, self.member(slot, is_union))
+                    ..Part::of(
+                        &slot.label,
+                        self.member(slot, is_union, dictionary.has_bytes(shape, slot.overlay)),
+                    )
                 };
                 Some(Definition::Record { is_union, parts: slots.map(part).collect() })
             }
@@ -155,11 +151,11 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn member(&mut self, slot: &Slot, is_in_union: bool) -> Shape {
+    fn member(&mut self, slot: &Slot, is_in_union: bool, is_overlaid: bool) -> Shape {
         let ty = slot.member.ty;
         match slot.union_tag {
             Some(_) => Shape::Maybe(Box::new(self.shape(ty))),
-            None if slot.overlay.is_some() && !is_in_union && slot.bit_width().is_none() => self.bytes(ty),
+            None if is_overlaid && !is_in_union && slot.bit_width().is_none() => self.bytes(ty),
             None if slot.member.annotations.tag.is_some() && !is_in_union && self.is_union(ty) => {
                 self.named(ty)
             }

@@ -6,7 +6,7 @@ mod parse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-pub(super) use describe::{Describer, entries, units_of};
+pub(super) use describe::{Describer, entries};
 
 use crate::objects::strings;
 use crate::schema::name_key;

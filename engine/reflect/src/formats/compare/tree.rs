@@ -166,6 +166,7 @@ impl Builder {
                     .collect::<Result<_, _>>()?,
             ),
             Form::Alternative(index, value) => Tree::Alternative(*index, Box::new(self.tree(&value.form)?)),
+            Form::Sparse(..) => return Err(Problem::Expected("a checkpoint")),
             Form::Refused(problem) => return Err(Problem::clone(problem)),
         })
     }

@@ -117,11 +117,12 @@ impl<'c, R: Roots<'c>> Translator<'c, R> {
     }
 
     fn items<'t>(&mut self, items: &[Literal<'t>], list: Paired<'c>) -> Vec<Literal<'t>> {
-        let item = |(index, item)| {
-            let element = self.pairings.element(self.roots.dictionary(), list, index);
-            self.child(item, element)
-        };
-        (0..).zip(items).map(item).collect()
+        (0..).zip(items).map(|(index, item)| self.item(item, list, index)).collect()
+    }
+
+    fn item<'t>(&mut self, item: &Literal<'t>, list: Paired<'c>, index: u64) -> Literal<'t> {
+        let element = self.pairings.element(self.roots.dictionary(), list, index);
+        self.child(item, element)
     }
 
     fn form<'t>(&mut self, form: &Form<'t>, subject: Paired<'c>) -> Result<Form<'t>, Problem> {
@@ -151,6 +152,11 @@ impl<'c, R: Roots<'c>> Translator<'c, R> {
             },
             Form::Unordered(items, iteration) => {
                 Form::Unordered(self.items(items, subject), iteration.clone())
+            }
+            Form::Sparse(count, fill, items) => {
+                let items =
+                    items.iter().map(|(index, item)| (*index, self.item(item, subject, *index))).collect();
+                Form::Sparse(*count, self.item(fill, subject, 0).into(), items)
             }
             Form::Alternative(index, value) => match self.pairings.element(dictionary, subject, *index)? {
                 Some((index, alternative)) => {

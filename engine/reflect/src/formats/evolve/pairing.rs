@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cxxray_model::Builtin;
 use rustc_hash::FxHashMap;
 
-use crate::formats::catalog::{Catalog, Describer, Number, Part, Shape, units_of};
+use crate::formats::catalog::{Catalog, Describer, Number, Part, Shape};
 use crate::objects::{Dictionary, Problem, Slot};
 use crate::schema::{Kind, TypeRef};
 
@@ -109,7 +109,7 @@ impl<'c> Pairings<'c> {
         let gone = || Problem::UnknownMember(dictionary.type_name(record.ty), label.to_owned());
         let step = self.member_fates(dictionary, parts, record.ty)[index].ok_or_else(gone)? as u64;
         let slot = dictionary.shape_of(record.ty).and_then(|shape| shape.slot(step));
-        let (then, now) = (parts[index].units.as_str(), units_of(slot.map(|slot| &slot.member)));
+        let (then, now) = (parts[index].units.as_str(), dictionary.units(slot.map(|slot| &slot.member)));
         let now = self.units.iter().find(|units| *units == now).map_or("", String::as_str);
         let units = match slot {
             Some(slot) if slot.member.annotations.units.as_deref() == Some("--") => UnitChange::default(),

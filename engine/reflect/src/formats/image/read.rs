@@ -219,11 +219,10 @@ impl<'a> Reader<'a> {
         let root = self.items.iter().find(|(at, place)| *at == offset && place.steps.is_empty());
         let found = root.and_then(|root| self.objects.type_at(&root.1));
         let plain = |ty| plain(&self.objects.dictionary, ty);
-        if found.map(plain) == Some(plain(ty)) {
-            Ok(())
-        } else {
-            Err(damaged("its root is not of its root type"))
-        }
+        let root = root.filter(|_| found.map(plain) == Some(plain(ty)));
+        let object = root.ok_or_else(|| damaged("its root is not of its root type"))?.1.object;
+        self.objects.choose_root(object);
+        Ok(())
     }
 
     /// Makes the objects that are not on the heap, in the order that numbers the unnamed ones.

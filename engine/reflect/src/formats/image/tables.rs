@@ -1,6 +1,6 @@
 //! Which objects an image holds, and the header and tables that say so.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::header::{Counts, Field};
 use super::stored::LayoutTable;
@@ -40,8 +40,7 @@ pub(super) struct Tables {
 /// What is known only once all else has been written.
 pub(super) struct Outcome<'a> {
     pub(super) offset_of: &'a dyn Fn(ObjectId) -> u64,
-    /// The objects that others point into.
-    pub(super) targets: FxHashSet<ObjectId>,
+    pub(super) root: Option<ObjectId>,
     pub(super) contents: u64,
     pub(super) texts: u64,
     pub(super) alignment: u64,
@@ -101,9 +100,7 @@ impl Tables {
         let mut put = |entry: usize, fields: &[(Field, u64)]| {
             fields.iter().for_each(|(field, number)| put(entry, *field, &number.to_le_bytes()));
         };
-        let mut candidates = self.names.iter().filter(|name| STORAGES[name.storage] != Storage::Static);
-        let root =
-            candidates.clone().find(|name| !outcome.targets.contains(&name.object)).or(candidates.next());
+        let root = self.names.iter().find(|name| Some(name.object) == outcome.root);
         let header = [
             (Field::VERSION, VERSION.into()),
             (Field::SIZE, size),

@@ -109,7 +109,8 @@ impl<'a> Writer<'a, '_> {
         (self.report)(Span { range, role: Role::Header, label: "names", place: None });
         let targets = self.write_links()?;
         let offset_of = |id| self.items.get(&Place::of(id)).copied().flatten().unwrap_or(0);
-        let outcome = Outcome { offset_of: &offset_of, targets, contents, texts, alignment };
+        let root = self.objects.root_among(|id| targets.contains(&id));
+        let outcome = Outcome { offset_of: &offset_of, root, contents, texts, alignment };
         let offsets = tables.write(dictionary.layouts.target().name, &outcome, &mut self.bytes, self.report);
         self.relocations.offsets.extend(offsets);
         Ok(())

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Restorer;
 use crate::formats::statement::{Fault, Form, Literal};
-use crate::objects::{Address, Clearing, Found, Node, Place, Problem, Storage, Value};
+use crate::objects::{Address, Clearing, Found, List, Node, Place, Problem, Storage, Value};
 
 use crate::schema::{Kind, Ownership};
 
@@ -23,6 +23,14 @@ impl<'a> Restorer<'a, '_> {
                 self.make_room(place, items.len() as u64).map(|()| parts.extend((0..).zip(items)))
             }
             Form::Blanks(count) => self.make_room(place, *count),
+            Form::Sparse(count, fill, items) => {
+                let outcome = self.make_room(place, *count);
+                if outcome.is_ok() {
+                    self.fill(place, *count, fill)?;
+                    parts.extend(items.iter().map(|(index, item)| (*index, item)));
+                }
+                outcome
+            }
             Form::Refused(problem) => Err(Problem::clone(problem)),
             Form::Alternative(index, value) => {
                 self.objects.select(place, *index).map(|()| parts.push((*index, value)))
@@ -47,13 +55,13 @@ impl<'a> Restorer<'a, '_> {
             return self.skip(self.fault(at, place, problem), Some(place));
         }
         let length = self.objects.node(place).and_then(Node::len);
-        for (index, (step, literal)) in (0..).zip(parts) {
+        for (step, literal) in parts {
             place.steps.push(step);
             match self.objects.node(place) {
                 Some(node) if node.rules.is_restored => self.assign(place, literal, units)?,
                 // As in Trick, a checkpoint may give an array too many items.
                 None if !self.document.is_checkpoint => {
-                    let problem = Problem::NoSuchElement { index, length: length.unwrap_or(index) };
+                    let problem = Problem::NoSuchElement { index: step, length: length.unwrap_or(step) };
                     self.skip(self.fault(literal.at, place, problem), None)?;
                 }
                 _ => {}
@@ -68,6 +76,24 @@ impl<'a> Restorer<'a, '_> {
                     .for_each(|list| list.iteration = Some(Rc::from(iteration.clone())))
             });
         }
+        Ok(())
+    }
+
+    /// Gives the first `count` elements of a list one value.
+    fn fill(&mut self, place: &Place, count: u64, literal: &'a Literal) -> Result<(), Fault> {
+        let mut first = place.child(0);
+        let Some(initial) = self.objects.node(&first).map(|node| node.value.clone()) else { return Ok(()) };
+        self.assign(&mut first, literal, None)?;
+        self.objects.modify(place, |_, value| {
+            let Some((length, fill)) = value.list().map(List::len).zip(value.child(0).cloned()) else {
+                return;
+            };
+            let mut list = List::filled(length.min(count), fill);
+            if length > count {
+                list.resize(length, initial);
+            }
+            *value = list.into();
+        });
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! Applying a document to objects.
 
 mod assign;
+mod clashes;
 mod early;
 mod externs;
 mod lenient;
@@ -8,6 +9,7 @@ mod older;
 mod trick_addresses;
 mod trick_containers;
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeFrom;
 
@@ -42,6 +44,8 @@ struct Restorer<'a, 't> {
     document: &'a Document<'t>,
     /// The objects by the names that the file gives them.
     names: BTreeMap<String, ObjectId>,
+    /// The reverse, for messages.
+    keys: OnceCell<FxHashMap<ObjectId, String>>,
     /// Each declared object, with the index of its declaration.
     declared: Vec<(ObjectId, usize)>,
     /// Pointers whose targets the file has yet to make: where it says so, the path, and the bytes to add.
@@ -65,6 +69,7 @@ impl<'a, 't> Restorer<'a, 't> {
             objects,
             document,
             names: BTreeMap::new(),
+            keys: OnceCell::new(),
             declared: Vec::new(),
             pending: BTreeMap::new(),
             early: BTreeMap::new(),
@@ -79,10 +84,9 @@ impl<'a, 't> Restorer<'a, 't> {
     }
 
     fn run(mut self) -> Result<(Vec<String>, Vec<Fault>), Fault> {
-        let is_named = |storage| matches!(storage, Storage::Local | Storage::Extern);
         let earlier: Vec<ObjectId> =
-            self.objects.iter().filter(|it| is_named(it.1.storage)).map(|it| it.0).collect();
-        self.objects.reset_statics();
+            self.objects.iter().filter(|it| it.1.storage.is_named()).map(|it| it.0).collect();
+        self.objects.reset_for_file();
         let mut own_names = FxHashSet::default();
         let mut unnamed_externs = 0..;
         for (index, declaration) in self.document.declarations.iter().enumerate() {
@@ -113,6 +117,9 @@ impl<'a, 't> Restorer<'a, 't> {
         }
         self.refuse_dangling()?;
         self.drop_entries()?;
+        if self.objects.dictionary.keeps_every_member {
+            self.skip_clashes()?;
+        }
         self.skipped.extend(self.unknown.into_values().filter(|_| self.is_lenient));
         self.skipped.sort_by_key(|fault| fault.at);
         Ok((self.warnings, self.skipped))
@@ -215,6 +222,11 @@ impl<'a, 't> Restorer<'a, 't> {
             && heading.spelling.contains('<')
             && self.document.catalog_at(heading.at).is_some();
         let name = Some(heading.name.as_str()).filter(|name| !name.is_empty());
+        let dictionary = &self.objects.dictionary;
+        let ty = match ty {
+            Ok(ty) if dictionary.keeps_every_member => dictionary.check_concrete(ty).map(|()| ty),
+            ty => ty,
+        };
         let id = match ty {
             Ok(ty) => Some(self.add(key, name, ty, heading.storage)?),
             Err(problem) if self.is_lenient || may_be_retyped => {
@@ -245,6 +257,7 @@ impl<'a, 't> Restorer<'a, 't> {
     }
 
     fn bind(&mut self, key: &str, id: ObjectId) -> Result<(), Problem> {
+        self.keys.take();
         self.names.insert(key.to_owned(), id).map_or(Ok(()), |_| Err(Problem::DuplicateName(key.to_owned())))
     }
 
@@ -300,7 +313,9 @@ impl<'a, 't> Restorer<'a, 't> {
     /// A place as the file names it.
     fn path(&self, place: &Place) -> String {
         let own_name = || self.objects.object(place.object)?.name.as_deref();
-        let key = self.names.iter().find(|entry| *entry.1 == place.object).map(|entry| entry.0.as_str());
+        let keys =
+            self.keys.get_or_init(|| self.names.iter().rev().map(|(key, &id)| (id, key.clone())).collect());
+        let key = keys.get(&place.object).map(String::as_str);
         let mut path = own_name().or(key).unwrap_or_default().to_owned();
         self.objects.write_steps(&Address::of(place.clone()), &mut path);
         path

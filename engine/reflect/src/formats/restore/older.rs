@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Restorer;
-use crate::formats::catalog::{Catalog, Describer, Shape, units_of};
+use crate::formats::catalog::{Catalog, Describer, Shape};
 use crate::formats::evolve::{Paired, Pairings, Roots, Translator, UnitChange};
 use crate::formats::statement::{Action, Statement};
 use crate::objects::{Dictionary, Found, ObjectId, Objects, Place, Problem, Storage};
@@ -29,7 +29,8 @@ impl<'a, 't> Restorer<'a, 't> {
         let members = self.objects.dictionary.schema.records().flat_map(|(_, info)| &info.members);
         let variables =
             self.objects.dictionary.schema.variables().iter().filter_map(|it| it.member.as_ref().ok());
-        let units: FxHashSet<&str> = members.chain(variables).map(|it| units_of(Some(it))).collect();
+        let units: FxHashSet<&str> =
+            members.chain(variables).map(|it| self.objects.dictionary.units(Some(it))).collect();
         let (units, no_catalog): (Vec<String>, _) =
             (units.into_iter().map(str::to_owned).collect(), Catalog::default());
         let mut statements = Vec::with_capacity(document.statements.len());
@@ -89,7 +90,7 @@ impl<'a, 't> Restorer<'a, 't> {
                 })
             && catalog.objects.values().all(|then| match self.resolve(&then.name) {
                 Ok(Found::Address(address)) => self.objects.node(&address.place).is_some_and(|now| {
-                    describer.shape(now.ty) == then.shape && units_of(now.member) == then.units
+                    describer.shape(now.ty) == then.shape && dictionary.units(now.member) == then.units
                 }),
                 _ => false,
             })
@@ -126,8 +127,11 @@ impl<'c> Roots<'c> for FileRoots<'_, '_, '_, 'c> {
             }
             None => {
                 let part = self.catalog.objects.get(heading.map_or(name, |it| &it.name));
-                let now =
-                    self.units.iter().find(|it| *it == units_of(node.member)).map_or("", String::as_str);
+                let now = self
+                    .units
+                    .iter()
+                    .find(|it| *it == node.dictionary.units(node.member))
+                    .map_or("", String::as_str);
                 let units = UnitChange { then: part.map_or("", |it| &it.units), now, is_inherited: false };
                 Paired::new(part.map(|it| &it.shape), node.ty, units)
             }

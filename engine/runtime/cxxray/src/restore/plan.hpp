@@ -147,6 +147,7 @@ private:
     Root& root_of(const Allocation& allocation);
     Root& root_of(const Member& static_member);
     Root& require_listed(std::string_view name, Storage storage, std::string_view spelling);
+    Root& declare_extern(const Allocation& existing, const Type* type, std::string_view spelling);
     Root& add_declared(const Type* type, std::string_view spelling, Storage storage);
     const Catalog* catalog_at(std::size_t position) const;
     Root& pair_with_catalog(Root& root, std::string_view name);

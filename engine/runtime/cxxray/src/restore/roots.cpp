@@ -201,6 +201,20 @@ Root& Plan::declare_next(const Type* type, std::string_view spelling) {
     return root;
 }
 
+/// A file's object goes into the one that the program has added under its name.
+Root& Plan::declare_extern(const Allocation& existing, const Type* type, std::string_view spelling) {
+    if (type == nullptr || type->name() != existing.type->name()) {
+        throw Error(excerpt(existing.name) + " is an extern of the program with the type " + existing.type->name() +
+                    ", so the checkpoint may not declare it as " + excerpt(spelling) + "; rename one of the two");
+    }
+    Root& root = root_of(existing);
+    const Shape* shape = catalog_ == nullptr ? nullptr : catalog_->declared(spelling);
+    root.catalog = catalog_;
+    root.pairing = shape == nullptr ? nullptr : &pairings_->of(*shape, *type);
+    declared_.emplace(root.allocation.name, &root);
+    return root;
+}
+
 Root& Plan::declare(const Type* type, std::string_view spelling, std::string_view name) {
     const std::size_t heap_index = heap_number(name);
     if (heap_index < numbered_.size() || (!declared_.empty() && declared_.count(name) != 0)) {
@@ -214,15 +228,15 @@ Root& Plan::declare(const Type* type, std::string_view spelling, std::string_vie
         check_name(name);
     }
     const Entry* existing = allocations_->find(name);
-    if (existing != nullptr && existing->storage != Storage::local) {
-        throw Error(excerpt(name) + " is an extern of the program, so the checkpoint may not declare it");
-    }
     if (const auto unnamed = unnamed_.find(Storage::local); unnamed != unnamed_.end()) {
         const std::size_t number = generated_number(name, local_prefix).value_or(SIZE_MAX);
         existing = number < unnamed->second.size() ? unnamed->second[number] : existing;
     }
     if (existing != nullptr && existing_.count(existing) != 0) {
         throw NotYetDeclared(excerpt(name) + " is declared after it has been used");
+    }
+    if (existing != nullptr && existing->storage != Storage::local) {
+        return declare_extern(*existing, type, spelling);
     }
     Root& root = add_declared(type, spelling, is_heap ? Storage::heap : Storage::local);
     root.allocation.name = name;
