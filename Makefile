@@ -134,6 +134,7 @@ sample: setup-test
 
 # Remakes the picture of each view, in docs/pictures.
 screenshot: site setup-test
+	cargo build --locked -p cxxray
 	scripts/install-packages pngquant
 	npm --prefix e2e run screenshot
 

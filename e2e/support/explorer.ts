@@ -103,6 +103,20 @@ export class Explorer {
     await expect(this.heading()).toHaveText(name);
   }
 
+  /** Opens a dump of the same name as an open one, in place of that. */
+  async replaceWith(dump: string): Promise<void> {
+    await this.pick(dump);
+    await this.page.getByRole("button", { name: "Replace it" }).click();
+    await expect(this.dumps()).toHaveText([path.basename(dump)]);
+  }
+
+  /** Makes an object of a type on its Live object tab. */
+  async newObject(type: string): Promise<void> {
+    await this.show(type);
+    await this.tab("Live object");
+    await this.page.getByRole("button", { name: "New object" }).click();
+  }
+
   async tab(name: string): Promise<void> {
     await this.page.getByRole("tab", { name }).click();
   }

@@ -1,17 +1,9 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { check } from "../support/accessibility.ts";
 import { dumpSource } from "../support/clang.ts";
+import { paste } from "../support/controls.ts";
 import { expect, test } from "../support/explorer.ts";
 
 test.use({ viewport: { width: 1024, height: 700 } });
-
-async function check(page: Page, view: string): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).options({ preload: false }).analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  const faults = serious.map(({ id, nodes }) => `${id}: ${nodes[0]?.html ?? ""}`);
-  expect.soft(faults, view).toEqual([]);
-  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(1024);
-}
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`each view fits 1024 pixels and has no serious fault, in ${colorScheme}`, async ({
@@ -37,6 +29,12 @@ for (const colorScheme of ["light", "dark"] as const) {
       await page.getByRole("button", { name }).click();
       await check(page, name);
     }
+    await explorer.tab("Bytes");
+    await expect(page.getByRole("button", { name: "Read these bytes" })).toBeVisible();
+    await paste(page, "00".repeat(1000));
+    await page.getByRole("button", { name: /^All/ }).click();
+    await expect(page.getByRole("region", { name: "Records" })).toBeVisible();
+    await check(page, "records");
     await explorer.tab("AST");
     for (const [mode, sign] of [
       ["Graph", "Save DOT"],

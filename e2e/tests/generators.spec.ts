@@ -1,7 +1,10 @@
 // The editor of generators, from an empty template to a compiled class.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Page } from "@playwright/test";
 import { compileAndRun, dumpSource } from "../support/clang.ts";
+import { cli } from "../support/cli.ts";
 import { expect, test } from "../support/explorer.ts";
 
 const shapes =
@@ -106,4 +109,47 @@ test("built-in generators are listed, and a copy can be renamed, saved, deleted 
 
   await page.goBack();
   await expect(page.getByRole("link", { name: "enum-names" })).toHaveAttribute("aria-current", "true");
+});
+
+test("headers in an include folder give the command line's bundle, with real dates", async ({
+  explorer,
+  page,
+  dir,
+}) => {
+  const project = path.join(dir, "project");
+  mkdirSync(path.join(project, "include/geo"), { recursive: true });
+  writeFileSync(path.join(project, "include/geo/shapes.hpp"), `${shapes}struct Own { void to_graph(); };\n`);
+  writeFileSync(
+    path.join(project, "include/geo/scene.hpp"),
+    '#pragma once\n#include "geo/shapes.hpp"\nstruct Scene { Circle sun; };\n',
+  );
+  const dump = dumpSource(project, "all", '#include "geo/scene.hpp"\n#include "geo/shapes.hpp"\n', [
+    "-I",
+    "include",
+  ]);
+  await explorer.open(dump);
+  await explorer.drop(project);
+  await expect(page.getByText("Read all.json again")).toBeVisible();
+  await page.getByRole("button", { name: "Generators" }).click();
+  await page.getByRole("checkbox", { name: "Export serializable" }).check();
+  await page.getByRole("button", { name: "Export C++" }).click();
+  await expect(page.getByText("These ran: serializable")).toBeVisible();
+  await expect(page.getByText("Own has its own to_graph")).toBeVisible();
+
+  const started = Date.now();
+  await explorer.downloadExport(path.join(dir, "page"));
+  execFileSync(cli, ["export", "all.json", "--generator", "serializable", "-o", "../cli"], {
+    cwd: project,
+    stdio: "pipe",
+  });
+  const headers = (folder: string): string[][] =>
+    readdirSync(path.join(dir, folder), { encoding: "utf8", recursive: true })
+      .filter((name) => name.endsWith(".hpp"))
+      .sort()
+      .map((name) => [name, readFileSync(path.join(dir, folder, name), "utf8")]);
+  expect(headers("page")).toEqual(headers("cli"));
+  expect(readFileSync(path.join(dir, "page/geo/shapes.hpp"), "utf8")).toContain("write_graph");
+  const age = started - statSync(path.join(dir, "page/io_all.hpp")).mtimeMs;
+  expect(age).toBeLessThanOrEqual(0);
+  expect(age).toBeGreaterThan(-3_600_000);
 });

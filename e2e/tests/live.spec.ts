@@ -1,13 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { Locator, Page } from "@playwright/test";
 import { dumpSource } from "../support/clang.ts";
+import { button, field, menu, paste, preview } from "../support/controls.ts";
 import { expect, test } from "../support/explorer.ts";
-
-const field = (page: Page, name: string): Locator => page.getByRole("textbox", { name, exact: true });
-const menu = (page: Page, name: string): Locator => page.getByRole("combobox", { name, exact: true });
-const button = (page: Page, name: string): Locator => page.getByRole("button", { name, exact: true });
-const preview = (page: Page): Locator => page.getByRole("listbox", { name: "Preview" });
 
 test.beforeEach(async ({ explorer, page }) => {
   await explorer.openSample();
@@ -118,11 +113,7 @@ test("a checkpoint can be opened, pasted and typed in, and an error names its li
   await page.getByLabel("Open checkpoint").setInputFiles(file);
   await expect(field(page, "stop.east")).toHaveValue("2000");
 
-  await page.evaluate(() => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", "sim::Wheel w ;\nw.radius = wide ;\n");
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  });
+  await paste(page, "sim::Wheel w ;\nw.radius = wide ;\n");
   await expect(page.getByRole("alert")).toContainText("line 2, column 12: w.radius: expected a number");
   await expect(field(page, "stop.east")).toHaveValue("2000");
 
@@ -154,11 +145,7 @@ test("a dropped checkpoint opens as objects, and a dropped dump as a dump", asyn
 });
 
 test("a blank paste and an empty file leave the objects alone", async ({ page, dir }) => {
-  await page.evaluate(() => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", " \n");
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  });
+  await paste(page, " \n");
   const file = path.join(dir, "empty.chkpnt");
   writeFileSync(file, "");
   await page.getByLabel("Open checkpoint").setInputFiles(file);

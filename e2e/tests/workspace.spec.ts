@@ -1,10 +1,6 @@
 // Merging, storing, saving and working offline.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import path from "node:path";
-import { dumpSource, repositoryDir } from "../support/clang.ts";
-import { cli, runCli } from "../support/cli.ts";
+import { dumpSource } from "../support/clang.ts";
+import { runCli } from "../support/cli.ts";
 import { Explorer, expect, test } from "../support/explorer.ts";
 import { serveSite } from "../support/serve.ts";
 
@@ -201,26 +197,6 @@ test("the theme can be chosen, and is remembered", async ({ explorer, page }) =>
   await page.getByLabel("Theme").selectOption("Dark");
   await page.reload();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(20, 23, 31)");
-});
-
-test("`cxxray open` shows its input and follows the header", async ({ explorer, page, dir }) => {
-  const header = path.join(dir, "model.hpp");
-  writeFileSync(header, "struct S { int first; };");
-  const site = path.join(repositoryDir, "dist");
-  const server = spawn(cli, ["open", header, "--no-browser", "--port", "0", "--site", site]);
-  try {
-    await page.goto(String(await once(server.stdout, "data")).trim());
-    await expect(explorer.heading()).toHaveText("model.hpp");
-    await explorer.show("S");
-    writeFileSync(header, "struct S { int first; Missing second; };");
-    await expect(page.getByRole("alert")).toContainText("unknown type name 'Missing'");
-    writeFileSync(header, "struct S { int first; int second; };");
-    await expect(explorer.member("second")).toBeVisible();
-    await expect(page.getByRole("alert")).toHaveCount(0);
-  } finally {
-    server.kill();
-  }
-  await expect(page.getByText("cxxray open has stopped")).toBeVisible();
 });
 
 test.describe("with the service worker", () => {

@@ -1,10 +1,12 @@
-// Takes the manual's pictures: one of each view, on the sample.
+// Takes the manual's pictures: one of each view, most of them on the sample.
 import { execFileSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Locator } from "@playwright/test";
 import { launchChromium } from "../support/browsers.ts";
-import { repositoryDir } from "../support/clang.ts";
+import { repositoryDir, samplesDir } from "../support/clang.ts";
+import { type Served, serve } from "../support/cli.ts";
 import { Explorer, expect } from "../support/explorer.ts";
 import { serveSite } from "../support/serve.ts";
 
@@ -12,6 +14,8 @@ const picturesDir = path.join(repositoryDir, "docs/pictures");
 const [site, browser] = [await serveSite(), await launchChromium()];
 const page = await browser.newPage();
 const explorer = new Explorer(page);
+const dir = mkdtempSync(path.join(tmpdir(), "cxxray-pictures-"));
+const servers: Served[] = [];
 
 const button = (name: string): Locator => page.getByRole("button", { name, exact: true });
 const field = (name: string): Locator => page.getByRole("textbox", { name, exact: true });
@@ -24,6 +28,12 @@ async function go(type: string, tab: string): Promise<void> {
     .click();
   await expect(explorer.heading()).toHaveText(type);
   await explorer.tab(tab);
+}
+
+async function openServed(...args: string[]): Promise<void> {
+  const server = await serve(dir, ...args);
+  servers.push(server);
+  await page.goto(server.url);
 }
 
 /** What leads to each picture, from the one before it. Each ends by waiting for what the picture must show. */
@@ -99,6 +109,33 @@ const scenes: Record<string, () => Promise<void>> = {
     await button("+ New generator").click();
     await expect(region("Output")).toContainText("float mass (kg)");
   },
+  async bytes() {
+    writeFileSync(path.join(dir, "elf.hpp"), "#include <elf.h>\n");
+    await openServed("elf.hpp");
+    await explorer.show("Elf64_Phdr");
+    await explorer.tab("Bytes");
+    await page.getByLabel("Open a file").setInputFiles("/usr/bin/ls");
+    for (const [name, number] of Object.entries({ Offset: "64", Count: "13" })) {
+      await field(name).fill(number);
+      await page.keyboard.press("Enter");
+    }
+    await region("Records").getByRole("row").nth(4).click();
+    await expect(page.getByRole("spinbutton", { name: "Record" })).toHaveValue("3");
+  },
+  async run() {
+    await openServed(path.join(samplesDir, "rover.hpp"), "--follow", "run.checkpoint");
+    for (let step = 1; step <= 24; step++) {
+      const [battery, mass] = [
+        (1 - step / 40 + Math.sin(step) / 25).toFixed(3),
+        180 + 5 * Math.floor(step / 7),
+      ];
+      const values = `rover.name = "Scout" ; rover.mode = drive ; rover.battery = ${battery} ; rover.mass = ${mass} ;`;
+      writeFileSync(path.join(dir, "run.checkpoint"), `sim::Rover rover ; ${values}`);
+      await expect(explorer.facts()).toContainText(`${step} write`);
+    }
+    for (const member of ["battery", "mass"]) await button(`Plot: rover.${member}`).click();
+    await expect(page.getByRole("figure")).toHaveCount(2);
+  },
 };
 
 const shortViews = ["overview", "target", "declarations", "uses"];
@@ -120,4 +157,6 @@ try {
 } finally {
   await browser.close();
   site.stop();
+  await Promise.all(servers.map((server) => server.stop()));
+  rmSync(dir, { recursive: true });
 }
