@@ -100,8 +100,11 @@ impl Engine {
 
     fn connect(self) -> Result<Connection, JsValue> {
         // Only a worker that starts from a blob is bound by the page's security policy.
-        let script = site_address(&format!("worker.js?{VERSION}"));
-        let start = format!("importScripts({});", JSON::stringify(&script.into())?);
+        let start = format!(
+            "fetch({}, {{ cache: 'no-cache' }}).then((it) => it.blob())\
+             .then((it) => importScripts(URL.createObjectURL(it))).catch((error) => reportError(error));",
+            JSON::stringify(&site_address("worker.js").into())?
+        );
         let address = ObjectUrl::from(Blob::new_with_options(start.as_str(), Some("text/javascript")));
         let options = WorkerOptions::new();
         options.set_name(&site_address("."));
