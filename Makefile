@@ -13,8 +13,11 @@ CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.c
 
 .PHONY: run dev build cli site package runtime-facts sample screenshot setup-build setup-test setup-bench \
 	test ci lint build-tests test-rust test-differential test-browser test-compilers test-large test-install \
-	accuracy fuzz bench bench-native bench-live bench-browser bench-runtime bench-image bench-tables
+	accuracy fuzz bench bench-native bench-live bench-browser bench-runtime bench-image bench-tables bench-cache
 .NOTPARALLEL:
+
+# Tests and benchmarks leave the cache of whoever runs them alone.
+export CXXRAY_CACHE_DIR := $(CURDIR)/target/clang-cache
 
 # Serves the explorer on loopback.
 run: setup-build
@@ -86,7 +89,9 @@ test-install: build setup-test
 
 # Compares our layouts with clang's on 20,000 generated classes for each target, and on real libraries.
 accuracy: setup-build setup-test
-	scripts/install-packages libabsl-dev libboost-dev libbullet-dev libfmt-dev libglm-dev libprotobuf-dev
+	scripts/install-packages libabsl-dev libboost-dev libbullet-dev libfmt-dev libglm-dev libprotobuf-dev \
+		gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-dev gcc-avr avr-libc
+	cargo test --locked --test commands -- --ignored firmware
 	cargo bench --locked --profile dev -p cxxray-engine --bench accuracy -- $(ROWS)
 
 # Runs each fuzz target for ten minutes.
@@ -94,7 +99,7 @@ fuzz: setup-build setup-test
 	scripts/fuzz $(or $(FUZZ_SECONDS),600) $(TARGETS)
 
 # See docs/benchmarks.md.
-bench: bench-live bench-native bench-browser bench-runtime bench-image bench-tables
+bench: bench-live bench-native bench-browser bench-runtime bench-image bench-tables bench-cache
 
 bench-runtime: cli setup-test
 	target/release/cxxray export bench/runtime/model.hpp -o target/bench-runtime
@@ -108,6 +113,10 @@ bench-runtime: cli setup-test
 bench-tables: cli setup-test
 	scripts/install-packages time
 	bench/tables target/release/cxxray target/bench-tables
+
+bench-cache: cli setup-test
+	scripts/install-packages time
+	bench/cache target/release/cxxray target/bench-cache
 
 bench-native: cli setup-bench
 	npm --prefix e2e run bench-native -- "$(abspath $(DUMPS))"

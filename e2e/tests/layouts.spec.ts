@@ -1,4 +1,5 @@
 // Targets, doubts, advice and comparison. The static_asserts make clang vouch for the expected numbers.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { compileAndRun, dumpLayouts, dumpSource } from "../support/clang.ts";
@@ -50,6 +51,30 @@ test("the target shows its evidence, and another is a what-if", async ({ explore
   await explorer.chooseTarget("x86_64-linux-gnu");
   await expect(explorer.target()).toContainText("what-if");
   await expect(explorer.facts()).toContainText(/16 bytes.*assumed/);
+});
+
+test("the page's command states the target, and the compiler can be chosen", async ({
+  explorer,
+  page,
+  dir,
+}) => {
+  writeFileSync(path.join(dir, "all.hpp"), "enum Mode { idle }; struct Port { Mode mode; char pin : 4; };");
+  const command = await page.locator(".command").innerText();
+  const forBoard = command.replace(/\s+/g, " ").replace("clang++", "clang++-19 --target=armebv7r-none-eabi");
+  execFileSync("sh", ["-c", forBoard], { cwd: dir });
+  await explorer.open(path.join(dir, "all.json"));
+  await explorer.show("Port");
+  await expect(explorer.target()).toHaveText("armebv7r-none-eabi · big-endian");
+  await expect(explorer.facts()).toContainText(/8 bytes.*computed/);
+  await expect(page.locator(".doubts")).toContainText("GCC's differs: size 2, align 1, with pin at 1.");
+
+  await explorer.target().click();
+  await page.getByRole("dialog").getByLabel("Compiler").selectOption("GCC");
+  await expect(explorer.facts()).toContainText(/2 bytes.*computed/);
+  await expect(page.locator(".doubts")).toBeHidden();
+  await explorer.stored();
+  await page.reload();
+  await expect(explorer.target()).toContainText("GCC");
 });
 
 test("a doubt says where it comes from, and a typed value removes it", async ({ explorer, page, dir }) => {

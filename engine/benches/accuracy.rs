@@ -1,7 +1,9 @@
-//! Counts how many layouts equal clang's, on more code than the tests can afford. `make accuracy` runs it.
+//! Counts how many layouts equal clang's or GCC's, on more code than the tests can afford. `make accuracy` runs it.
 //!
 //! Arguments select rows by a part of their name.
 
+#[path = "../tests/layouts/gcc_oracle.rs"]
+mod gcc_oracle;
 #[path = "../tests/layouts/generator.rs"]
 mod generator;
 #[path = "../tests/layouts/oracle.rs"]
@@ -12,11 +14,16 @@ use std::process::ExitCode;
 
 use cxxray_engine::layout::{Settings, Target};
 use cxxray_testkit::Clang;
+use gcc_oracle::{HOST_GCCS, judge_gcc};
 use generator::{Generator, clang_for};
 use oracle::{Given, Verdict, judge};
 
 const CLASSES_IN_A_HEADER: usize = 500;
 const HEADERS: u64 = 40;
+const CROSS_GCCS: [(&str, &str); 2] = [
+    ("arm-none-eabi-g++ -std=c++17 -mcpu=cortex-m4", "thumbv7em-none-eabihf"),
+    ("avr-g++ -std=c++14", "avr"),
+];
 const LIBRARIES: [(&str, &str); 13] = [
     ("libraries/box2d.hpp", ""),
     ("libraries/eigen.hpp", "-isystem /usr/include/eigen3"),
@@ -47,20 +54,30 @@ fn main() -> ExitCode {
             (0..HEADERS).map(|seed| generated(seed, target)).collect()
         });
     }
+    for gcc in HOST_GCCS.into_iter().chain(CROSS_GCCS) {
+        row(format!("GCC, {}", gcc.0), &|| {
+            (0..HEADERS).map(|seed| judge_gcc(gcc, 1000 + seed, CLASSES_IN_A_HEADER).0).collect()
+        });
+    }
     for (header, flags) in LIBRARIES {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(header);
         row(format!("{header} {flags}"), &|| {
-            vec![judge(&Clang::default().flags(flags), &path, &Given::sources())]
+            vec![judge(&Clang::default().flags(flags), &path, &Given { clang: true, ..Given::sources() })]
         });
     }
     ExitCode::from(u8::from(is_any_wrong))
 }
 
 fn generated(seed: u64, target: &'static Target) -> Verdict {
-    let version = cxxray_testkit::CLANG_VERSIONS[seed as usize % 3];
+    let versions = generator::clangs_of(target);
+    let version = versions[seed as usize % versions.len()];
     let clang = clang_for(version, target);
     let header = clang.write("model.hpp", Generator::header(1000 + seed, target, CLASSES_IN_A_HEADER));
-    let given = Given { sources: true, settings: Settings { target: Some(target), ..Settings::default() } };
+    let given = Given {
+        sources: true,
+        clang: false,
+        settings: Settings { target: Some(target), ..Settings::default() },
+    };
     let verdict = judge(&clang, &header, &given);
     if let Some(wrong) = verdict.wrong.first() {
         let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{}-{seed}.hpp", target.name));

@@ -27,7 +27,7 @@ pub mod model {
 /// Where each member of each record lies, why, and how sure that is.
 pub mod layout {
     pub use cxxray_layout::{
-        Abi, BaseLayout, Certainty, Confidence, Doubt, DoubtCause, FieldLayout, Inference, Layouts,
+        Abi, BaseLayout, Certainty, Compiler, Confidence, Doubt, DoubtCause, FieldLayout, Inference, Layouts,
         LongDouble, Member, Override, Part, PartKind, RecordLayout, Settings, SizeAlign, Supplied, Target,
         UnsupportedTarget,
     };

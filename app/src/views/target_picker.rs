@@ -1,11 +1,12 @@
 //! The top bar's menu of what layouts rest on: the target, the flags and the values that the user has typed.
 
 use cxxray_protocol::dump::DumpId;
-use cxxray_protocol::settings::{Configure, Flag, Missing, Quantity, SettingsView, ShowSettings};
+use cxxray_protocol::settings::{Compiler, Configure, Flag, Missing, Quantity, SettingsView, ShowSettings};
 use leptos::prelude::*;
 
 use crate::dump::Dump;
 
+const COMPILERS: [(Compiler, &str); 2] = [(Compiler::Clang, "clang"), (Compiler::Gcc, "GCC")];
 const PACKINGS: [u64; 5] = [1, 2, 4, 8, 16];
 
 #[component]
@@ -26,6 +27,8 @@ fn label(settings: &SettingsView) -> AnyView {
     let packing = settings.pack_struct.map(|bytes| format!("-fpack-struct={bytes}"));
     let parts: Vec<_> = [settings.target.clone()]
         .into_iter()
+        .chain(settings.is_big_endian.then(|| "big-endian".to_owned()))
+        .chain(COMPILERS.iter().filter(|it| Some(it.0) == settings.compiler).map(|it| it.1.to_owned()))
         .chain(settings.library.clone())
         .chain(flags)
         .chain(packing)
@@ -51,6 +54,12 @@ fn menu(settings: &SettingsView, dump: Dump) -> AnyView {
         |bytes: u64| view! { <option prop:selected={settings.pack_struct == Some(bytes)}>{bytes}</option> };
     let choose_target =
         move |name: String| dump.configure(Configure::Target((!name.is_empty()).then_some(name)));
+    let compiler = |(compiler, name): (Compiler, &'static str)| {
+        view! { <option prop:selected={settings.compiler == Some(compiler)}>{name}</option> }
+    };
+    let choose_compiler = move |name: String| {
+        dump.configure(Configure::Compiler(COMPILERS.iter().find(|it| it.1 == name).map(|it| it.0)));
+    };
     view! {
         <label class="field">
             <strong>"Target"</strong>
@@ -63,6 +72,15 @@ fn menu(settings: &SettingsView, dump: Dump) -> AnyView {
             <p>{settings.inferred.clone()}</p>
             <ul class="muted">{settings.evidence.iter().map(|line| view! { <li>{line.clone()}</li> }).collect_view()}</ul>
         </div>
+        {settings.has_gcc.then(|| view! {
+            <label class="field">
+                <strong>"Compiler"</strong>
+                <select on:change:target=move |event| choose_compiler(event.target().value())>
+                    <option prop:selected=settings.compiler.is_none()>"As the dump shows"</option>
+                    {COMPILERS.into_iter().map(compiler).collect_view()}
+                </select>
+            </label>
+        })}
         <fieldset>
             <legend><strong>"Flags"</strong> " " <span class="muted">"that leave no trace in a dump"</span></legend>
             {settings.flags.iter().map(|&(flag, is_on)| flag_box(flag, is_on, dump)).collect_view()}

@@ -150,9 +150,10 @@ fn heading(view: &TypeView) -> AnyView {
             </p>
             {definition}
             {(!view.comment.is_empty()).then(|| view! { <p class="comment" tabindex="0">{view.comment.clone()}</p> })}
-            <div class="doubts" hidden=view.doubts.is_empty() && view.conflicts.is_empty()>
+            <div class="doubts" hidden=view.doubts.is_empty() && view.conflicts.is_empty() && view.notes.is_empty()>
                 {view.conflicts.iter().map(conflict).collect_view()}
                 {doubts(&view.doubts)}
+                {view.notes.iter().map(|note| view! { <p class="callout">{note.clone()}</p> }).collect_view()}
             </div>
         </div>
     }

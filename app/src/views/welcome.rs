@@ -10,16 +10,37 @@ use crate::workspace::Workspace;
 pub(crate) const DUMP_COMMAND: &str = "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments \
      -fretain-comments-from-system-headers -I include -Xclang -ast-dump=json all.hpp > all.json";
 
+/// Makes the dump state its target, which it otherwise only hints at. It holds no quote, so every shell passes it on.
+macro_rules! probe {
+    () => {
+        "echo 'enum cxxray_e {cxxray_0}; enum cxxray_probe {cxxray_clang=__clang_major__, \
+         cxxray_big_endian=__BYTE_ORDER__==4321, cxxray_pointer=sizeof(void*), \
+         cxxray_long_double=sizeof(long double), cxxray_long_double_digits=__LDBL_MANT_DIG__, \
+         cxxray_long_double_align=_Alignof(long double), cxxray_scalar_align=_Alignof(long long), \
+         cxxray_wchar=sizeof(__WCHAR_TYPE__), cxxray_enum=sizeof(enum cxxray_e)};' | "
+    };
+}
+
 const COMMANDS: &[(&str, &str)] = &[
-    (DUMP_COMMAND, "C++ with clang++"),
+    (
+        concat!(
+            probe!(),
+            "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments -fretain-comments-from-system-headers \
+             -I include -Xclang -ast-dump=json -include all.hpp - > all.json"
+        ),
+        "C++ with clang++",
+    ),
     (
         "clang-cl /Zs /TP /std:c++17 -Xclang -fparse-all-comments -Xclang -fretain-comments-from-system-headers \
          -Xclang -ast-dump=json all.hpp > all.json",
         "C++ with clang-cl",
     ),
     (
-        "clang -x c -fsyntax-only -fparse-all-comments -fretain-comments-from-system-headers \
-         -I include -Xclang -ast-dump=json all.hpp > all.json",
+        concat!(
+            probe!(),
+            "clang -x c -fsyntax-only -fparse-all-comments -fretain-comments-from-system-headers \
+             -I include -Xclang -ast-dump=json -include all.hpp - > all.json"
+        ),
         "C with clang",
     ),
 ];
@@ -61,7 +82,7 @@ pub(super) fn Welcome() -> impl IntoView {
                 <p>
                     "Include your headers in one file, " <code>"all.hpp"</code>
                     ", and run this with clang 14 or later. Add your own " <code>"-I"</code> " and "
-                    <code>"-D"</code> " flags."
+                    <code>"-D"</code> " flags. What comes before the " <code>"|"</code> " makes clang state its target."
                 </p>
                 {move || command_line(command.get())}
                 <p class="muted">

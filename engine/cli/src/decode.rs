@@ -53,6 +53,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     for doubt in layouts.doubts_about(model, types[0]) {
         eprintln!("cxxray: warning: {}", doubt.describe(model));
     }
+    if let Some(rival) = layouts.rival_byte_order() {
+        let (used, rival) = (layouts.target().name, rival.name);
+        eprintln!(
+            "cxxray: warning: The dump fits {rival} too, whose byte order is not that of {used}. Give --target."
+        );
+    }
     let pattern = Pattern::of(model, &layouts, types[0])?;
     let size = pattern.size();
     let too_few = |left: u64| {

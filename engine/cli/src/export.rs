@@ -36,6 +36,9 @@ pub(crate) struct Arguments {
     /// Write a Make rule that names the files which the export depends on. Its target is FILE without its extension.
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
+    /// The tool that reads the depfile.
+    #[arg(long, value_name = "TOOL", default_value = "make", requires = "depfile")]
+    depfile_for: depfile::Reader,
     /// Write only what the generators make, without the io_ header and the runtime.
     #[arg(long)]
     generators_only: bool,
@@ -84,7 +87,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         bundle.name += ".generated";
     }
     write_bundle(&arguments.output, &bundle)?;
-    arguments.depfile.iter().try_for_each(|path| depfile::write(path, &read))?;
+    arguments.depfile.iter().try_for_each(|path| depfile::write(path, &read, arguments.depfile_for))?;
 
     if arguments.generators_only {
         bundle.files.iter().for_each(|file| eprintln!("{}", arguments.output.join(&file.path).display()));

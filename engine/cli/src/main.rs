@@ -3,6 +3,7 @@
 mod advise;
 mod annotations;
 mod ast;
+mod cache;
 mod clang;
 mod decode;
 mod depfile;
@@ -16,6 +17,7 @@ mod lookup;
 mod open;
 mod output;
 mod preview;
+mod project;
 mod settings;
 mod waste;
 
@@ -49,6 +51,8 @@ enum Command {
     Dump(dump::Arguments),
     /// Explore an input in the browser, and follow changes to its headers.
     Open(open::Arguments),
+    /// Show where clang's results are kept and how much room they take, or delete them.
+    Cache(cache::Arguments),
     /// Print the CMake module that defines cxxray_add_reflection.
     Cmake,
     /// Print the completions for a shell.
@@ -76,6 +80,7 @@ fn main() -> ExitCode {
         Command::Ast(arguments) => ast::run(&arguments),
         Command::Dump(arguments) => dump::run(&arguments),
         Command::Open(arguments) => open::run(&arguments),
+        Command::Cache(arguments) => cache::run(&arguments),
         Command::Cmake => output::print(|out| out.write_all(include_bytes!("../cmake/cxxray.cmake"))),
         Command::Completions { shell } => {
             let mut script = Vec::new();

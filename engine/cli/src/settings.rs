@@ -1,7 +1,7 @@
 //! The flags that say what a dump does not: the target, compiler options and omitted values.
 
 use clap::Args;
-use cxxray_layout::{Override, Settings, Supplied, Target};
+use cxxray_layout::{Compiler, Override, Settings, Supplied, Target};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "What the dump does not say")]
@@ -9,6 +9,9 @@ pub(crate) struct SettingFlags {
     /// Lay out for this target, not the one that the dump shows.
     #[arg(long, value_name = "TRIPLE", value_parser = Target::parse)]
     pub(crate) target: Option<&'static Target>,
+    /// Lay out by the rules of gcc or clang [default: those of the project's compiler, or else clang's].
+    #[arg(long, value_name = "gcc|clang", value_parser = compiler)]
+    compiler: Option<Compiler>,
     /// The code is compiled with -fshort-enums.
     #[arg(long)]
     short_enums: bool,
@@ -36,6 +39,7 @@ impl SettingFlags {
     pub(crate) fn to_settings(&self) -> Settings {
         Settings {
             target: self.target,
+            compiler: self.compiler,
             short_enums: self.short_enums,
             short_wchar: self.short_wchar,
             pack_struct: self.pack_struct,
@@ -46,25 +50,12 @@ impl SettingFlags {
     }
 }
 
-/// The settings that compiler flags stand for.
-pub(crate) fn from_compiler_flags(flags: &[String]) -> Settings {
-    let mut settings = Settings::default();
-    for flag in flags {
-        match flag.as_str() {
-            "-fshort-enums" | "-fno-short-enums" => settings.short_enums = !flag.contains("no-"),
-            "-fshort-wchar" | "-fno-short-wchar" => settings.short_wchar = !flag.contains("no-"),
-            "-mms-bitfields" | "-mno-ms-bitfields" => settings.ms_bitfields = !flag.contains("no-"),
-            "-malign-double" => settings.align_double = true,
-            "-fpack-struct" | "/Zp" | "-Zp" => settings.pack_struct = Some(1),
-            "-fno-pack-struct" => settings.pack_struct = None,
-            _ => {
-                let number =
-                    ["-fpack-struct=", "/Zp", "-Zp"].iter().find_map(|start| flag.strip_prefix(start));
-                settings.pack_struct = number.and_then(|it| power_of_two(it).ok()).or(settings.pack_struct);
-            }
-        }
+fn compiler(text: &str) -> Result<Compiler, &'static str> {
+    match text.to_lowercase().as_str() {
+        "gcc" | "g++" => Ok(Compiler::Gcc),
+        "clang" | "clang++" => Ok(Compiler::Clang),
+        _ => Err("write gcc or clang"),
     }
-    settings
 }
 
 fn power_of_two(text: &str) -> Result<u64, String> {

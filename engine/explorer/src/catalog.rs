@@ -1,6 +1,6 @@
 //! Which types the page lists, and the keys by which it and its addresses name them.
 
-use cxxray_model::{Decl, Model, RecordId, Scope, Type};
+use cxxray_model::{Decl, Model, RecordId};
 use cxxray_protocol::Error;
 use cxxray_protocol::types::TypeLink;
 
@@ -17,9 +17,9 @@ pub(crate) struct Catalog {
 
 impl Catalog {
     pub(crate) fn new(model: &Model) -> Self {
-        let mut sorted: Vec<Decl> = model.decls().filter(|&decl| stand_in(model, decl) == decl).collect();
+        let mut sorted: Vec<Decl> = model.decls().filter(|&decl| model.stand_in(decl) == decl).collect();
         sorted.sort_by_cached_key(|&decl| (name(model, decl), decl));
-        let listed = sorted.iter().copied().filter(|&decl| is_listed(model, decl)).collect();
+        let listed = sorted.iter().copied().filter(|&decl| model.is_listed(decl)).collect();
         Self { sorted, listed }
     }
 
@@ -37,7 +37,7 @@ impl Catalog {
 impl Dump {
     /// The qualified name, with a number from the second type of that name on.
     pub(crate) fn key(&self, decl: Decl) -> String {
-        let decl = stand_in(&self.model, decl);
+        let decl = self.model.stand_in(decl);
         let name = name(&self.model, decl);
         match self.catalog.named(&self.model, name).position(|other| other == decl) {
             None | Some(0) => name.to_owned(),
@@ -66,32 +66,4 @@ impl Dump {
 
 fn name(model: &Model, decl: Decl) -> &str {
     &model.header(decl).qualified_name
-}
-
-/// `typedef struct S {...} S;` is one type to its user, so the struct stands in for the typedef.
-fn stand_in(model: &Model, decl: Decl) -> Decl {
-    let target = match *model.shape(model.header(decl).ty) {
-        Type::Record(id) => Decl::Record(id),
-        Type::Enum(id) => Decl::Enum(id),
-        _ => return decl,
-    };
-    if name(model, target) == name(model, decl) { target } else { decl }
-}
-
-fn is_listed(model: &Model, decl: Decl) -> bool {
-    let header = model.header(decl);
-    match (decl, header.scope) {
-        (Decl::Record(id), _) => {
-            let is_named = !header.name.is_empty() || model[id].typedef_name.is_some();
-            is_named && (model[id].definition.is_some() || model.is_mine(decl))
-        }
-        // An enum with no name is only a way to write constants.
-        (Decl::Enum(id), _) if header.name.is_empty() => model[id].typedef_name.is_some(),
-        // The `value_type`s of templates would bury all else.
-        (Decl::Alias(_), Scope::Record(owner)) => {
-            model.is_mine(decl) && model[owner].specialization.is_none()
-        }
-        (Decl::Alias(_), Scope::Function) => false,
-        _ => header.location.is_some(),
-    }
 }

@@ -24,6 +24,11 @@ impl Dump {
             extent: self.extent(decl),
             certainty: certainty(&self.model, &self.layouts, decl),
             doubts: doubts(&self.model, &self.layouts, decl).iter().map(|it| self.doubt(it, decl)).collect(),
+            notes: self
+                .model
+                .as_record(header.ty)
+                .map(|id| self.layouts.notes(&self.model, id))
+                .unwrap_or_default(),
             conflicts: (self.conflicts.iter().filter(|it| it.first == decl || it.second == decl))
                 .map(|conflict| self.conflict(conflict))
                 .collect(),

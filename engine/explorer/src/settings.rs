@@ -1,8 +1,8 @@
 //! Shows and changes what a dump's layouts rest on.
 
-use cxxray_layout::{Confidence, Layouts, Override, Settings, Supplied, Target};
+use cxxray_layout::{Compiler, Confidence, Layouts, Override, Settings, Supplied, Target};
 use cxxray_protocol::Error;
-use cxxray_protocol::settings::{Configure, Flag, Missing, Quantity, SettingsView};
+use cxxray_protocol::settings::{self as view, Configure, Flag, Missing, Quantity, SettingsView};
 
 use crate::Dump;
 
@@ -18,20 +18,36 @@ impl Dump {
     pub(crate) fn settings_view(&self) -> SettingsView {
         let inference = self.layouts.inference();
         let mut settings = self.layouts.settings().clone();
-        let closest = inference.closest.name;
+        let (closest, is_contested) = (inference.closest.name, self.layouts.is_contested());
         let has_namespace = |name| self.model.namespaces().any(|(_, namespace)| namespace.name == name);
         SettingsView {
             target: self.layouts.target().name.to_owned(),
+            is_big_endian: self.layouts.target().is_big_endian,
             is_chosen: settings.target.is_some(),
             is_what_if: self.layouts.is_what_if(),
             inferred: match inference.confidence {
+                Confidence::Matched if is_contested => {
+                    let rivals: Vec<&str> = inference.rivals.iter().map(|rival| rival.name).collect();
+                    format!("This dump fits {closest}, but also {}. Choose yours.", rivals.join(", "))
+                }
+                Confidence::Matched if !inference.rivals.is_empty() => {
+                    format!(
+                        "This dump was made for {closest}, or for a target that lays its types out alike."
+                    )
+                }
                 Confidence::Matched => format!("This dump was made for {closest}."),
                 Confidence::Guessed => format!("This dump does not show its target. The guess is {closest}."),
                 Confidence::Unsupported(name) => {
+                    let name = self.model.origin().triple.as_deref().unwrap_or(name);
                     format!("This dump was made for {name}, which is not supported.")
                 }
             },
-            is_inferred_surely: inference.confidence == Confidence::Matched,
+            is_inferred_surely: inference.confidence == Confidence::Matched && !is_contested,
+            compiler: self.layouts.compiler(&self.model).map(|it| match it {
+                Compiler::Clang => view::Compiler::Clang,
+                Compiler::Gcc => view::Compiler::Gcc,
+            }),
+            has_gcc: self.layouts.target().has_gcc(),
             evidence: inference.evidence.clone(),
             library: LIBRARIES
                 .iter()
@@ -48,6 +64,12 @@ impl Dump {
         let mut settings = self.layouts.settings().clone();
         match change {
             Configure::Target(name) => settings.target = name.as_deref().map(target_named).transpose()?,
+            Configure::Compiler(compiler) => {
+                settings.compiler = compiler.map(|it| match it {
+                    view::Compiler::Clang => Compiler::Clang,
+                    view::Compiler::Gcc => Compiler::Gcc,
+                });
+            }
             Configure::Flag(flag, is_on) => *switch(&mut settings, flag) = is_on,
             Configure::PackStruct(bytes) => settings.pack_struct = bytes.map(alignment).transpose()?,
             Configure::Supply(missing, bytes) => {

@@ -4,16 +4,21 @@
 
 mod archive;
 pub mod ast;
+mod compile;
 mod dump;
 pub mod graphviz;
 mod load;
 mod merge;
+#[doc(hidden)]
+pub mod probe;
 mod resolve;
 
 pub use archive::work as stored_work;
 pub use archive::{
     ANNOTATIONS_SECTION, Archive, GENERATORS_SECTION, OBJECTS_SECTION, Sections, add_part, parts_of,
 };
+#[doc(hidden)]
+pub use compile::{AskClang, Compile};
 pub use dump::{DUMP_COMMAND, DUMP_COMMAND_MSVC, LoadError};
 pub use load::Loader;
 pub use merge::{Conflict, conflicts};

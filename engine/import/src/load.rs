@@ -3,6 +3,7 @@
 use cxxray_model::{Import, Model};
 
 use crate::archive::{self, Archive};
+use crate::compile::{AskClang, Compile};
 use crate::dump::{Decoder, LoadError};
 use crate::merge::{self, Conflict};
 use crate::resolve::{ReadHeader, resolve};
@@ -18,6 +19,7 @@ pub struct Loader {
     decoder: Option<Decoder>,
     layout_text: String,
     has_all_comments: bool,
+    compile: Compile,
 }
 
 impl Loader {
@@ -51,6 +53,12 @@ impl Loader {
         self.has_all_comments = true;
     }
 
+    /// Says how the dump was made.
+    #[doc(hidden)]
+    pub fn describe_compile(&mut self, compile: Compile) {
+        self.compile = compile;
+    }
+
     /// Whether the input so far is a `.cxxray` file, and not a dump.
     pub fn is_archive(&self) -> bool {
         self.decoder.is_none()
@@ -77,7 +85,17 @@ impl Loader {
     }
 
     /// As [`Loader::finish`] or [`Loader::finish_with_sources`], with all else that a `.cxxray` file holds.
-    pub fn open(self, mut read: Option<ReadHeader>) -> Result<Archive, LoadError> {
+    pub fn open(self, read: Option<ReadHeader>) -> Result<Archive, LoadError> {
+        self.open_asking(read, None)
+    }
+
+    /// As [`Loader::open`], and has clang settle what is still in doubt.
+    #[doc(hidden)]
+    pub fn open_asking(
+        self,
+        mut read: Option<ReadHeader>,
+        mut ask: Option<AskClang>,
+    ) -> Result<Archive, LoadError> {
         let Some(decoder) = self.decoder else {
             return if self.archive.is_empty() {
                 Err(LoadError::Empty)
@@ -87,7 +105,8 @@ impl Loader {
         };
         let mut models = decoder.finish()?.into_iter().map(|mut unit| {
             unit.layout_text.push_str(&self.layout_text);
-            resolve(unit, read.as_mut().map(|read| &mut **read as ReadHeader))
+            let read = read.as_mut().map(|read| &mut **read as ReadHeader);
+            resolve(unit, &self.compile, read, ask.as_mut().map(|ask| &mut **ask as AskClang))
         });
         let mut model = models.next().ok_or(LoadError::Empty)?;
         models.try_for_each(|unit| merge::join(&mut model, &unit, 0).map(drop))?;

@@ -4,7 +4,7 @@ use cxxray_model::{Attributes, Decl, Field, Model, RecordId, RecordKind, Traits,
 
 use crate::measure::{MAX_BYTES, Measure, Measurer};
 use crate::record::Rule;
-use crate::{Abi, DoubtCause, Layouts, RecordLayout, Target, itanium, microsoft};
+use crate::{Abi, DoubtCause, Layouts, RecordLayout, Target, gcc, itanium, microsoft};
 
 /// The numbers that `#pragma pack` takes.
 pub(crate) const PACK_VALUES: [u64; 5] = [1, 2, 4, 8, 16];
@@ -27,6 +27,8 @@ pub(crate) struct Blueprint<'a> {
     pub(crate) is_pack_guessed: bool,
     /// Whether `packed` on the record reaches members that are not PODs.
     pub(crate) packs_every_member: bool,
+    /// The version of GCC, if its rules apply and not clang's.
+    pub(crate) gcc: Option<u64>,
     pub(crate) bases: Vec<BasePlan<'a>>,
     pub(crate) fields: Vec<FieldPlan<'a>>,
 }
@@ -77,7 +79,13 @@ impl<'a> Blueprint<'a> {
         measurer.member = None;
 
         let attributes = &record.header.attributes;
-        let known_pack = attributes.pragma_pack.or_else(|| layouts.settings.typed_pack(model, id));
+        // A typed value yields to the header's, and to clang's own layout.
+        let is_open = attributes.has_pragma_pack
+            && (!model.compiler_layouts.contains_key(&id)
+                || layouts.is_what_if
+                || layouts.target.gcc.is_some());
+        let typed = || layouts.settings.typed_pack(model, id).filter(|_| is_open);
+        let known_pack = attributes.pragma_pack.or_else(|| Some(measurer.rest_on(typed()?)));
         // People pack to 1. Microsoft's own headers pack to 8.
         let likely_pack =
             if layouts.target.has_ms_bit_fields && !model.is_mine(Decl::Record(id)) { 8 } else { 1 };
@@ -95,6 +103,7 @@ impl<'a> Blueprint<'a> {
             is_pack_guessed: known_pack.is_none(),
             packs_every_member: layouts.target.packs_every_member
                 || model.origin().is_before_clang_16 == Some(true),
+            gcc: layouts.target.gcc,
             bases,
             fields,
         };
@@ -128,6 +137,10 @@ impl<'a> Blueprint<'a> {
             && PACK_VALUES.into_iter().any(|pack| differs(self.packed_to(pack)))
         {
             measurer.doubt(DoubtCause::PragmaPack { guess });
+        }
+        if self.gcc.is_some() {
+            gcc::add_doubts(self, &layout, measurer);
+            return layout;
         }
         if self.attributes.is_packed
             && self.model.origin().is_before_clang_16.is_none()

@@ -1,6 +1,6 @@
 //! Checks a layout against clang's own, and lets clang's settle what the dump omits.
 
-use cxxray_model::{CompilerLayout, Decl};
+use cxxray_model::{CompilerLayout, Decl, Warning};
 
 use crate::blueprint::{Blueprint, PACK_VALUES};
 use crate::measure::MAX_BYTES;
@@ -23,11 +23,22 @@ pub(crate) fn confirm(
         packings.into_iter().find(|layout| difference(blueprint, layout, theirs).is_none()).unwrap_or(ours);
 
     let is_omission = |doubt: &Doubt| {
-        matches!(doubt.cause, DoubtCause::PragmaPack { .. } | DoubtCause::AlignasType | DoubtCause::Unsaid(_))
+        use DoubtCause::{AlignasType, PragmaPack, RivalTarget, Unsaid, UnsupportedTarget, Warned};
+        matches!(
+            doubt.cause,
+            PragmaPack { .. }
+                | AlignasType
+                | Unsaid(_)
+                | RivalTarget { .. }
+                | UnsupportedTarget { .. }
+                | Warned(Warning::UnmodelledFlag(_))
+        )
     };
     match difference(blueprint, &layout, theirs) {
-        None => doubts
-            .retain(|doubt| matches!(doubt.cause, DoubtCause::FailedCompile | DoubtCause::Disagreement(_))),
+        None => doubts.retain(|doubt| {
+            use DoubtCause::{Disagreement, FailedCompile, Warned};
+            matches!(doubt.cause, FailedCompile | Disagreement(_) | Warned(Warning::UnaskedCompiler(_)))
+        }),
         Some(difference) => {
             let is_explained = !doubts.is_empty();
             let is_adopted = adopt(&mut layout, theirs).is_some();
@@ -39,7 +50,28 @@ pub(crate) fn confirm(
             }
         }
     }
-    Entry { layout: Some(layout), doubts, is_confirmed: true }
+    Entry { layout: Some(layout), doubts, is_confirmed: true, typed: Vec::new() }
+}
+
+/// The same under GCC's rules. Clang's layout confirms nothing then, but it shows the number in `#pragma pack`.
+pub(crate) fn learn(
+    blueprint: &Blueprint,
+    mut layout: RecordLayout,
+    mut doubts: Vec<Doubt>,
+    theirs: &CompilerLayout,
+) -> Entry {
+    let subject = Some(Decl::Record(blueprint.id));
+    let is_open = |it: &Doubt| it.subject == subject && matches!(it.cause, DoubtCause::PragmaPack { .. });
+    let is_clangs = |&pack: &u64| {
+        difference(blueprint, &Blueprint { gcc: None, ..blueprint.packed_to(pack) }.place(), theirs).is_none()
+    };
+    // GCC does not expand a macro there, so then it may have another number.
+    let can_learn = doubts.iter().any(is_open) && blueprint.model.origin().fact("macro_in_pack").is_none();
+    if let Some(pack) = PACK_VALUES.into_iter().filter(|_| can_learn).find(is_clangs) {
+        layout = blueprint.packed_to(pack).place();
+        doubts.retain(|doubt| !is_open(doubt));
+    }
+    Entry { layout: Some(layout), doubts, ..Entry::default() }
 }
 
 /// The first thing that the two layouts differ in.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cxxray_model::{Decl, Model, RecordId, Scope, Type, TypeId, UnresolvedCause};
+use cxxray_model::{Decl, Model, RecordId, Scope, Type, TypeId, UnresolvedCause, Warning};
 use serde::Serialize;
 
 /// How far a layout can be trusted.
@@ -71,6 +71,17 @@ pub enum DoubtCause {
     Filtered,
     /// The dump does not show its target, and this one stands in.
     GuessedTarget(&'static str),
+    /// Another target fits the dump as well, and lays the record out differently.
+    RivalTarget {
+        /// The target that stands in.
+        used: &'static str,
+        /// The other.
+        rival: &'static str,
+    },
+    /// The dump came with this warning.
+    Warned(Warning),
+    /// GCC has a rule of its own for what is described, which cxxray does not know.
+    GccRule(&'static str),
     /// The dump's target is not supported.
     UnsupportedTarget {
         /// The dump's target.
@@ -96,6 +107,10 @@ impl Doubt {
         let subject =
             self.member.as_ref().map_or(type_name.to_owned(), |member| format!("{type_name}::{member}"));
         match &self.cause {
+            DoubtCause::PragmaPack { guess } if model.origin().triple.is_some() => format!(
+                "{subject} is under a #pragma pack whose number the compiler could not be asked for; {guess} is \
+                 assumed. Type the number."
+            ),
             DoubtCause::PragmaPack { guess } => format!(
                 "{subject} is under #pragma pack, whose number the dump omits; {guess} is assumed. Give the headers, \
                  {ASK_CLANG}, or type the number."
@@ -129,7 +144,17 @@ impl Doubt {
                     "The dump does not show its target; {used} is assumed. Choose the target to confirm it."
                 )
             }
-            DoubtCause::UnsupportedTarget { made_for, used } => {
+            DoubtCause::RivalTarget { used, rival } => format!(
+                "The dump fits both {used} and {rival}, which lay {subject} out differently; {used} is assumed. \
+                 Choose the target."
+            ),
+            DoubtCause::Warned(warning) => warning.to_string(),
+            DoubtCause::GccRule(what) => format!(
+                "{subject} has {what}, where GCC may differ from clang; it is assumed not to. Check it with \
+                 static_assert in your build."
+            ),
+            &DoubtCause::UnsupportedTarget { made_for, used } => {
+                let made_for = model.origin().triple.as_deref().unwrap_or(made_for);
                 format!(
                     "The dump is for {made_for}, which is not supported; the rules of {used} are assumed."
                 )

@@ -10,6 +10,7 @@ pub mod compare;
 mod confirm;
 mod doubt;
 mod empties;
+mod gcc;
 mod itanium;
 mod measure;
 mod members;
@@ -17,8 +18,11 @@ mod microsoft;
 mod parts;
 mod reasons;
 mod record;
+mod rivals;
 mod settings;
 mod target;
+
+use std::sync::OnceLock;
 
 use blueprint::Blueprint;
 use cxxray_model::{
@@ -29,7 +33,7 @@ use measure::Measurer;
 pub use members::Member;
 pub use parts::{Part, PartKind};
 pub use record::{BaseLayout, FieldLayout, RecordLayout};
-pub use settings::{Override, Settings, Supplied};
+pub use settings::{Compiler, Override, Settings, Supplied};
 
 pub use crate::target::{Abi, Confidence, Inference, LongDouble, SizeAlign, Target, UnsupportedTarget};
 
@@ -42,7 +46,10 @@ pub struct Layouts {
     inference: Inference,
     /// What puts every layout in doubt.
     general_doubts: Vec<Doubt>,
+    is_what_if: bool,
     entries: Arena<RecordId, Entry>,
+    /// The layouts by GCC's rules, where the compiler is not known. Few callers need them.
+    by_gcc: OnceLock<Box<Self>>,
 }
 
 #[derive(Debug, Default)]
@@ -50,23 +57,44 @@ struct Entry {
     layout: Option<RecordLayout>,
     doubts: Vec<Doubt>,
     is_confirmed: bool,
+    /// The indices of the overrides that it rests on.
+    typed: Vec<usize>,
 }
 
 impl Layouts {
     /// Lays out every record that has a definition.
     pub fn new(model: &Model, settings: Settings) -> Self {
         let inference = Inference::of(model);
+        let rivals = rivals::lay_out(model, &settings, &inference);
+        Self::on(settings.target.unwrap_or(inference.closest), model, settings, inference, &rivals)
+    }
+
+    fn on(target: &Target, model: &Model, settings: Settings, inference: Inference, rivals: &[Self]) -> Self {
+        let is_what_if = settings.target.is_some_and(|chosen| !inference.admits(chosen));
+        let unstated = Default::default();
+        let origin = if is_what_if { &unstated } else { model.origin() };
+        let mut target = target.as_stated(origin);
+        if compiler(model, &settings) == Some(Compiler::Gcc) && target.has_gcc() {
+            target = target.under_gcc(origin);
+        }
         let mut layouts = Self {
-            target: settings.adjust(settings.target.unwrap_or(inference.closest)),
-            general_doubts: general_doubts(model, &settings, &inference),
+            target: settings.adjust(target),
+            general_doubts: general_doubts(model, &settings, &inference, is_what_if),
+            is_what_if,
             entries: model.records.map(|_| Entry::default()),
+            by_gcc: OnceLock::new(),
             settings,
             inference,
         };
         for id in needs_first(model.records.ids(), |id| measure::needed_records(model, id)) {
-            layouts.entries[id] = layouts.lay_out(model, id);
+            layouts.entries[id] = layouts.lay_out(model, id, rivals);
         }
         layouts
+    }
+
+    /// The compiler that the user chose or that built the project, if either is so.
+    pub fn compiler(&self, model: &Model) -> Option<Compiler> {
+        compiler(model, &self.settings).filter(|_| self.target.has_gcc())
     }
 
     /// The settings that these layouts were made with.
@@ -86,7 +114,7 @@ impl Layouts {
 
     /// Whether the dump was made for another target, whose typedefs and `sizeof` results it keeps.
     pub fn is_what_if(&self) -> bool {
-        self.general_doubts.iter().any(|doubt| matches!(doubt.cause, DoubtCause::WhatIf { .. }))
+        self.is_what_if
     }
 
     /// The layout of a record, unless its certainty is unknown.
@@ -124,7 +152,13 @@ impl Layouts {
 
     /// The integer type that stores an enum.
     pub fn enum_type(&self, model: &Model, id: EnumId) -> Option<Builtin> {
-        self.target.enum_type(model, id)
+        let builtin = self.target.enum_type(model, id)?;
+        Some(model[id].fixed_type.map_or(builtin, |ty| self.builtin_in(model, ty, builtin)))
+    }
+
+    /// In a what-if, `uint64_t` and its like keep their meaning.
+    fn builtin_in(&self, model: &Model, ty: TypeId, builtin: Builtin) -> Builtin {
+        if self.is_what_if { self.target.keeping_meaning(model, ty, builtin) } else { builtin }
     }
 
     /// The records whose layout by clang differs from ours.
@@ -141,10 +175,27 @@ impl Layouts {
     pub fn overruled(&self, model: &Model) -> Vec<String> {
         let sentence = |(id, record): (RecordId, &Record)| {
             let (name, own) = (&record.header.qualified_name, record.header.attributes.pragma_pack?);
-            let typed = self.settings.typed_pack(model, id).filter(|&typed| typed != own)?;
+            let (_, typed) = self.settings.typed_pack(model, id).filter(|&(_, typed)| typed != own)?;
             Some(format!("The header packs {name} to {own}, so the value {typed} that you gave is not used."))
         };
         model.records().filter_map(sentence).collect()
+    }
+
+    /// What a reader should know of a layout that is no doubt: the typed values that it rests on, itself or
+    /// through what it holds, and GCC's layout if that is another and the compiler is not known.
+    pub fn notes(&self, model: &Model, id: RecordId) -> Vec<String> {
+        let typed = self.entries[id].typed.iter().map(|&index| {
+            let Override { subject, value } = &self.settings.overrides[index];
+            match value {
+                Supplied::Pack(bytes) => {
+                    format!("This rests on pack({bytes}), which you gave for {subject}.")
+                }
+                Supplied::Align(bytes) => {
+                    format!("This rests on alignas({bytes}), which you gave for {subject}.")
+                }
+            }
+        });
+        typed.chain(self.gcc_difference(model, id)).collect()
     }
 
     /// The alignment that a field of a record has before any packing.
@@ -167,35 +218,42 @@ impl Layouts {
         })
     }
 
-    fn lay_out(&self, model: &Model, id: RecordId) -> Entry {
+    fn lay_out(&self, model: &Model, id: RecordId, rivals: &[Self]) -> Entry {
         let mut measurer = Measurer::new(model, self);
         let Some(blueprint) = Blueprint::draw(&mut measurer, id) else {
-            return Entry { layout: None, doubts: measurer.into_doubts(), is_confirmed: false };
+            return Entry { doubts: measurer.into_doubts(), ..Entry::default() };
         };
         let layout = blueprint.settle(&mut measurer);
-        match model.compiler_layouts.get(&id).filter(|_| !self.is_what_if()) {
-            Some(theirs) => confirm::confirm(&blueprint, layout, measurer.into_doubts(), theirs),
-            None => Entry { layout: Some(layout), doubts: measurer.into_doubts(), is_confirmed: false },
+        rivals::add_doubt(&blueprint, &layout, rivals, &mut measurer);
+        let typed = std::mem::take(&mut measurer.typed);
+        let doubts = measurer.into_doubts();
+        match model.compiler_layouts.get(&id).filter(|_| !self.is_what_if) {
+            Some(theirs) if self.target.gcc.is_some() => confirm::learn(&blueprint, layout, doubts, theirs),
+            Some(theirs) => confirm::confirm(&blueprint, layout, doubts, theirs),
+            None => Entry { layout: Some(layout), doubts, is_confirmed: false, typed },
         }
     }
 }
 
-fn general_doubts(model: &Model, settings: &Settings, inference: &Inference) -> Vec<Doubt> {
-    let closest = inference.closest;
-    let of_target = match (settings.target, &inference.confidence) {
-        (None, Confidence::Matched) => None,
-        (None, Confidence::Guessed) => Some(DoubtCause::GuessedTarget(closest.name)),
-        (None, &Confidence::Unsupported(made_for)) => {
-            Some(DoubtCause::UnsupportedTarget { made_for, used: closest.name })
-        }
-        (Some(_), &Confidence::Unsupported(made_for)) => Some(DoubtCause::WhatIf { made_for }),
-        (Some(chosen), _) => (chosen != closest && model.origin().va_list_type.is_some())
-            .then_some(DoubtCause::WhatIf { made_for: closest.name }),
+fn compiler(model: &Model, settings: &Settings) -> Option<Compiler> {
+    let stated = |name: &str, compiler: Compiler| model.origin().fact(name).map(|_| compiler);
+    settings.compiler.or(stated("gcc", Compiler::Gcc)).or(stated("built_by_clang", Compiler::Clang))
+}
+
+fn general_doubts(model: &Model, settings: &Settings, inference: &Inference, is_what_if: bool) -> Vec<Doubt> {
+    let (closest, is_chosen) = (inference.closest.name, settings.target.is_some());
+    let of_target = match inference.confidence {
+        Confidence::Unsupported(made_for) if is_what_if => Some(DoubtCause::WhatIf { made_for }),
+        Confidence::Unsupported(made_for) => Some(DoubtCause::UnsupportedTarget { made_for, used: closest }),
+        _ if is_what_if => Some(DoubtCause::WhatIf { made_for: closest }),
+        Confidence::Guessed if !is_chosen => Some(DoubtCause::GuessedTarget(closest)),
+        _ => None,
     };
-    let of_dump = model.origin().warnings.iter().map(|warning| match warning {
-        Warning::FailedCompile(_) => DoubtCause::FailedCompile,
-        Warning::Filtered => DoubtCause::Filtered,
-        _ => DoubtCause::Unsaid("a dump that opened under a warning"),
+    let of_dump = model.origin().warnings.iter().filter_map(|warning| match warning {
+        Warning::FailedCompile(_) => Some(DoubtCause::FailedCompile),
+        Warning::Filtered => Some(DoubtCause::Filtered),
+        Warning::UnaskedCompiler(_) => (!is_chosen).then(|| DoubtCause::Warned(warning.clone())),
+        _ => Some(DoubtCause::Warned(warning.clone())),
     });
     of_dump.chain(of_target).map(|cause| Doubt { subject: None, member: None, cause }).collect()
 }

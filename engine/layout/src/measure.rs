@@ -34,13 +34,23 @@ pub(crate) struct Measurer<'a> {
     pub(crate) subject: Option<Decl>,
     pub member: Option<&'a str>,
     doubts: Vec<Doubt>,
+    /// The indices of the overrides that were used.
+    pub(crate) typed: Vec<usize>,
     /// Guards against `alignas` types that name each other.
     depth: usize,
 }
 
 impl<'a> Measurer<'a> {
     pub(crate) fn new(model: &'a Model, layouts: &'a Layouts) -> Self {
-        Self { model, layouts, subject: None, member: None, doubts: layouts.general_doubts.clone(), depth: 0 }
+        Self {
+            model,
+            layouts,
+            subject: None,
+            member: None,
+            doubts: layouts.general_doubts.clone(),
+            typed: Vec::new(),
+            depth: 0,
+        }
     }
 
     pub(crate) fn into_doubts(self) -> Vec<Doubt> {
@@ -63,6 +73,14 @@ impl<'a> Measurer<'a> {
         }
     }
 
+    /// Notes that an override is used, and returns its value.
+    pub(crate) fn rest_on(&mut self, (index, bytes): (usize, u64)) -> u64 {
+        if !self.typed.contains(&index) {
+            self.typed.push(index);
+        }
+        bytes
+    }
+
     /// The layout of a record that is held by value. Its doubts become ours.
     pub(crate) fn held(&mut self, id: RecordId) -> Option<&'a RecordLayout> {
         let entry = &self.layouts.entries[id];
@@ -71,13 +89,19 @@ impl<'a> Measurer<'a> {
             (None, Some(gravest)) => self.doubts.insert(0, gravest.clone()),
             (None, None) => return self.give_up(DoubtCause::Invalid),
         }
+        entry.typed.iter().for_each(|&index| _ = self.rest_on((index, 0)));
         entry.layout.as_ref()
     }
 
     pub(crate) fn measure(&mut self, ty: TypeId) -> Option<Measure> {
         let layers: Vec<TypeId> = self.model.layers(ty).collect();
         let (&core, wrappers) = layers.split_last()?;
-        let core = self.measure_core(core)?;
+        let core = match self.model[core] {
+            Type::Builtin(builtin) if builtin != Builtin::Void => {
+                self.measure_builtin(self.layouts.builtin_in(self.model, ty, builtin)).into()
+            }
+            _ => self.measure_core(core)?,
+        };
         wrappers.iter().rev().try_fold(core, |inner, &wrapper| self.wrap(wrapper, inner))
     }
 
@@ -85,7 +109,6 @@ impl<'a> Measurer<'a> {
         let (model, target) = (self.model, &self.layouts.target);
         let room = match model[ty] {
             Type::Builtin(Builtin::Void) | Type::Function(_) => return self.give_up(DoubtCause::NoSize(ty)),
-            Type::Builtin(builtin) => self.measure_builtin(builtin),
             Type::SizedPointer(_, bytes) => SizeAlign::natural(bytes.into()),
             Type::MemberPointer { class, pointee } => {
                 let is_method = matches!(model.shape(pointee), Type::Function(_));
@@ -93,15 +116,14 @@ impl<'a> Measurer<'a> {
                     return self.give_up(DoubtCause::Unresolved(model.unqualified(pointee)));
                 }
                 match target.abi {
-                    Abi::Itanium => SizeAlign {
-                        size: target.pointer_bytes << u8::from(is_method),
-                        align: target.pointer_bytes,
-                    },
+                    Abi::Itanium => {
+                        SizeAlign { size: target.pointer_bytes << u8::from(is_method), ..target.pointer() }
+                    }
                     Abi::Microsoft => microsoft::member_pointer(self, class, is_method)?,
                 }
             }
             Type::Enum(id) => {
-                let Some(builtin) = target.enum_type(model, id) else {
+                let Some(builtin) = self.layouts.enum_type(model, id) else {
                     return self.give_up(DoubtCause::NoSize(ty));
                 };
                 let room = self.aligned_by(Decl::Enum(id), target.builtin(builtin).into())?;
@@ -119,7 +141,7 @@ impl<'a> Measurer<'a> {
                 return self.measure_core(model[id].header.ty);
             }
             Type::Unresolved(_) => return self.give_up(DoubtCause::Unresolved(ty)),
-            _ => SizeAlign::natural(target.pointer_bytes),
+            _ => target.pointer(),
         };
         Some(room.into())
     }
@@ -228,8 +250,10 @@ impl<'a> Measurer<'a> {
             }
             AlignmentRequest::OfUnsaidType(_) => {
                 let mut supplied = self.layouts.settings.supplied(self.model, self.subject?, self.member);
-                let typed = supplied
-                    .find_map(|value| if let Supplied::Align(bytes) = value { Some(bytes) } else { None });
+                let typed = supplied.find_map(|(index, it)| {
+                    if let Supplied::Align(bytes) = it { Some((index, bytes)) } else { None }
+                });
+                let typed = typed.map(|typed| self.rest_on(typed));
                 if typed.is_none() {
                     self.doubt(DoubtCause::AlignasType);
                 }

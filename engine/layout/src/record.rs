@@ -28,6 +28,16 @@ pub struct RecordLayout {
     pub(crate) data_size: u64,
     /// Whether it has a vtable pointer at its start, its own or a base's.
     pub(crate) is_dynamic: bool,
+    /// Whether it keeps its tail padding to itself.
+    pub(crate) is_pod: bool,
+    /// Whether it has nothing but a vtable pointer, apart from virtual bases.
+    pub(crate) is_nearly_empty: bool,
+    /// Whether it or a base has a data member. An unnamed bit-field is none.
+    pub(crate) has_members: bool,
+    /// Where its last part ends.
+    pub(crate) unpadded_size: u64,
+    /// Whether `packed` holds for all of it.
+    pub(crate) is_packed: bool,
     /// The size of the largest empty class in it, itself apart.
     pub(crate) largest_empty: u64,
     pub(crate) subobject_count: u64,
@@ -105,6 +115,14 @@ impl BaseLayout {
 impl RecordLayout {
     pub(crate) fn primary_virtual_base(&self) -> Option<RecordId> {
         self.virtual_bases.iter().find(|base| base.is_primary).map(|base| base.record)
+    }
+
+    /// Whether a reader would see no difference between two layouts.
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        let bases = |it: &Self| Vec::from_iter(it.bases.iter().chain(&it.virtual_bases).map(|it| it.offset));
+        let place = |it: &FieldLayout| (it.bit_offset, it.bit_size);
+        (self.size, self.align, bases(self)) == (other.size, other.align, bases(other))
+            && self.fields.iter().map(place).eq(other.fields.iter().map(place))
     }
 
     /// Whether two layouts have the same size and offsets, whatever the rules behind them.

@@ -13,6 +13,8 @@ pub struct Settings {
     /// The target to lay out for. Without one, it is inferred from the dump.
     #[serde(serialize_with = "write_target", deserialize_with = "read_target")]
     pub target: Option<&'static Target>,
+    /// The compiler whose rules apply. Without one, it is the one that built the project, or else clang.
+    pub compiler: Option<Compiler>,
     /// `-fshort-enums`.
     pub short_enums: bool,
     /// `-fshort-wchar`.
@@ -25,6 +27,16 @@ pub struct Settings {
     pub align_double: bool,
     /// Values that the user has typed. A later one wins.
     pub overrides: Vec<Override>,
+}
+
+/// The compilers whose layouts differ on one target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Compiler {
+    /// Clang, which on Windows follows Microsoft's compiler.
+    Clang,
+    /// GCC.
+    Gcc,
 }
 
 /// A value that the dump omits, given by the user.
@@ -59,6 +71,7 @@ impl Settings {
     /// Adds the settings of `later`. Where both have a value, it wins.
     pub fn extend(&mut self, later: Self) {
         self.target = later.target.or(self.target);
+        self.compiler = later.compiler.or(self.compiler);
         self.short_enums |= later.short_enums;
         self.short_wchar |= later.short_wchar;
         self.pack_struct = later.pack_struct.or(self.pack_struct);
@@ -80,36 +93,38 @@ impl Settings {
         flags.chain(self.pack_struct.map(|bytes| format!("-fpack-struct={bytes}"))).collect()
     }
 
-    pub(crate) fn adjust(&self, target: &Target) -> Target {
-        let mut target = target.clone();
+    pub(crate) fn adjust(&self, mut target: Target) -> Target {
         target.has_short_enums |= self.short_enums;
         target.has_ms_bit_fields |= self.ms_bitfields;
         if self.short_wchar {
             target.wchar_type = Builtin::UnsignedShort;
         }
-        if self.align_double {
-            target.eight_byte_align = 8;
+        if self.align_double && target.max_scalar_align == 4 {
+            target.max_scalar_align = 8;
             target.long_double_room = SizeAlign { align: 8, ..target.long_double_room };
         }
         target
     }
 
-    pub(crate) fn typed_pack(&self, model: &Model, id: RecordId) -> Option<u64> {
+    /// The index and the value of the override that packs a record.
+    pub(crate) fn typed_pack(&self, model: &Model, id: RecordId) -> Option<(usize, u64)> {
         let mut supplied = self.supplied(model, Decl::Record(id), None);
-        supplied.find_map(|value| if let Supplied::Pack(bytes) = value { Some(bytes) } else { None })
+        supplied
+            .find_map(|(index, it)| if let Supplied::Pack(bytes) = it { Some((index, bytes)) } else { None })
     }
 
-    /// The values given for a declaration or for one of its members, the last first.
+    /// The values given for a declaration or for one of its members, each with its index, the last first.
     pub(crate) fn supplied(
         &self,
         model: &Model,
         decl: Decl,
         member: Option<&str>,
-    ) -> impl Iterator<Item = Supplied> {
-        let given = self.overrides.iter().rev().filter(move |given| given.applies_to(model, decl, member));
+    ) -> impl Iterator<Item = (usize, Supplied)> {
+        let given = self.overrides.iter().enumerate().rev();
         given
-            .map(|given| given.value)
-            .filter(|&(Supplied::Pack(bytes) | Supplied::Align(bytes))| bytes.is_power_of_two())
+            .filter(move |(_, given)| given.applies_to(model, decl, member))
+            .map(|(index, given)| (index, given.value))
+            .filter(|&(_, Supplied::Pack(bytes) | Supplied::Align(bytes))| bytes.is_power_of_two())
     }
 }
 

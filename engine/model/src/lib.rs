@@ -9,6 +9,7 @@ mod dependency_order;
 mod globals;
 mod ids;
 mod importing;
+mod listing;
 mod names;
 mod overrides;
 pub mod paths;

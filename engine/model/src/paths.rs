@@ -15,7 +15,14 @@ const SYSTEM_FOLDERS: &[&str] = &[
     "/vc/tools/msvc/",
     "/vc/include/",
     "/crt/include/",
-    "/sdk/include/",
+    "/sdk/include/10.",
+    "/sdk/include/ucrt/",
+    "/sdk/include/um/",
+    "/sdk/include/shared/",
+    "/sdk/include/winrt/",
+    "/include/newlib/",
+    "/arm-none-eabi/include/",
+    "/avr/include/",
     "-mingw32/include/",
     "/mingw-w64/include/",
     ".sdk/usr/include/",
@@ -28,7 +35,8 @@ const C_LIBRARY_MARKS: &[&str] =
 
 /// The files and folders that C and POSIX libraries put in their root.
 const C_LIBRARY_ENTRIES: &str = "\
-    aio.h alloca.h argp.h arpa assert.h bits byteswap.h complex.h cpio.h crypt.h ctype.h dirent.h dlfcn.h elf.h \
+    aio.h alloca.h argp.h arpa asm asm-generic assert.h bits byteswap.h complex.h cpio.h crypt.h ctype.h dirent.h \
+    dlfcn.h elf.h \
     endian.h err.h errno.h error.h execinfo.h fcntl.h features.h fenv.h fmtmsg.h fnmatch.h fts.h ftw.h getopt.h \
     glob.h gnu grp.h iconv.h ifaddrs.h inttypes.h langinfo.h libgen.h libintl.h limits.h link.h locale.h machine \
     malloc.h math.h memory.h mntent.h monetary.h mqueue.h net netdb.h netinet nl_types.h poll.h pthread.h pty.h \
@@ -82,19 +90,32 @@ fn is_c_library_entry(entry: &str) -> bool {
     C_LIBRARY_ENTRIES.split_whitespace().any(|known| known == entry)
 }
 
-/// Sets `is_system` on the files of the system, and on those that only the system asked for.
-pub fn mark_system_files(files: &mut Arena<FileId, SourceFile>) {
+/// Sets `is_system` on the files of the system, and on those that only the system asked for. `searched` has the
+/// folders that the compiler searches by itself, if they are known, each with a final slash.
+pub fn mark_system_files(files: &mut Arena<FileId, SourceFile>, searched: &[String]) {
     let mut roots: Vec<String> = files.iter().filter_map(|(_, file)| c_library_root(&file.path)).collect();
     roots.push("/usr/include/".to_owned());
+    roots.extend_from_slice(searched);
     roots.sort();
     roots.dedup();
-    let is_system = files.map(|file| is_system_path(&file.path, &roots));
+    let own: Vec<&String> = searched.iter().filter(|folder| !is_shared_with_libraries(folder)).collect();
+    let is_system = files.map(|file| {
+        is_system_path(&file.path, &roots) || own.iter().any(|folder| file.path.starts_with(*folder))
+    });
     for id in files.ids() {
         // `<stdin>` and `<built-in>` include the user's files, as with `-include`.
         let includer = |&id: &FileId| files[id].included_from.filter(|&it| !files[it].path.starts_with('<'));
         files[id].is_system =
             std::iter::successors(Some(id), includer).take(files.len()).any(|id| is_system[id]);
     }
+}
+
+/// Whether package managers put libraries in a folder that a compiler searches, beside its own headers.
+fn is_shared_with_libraries(folder: &str) -> bool {
+    let ends = ["/usr/include/", "/local/include/", "/homebrew/include/", "32/include/", "64/include/"];
+    let is_in_usr_include = |(above, name): (&str, &str)| above.ends_with("/usr/include") && is_triple(name);
+    ends.iter().any(|end| folder.ends_with(end))
+        || folder.trim_end_matches('/').rsplit_once('/').is_some_and(is_in_usr_include)
 }
 
 fn c_library_root(path: &str) -> Option<String> {
@@ -145,6 +166,9 @@ mod tests {
             ("/opt/cross/include/sys/cdefs.h", None, true),
             ("/opt/cross/include/time.h", Some(0), true),
             ("/home/me/include/time.h", Some(0), false),
+            ("/home/me/sdk/include/api.h", Some(0), false),
+            ("/usr/include/asm-generic/posix_types.h", None, true),
+            ("/opt/vendor/lib/headers/device.h", Some(0), true),
             ("C:/Program Files (x86)/Windows Kits/10/Include/um/winnt.h", None, true),
         ];
         let mut files: Arena<FileId, SourceFile> = Arena::default();
@@ -152,7 +176,7 @@ mod tests {
             let included_from = includer.map(crate::Id::new);
             files.push(SourceFile { path: path.to_owned(), included_from, is_system: false });
         }
-        mark_system_files(&mut files);
+        mark_system_files(&mut files, &["/opt/vendor/lib/headers/", "/usr/include/"].map(str::to_owned));
         for ((_, file), (path, _, expected)) in files.iter().zip(cases) {
             assert_eq!(file.is_system, expected, "{path}");
         }

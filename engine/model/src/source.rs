@@ -1,5 +1,6 @@
 //! Where things come from: files, locations, comments, and the compile that made the dump.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -96,6 +97,28 @@ pub struct Origin {
     /// Whether clang is older than 16, if anything shows it.
     #[doc(hidden)]
     pub is_before_clang_16: Option<bool>,
+    /// The target, as the compiler itself named it.
+    #[doc(hidden)]
+    pub triple: Option<String>,
+    /// The numbers that the compiler stated about itself, each under its name in the probe.
+    #[doc(hidden)]
+    pub facts: BTreeMap<String, u64>,
+    /// The folders in which the build's own `-I` flags look for headers, each with a final slash.
+    #[doc(hidden)]
+    pub include_folders: Vec<String>,
+    /// The same for its `-isystem` flags, which name other people's libraries.
+    #[doc(hidden)]
+    pub library_folders: Vec<String>,
+    /// Whether it is a whole project, from a compile database.
+    #[doc(hidden)]
+    pub is_project: bool,
+}
+
+impl Origin {
+    #[doc(hidden)]
+    pub fn fact(&self, name: &str) -> Option<u64> {
+        self.facts.get(name).copied()
+    }
 }
 
 /// A reason to distrust a dump that did open.
@@ -106,6 +129,10 @@ pub enum Warning {
     FailedCompile(String),
     /// The dump was made with `-ast-dump-filter`.
     Filtered,
+    /// The project's compiler could not be asked for its target. The text says which and why.
+    UnaskedCompiler(String),
+    /// The compile has this flag, which can change layouts in ways that cxxray does not work out.
+    UnmodelledFlag(String),
 }
 
 impl fmt::Display for Warning {
@@ -119,6 +146,16 @@ impl fmt::Display for Warning {
             Self::Filtered => f.write_str(
                 "This dump was made with -ast-dump-filter, which leaves out the types that its declarations \
                  use. Dump again without that flag.",
+            ),
+            Self::UnaskedCompiler(why) => write!(
+                f,
+                "{why}, so the target is a guess. Give it with --target TRIPLE, or name the compiler with \
+                 --allow-compiler PATH."
+            ),
+            Self::UnmodelledFlag(flag) => write!(
+                f,
+                "{flag} can change layouts, so only those that the compiler itself printed are sure. Check the \
+                 others with static_assert in your build."
             ),
         }
     }

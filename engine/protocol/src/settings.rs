@@ -11,6 +11,8 @@ pub struct ShowSettings;
 pub struct SettingsView {
     /// The target in force.
     pub target: String,
+    /// Whether its numbers start with their highest byte, and its bit-fields with the highest bit.
+    pub is_big_endian: bool,
     /// Whether the user chose it.
     pub is_chosen: bool,
     /// Whether the dump was made for another.
@@ -25,12 +27,25 @@ pub struct SettingsView {
     pub library: Option<String>,
     /// Every supported target.
     pub targets: Vec<String>,
+    /// The compiler that was chosen or that built the project.
+    pub compiler: Option<Compiler>,
+    /// Whether the target has more than one compiler to choose from.
+    pub has_gcc: bool,
     /// Each flag, and whether it is on.
     pub flags: Vec<(Flag, bool)>,
     /// The `N` of `-fpack-struct=N`.
     pub pack_struct: Option<u64>,
     /// The values that the user has typed, in bytes.
     pub supplied: Vec<(Missing, u64)>,
+}
+
+/// The compilers whose layouts differ on one target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Compiler {
+    /// Clang.
+    Clang,
+    /// GCC.
+    Gcc,
 }
 
 /// A compiler flag that changes layouts and leaves no trace in a dump.
@@ -87,4 +102,6 @@ pub enum Configure {
     PackStruct(Option<u64>),
     /// Gives a missing number, or takes it back.
     Supply(Missing, Option<u64>),
+    /// Chooses the compiler whose rules apply, or leaves that to the dump.
+    Compiler(Option<Compiler>),
 }

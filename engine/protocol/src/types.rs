@@ -74,6 +74,8 @@ pub struct TypeView {
     pub certainty: Option<Certainty>,
     /// Why they are in doubt.
     pub doubts: Vec<Doubt>,
+    /// What else its layout rests on: the values that the user typed, and the compiler where that matters.
+    pub notes: Vec<String>,
     /// The other definitions of its name.
     pub conflicts: Vec<Conflict>,
     /// What is particular to its kind.

@@ -55,7 +55,9 @@ fn suggested_orders_compile_to_the_promised_size() {
             .unwrap();
         }
         let clang = clang_for(19, target);
-        let (model, layouts) = load(&clang, &source);
+        let settings = cxxray_engine::layout::Settings { target: Some(target), ..Default::default() };
+        let (model, layouts) =
+            crate::oracle::Given { settings, ..Default::default() }.load(&clang.dump(&source), "");
 
         let (mut reordered, mut count) = (PRELUDE.to_owned(), 0);
         for (number, head) in heads.iter().enumerate() {
@@ -68,7 +70,12 @@ fn suggested_orders_compile_to_the_promised_size() {
         }
         let output = clang.run(&clang.write("reordered.hpp", reordered), "");
         assert!(output.status.success(), "{}: {}", target.name, String::from_utf8_lossy(&output.stderr));
-        assert!(count > 15, "{}: only {count} were reordered", target.name);
+        // On AVR hardly any type needs padding.
+        assert!(
+            count > if target.name == "avr" { 10 } else { 15 },
+            "{}: only {count} were reordered",
+            target.name
+        );
     }
 }
 

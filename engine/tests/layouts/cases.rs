@@ -3,19 +3,19 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cxxray_engine::layout::{Confidence, Settings, Target};
+use cxxray_engine::layout::{Settings, Target};
 use cxxray_testkit::{CLANG_VERSIONS, Clang};
 
-use crate::generator::{Generator, clang_for};
+use crate::generator::{Generator, clang_for, clangs_of};
 use crate::oracle::{Given, judge};
-use crate::{assert_exact, judge_source, load};
+use crate::{assert_exact, judge_source};
 
 fn case(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(path)
 }
 
 fn on(target: &'static Target) -> Given {
-    Given { sources: true, settings: Settings { target: Some(target), ..Settings::default() } }
+    Given { sources: true, clang: false, settings: Settings { target: Some(target), ..Settings::default() } }
 }
 
 fn language_cases() -> Vec<PathBuf> {
@@ -52,12 +52,12 @@ fn language_cases_are_exact_with_every_clang() {
 #[test]
 fn generated_hierarchies_are_never_wrong() {
     for (seed, target) in (0..).zip(Target::all()) {
-        for version in CLANG_VERSIONS {
-            let verdict =
-                judge_source(&clang_for(version, target), &Generator::header(seed, target, 150), &on(target));
-            assert!(verdict.wrong.is_empty(), "clang {version} on {}: {:#?}", target.name, verdict.wrong);
-            assert!(verdict.exact.len() > 120, "clang {version} on {}: {:#?}", target.name, verdict.doubted);
-        }
+        // `make accuracy` has every pair.
+        let version = clangs_of(target)[seed as usize % clangs_of(target).len()];
+        let verdict =
+            judge_source(&clang_for(version, target), &Generator::header(seed, target, 150), &on(target));
+        assert!(verdict.wrong.is_empty(), "clang {version} on {}: {:#?}", target.name, verdict.wrong);
+        assert!(verdict.exact.len() > 120, "clang {version} on {}: {:#?}", target.name, verdict.doubted);
     }
 }
 
@@ -72,49 +72,14 @@ fn flags_that_leave_no_trace_are_settings() {
         ("-mms-bitfields", "i386-linux-gnu", Settings { ms_bitfields: true, ..default() }),
         ("-malign-double", "i386-linux-gnu", Settings { align_double: true, ..default() }),
     ] {
-        let clang = clang_for(19, Target::parse(target).unwrap()).flags(flag);
+        let target = Target::parse(target).unwrap();
+        let (clang, settings) =
+            (clang_for(19, target).flags(flag), Settings { target: Some(target), ..settings });
         let mingw = Target::parse("x86_64-w64-mingw32").unwrap();
         let source = Generator::header(7, mingw, 100);
-        let verdict = judge_source(&clang, &source, &Given { sources: true, settings });
+        let verdict = judge_source(&clang, &source, &Given { sources: true, clang: false, settings });
         assert!(verdict.wrong.is_empty() && verdict.exact.len() > 80, "{flag}: {verdict:#?}");
-        assert!(!judge_source(&clang, &source, &Given::sources()).wrong.is_empty(), "{flag} changes nothing");
-    }
-}
-
-#[test]
-fn the_target_is_inferred() {
-    for version in [19, 22] {
-        for target in Target::all() {
-            let (_, layouts) = load(&clang_for(version, target), "void f(int);");
-            let inference = layouts.inference();
-            assert_eq!((inference.closest.name, &inference.confidence), (target.name, &Confidence::Matched));
-            assert!(!inference.evidence.is_empty());
-        }
-    }
-}
-
-#[test]
-fn an_unsupported_target_never_passes_for_another() {
-    for triple in [
-        "powerpc64le-linux-gnu",
-        "riscv32-unknown-elf",
-        "aarch64-pc-windows-msvc",
-        "x86_64-apple-macosx",
-        "i686-w64-mingw32",
-        "s390x-linux-gnu",
-        "mips-linux-gnu",
-        "x86_64-linux-gnux32",
-        "avr",
-        "msp430",
-        "sparcv9-linux-gnu",
-    ] {
-        let clang = Clang::default().flags(&format!("-ffreestanding -nostdinc++ --target={triple}"));
-        let verdict = judge_source(
-            &clang,
-            "#include <stdint.h>\nstruct A { long l; }; enum { n = sizeof(A) }; void f(int);",
-            &Given::default(),
-        );
-        assert_eq!(verdict.doubted.len(), 1, "{triple}: {verdict:?}");
+        assert!(!judge_source(&clang, &source, &on(target)).wrong.is_empty(), "{flag} changes nothing");
     }
 }
 

@@ -31,7 +31,8 @@ fn typed_values_remove_doubt() {
     let typed = |subject: &str, value| Override { subject: subject.to_owned(), value };
     for packed in ["Packed", "model.hpp"] {
         let overrides = vec![typed(packed, Supplied::Pack(2)), typed("Aligned::d", Supplied::Align(8))];
-        let given = Given { sources: false, settings: Settings { overrides, ..Settings::default() } };
+        let given =
+            Given { sources: false, clang: false, settings: Settings { overrides, ..Settings::default() } };
         assert_exact(&judge_source(&Clang::default(), UNSAID, &given), packed);
     }
 }
@@ -124,7 +125,8 @@ fn the_type_in_alignas_is_read_where_it_was_written() {
 #[test]
 fn another_target_is_a_what_if() {
     let settings = Settings { target: Target::parse("i386-linux-gnu").ok(), ..Settings::default() };
-    let (model, layouts) = Given { sources: false, settings }.load(&Clang::default().dump(STRUCT), "");
+    let (model, layouts) =
+        Given { sources: false, clang: false, settings }.load(&Clang::default().dump(STRUCT), "");
     assert!(layouts.is_what_if());
     assert_eq!(layouts.certainty(record(&model, "S")), Certainty::Assumed);
 }

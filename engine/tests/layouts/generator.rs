@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use cxxray_engine::layout::{Abi, Target};
-use cxxray_testkit::Clang;
+use cxxray_engine::model::Builtin;
+use cxxray_testkit::{CLANG_VERSIONS, Clang};
 use fastrand::Rng;
 
 const PRELUDE: &str = "\
@@ -17,6 +18,9 @@ typedef float Vector __attribute__((vector_size(16)));
 #define OVERLAPS [[msvc::no_unique_address]]
 #else
 #define OVERLAPS [[no_unique_address]]
+#endif
+#ifdef __clang__
+enum cxxray_probe { cxxray_clang = __clang_major__ };
 #endif
 ";
 const SCALARS: [&str; 14] = [
@@ -71,8 +75,15 @@ pub(crate) struct Generator {
     allows_oversized: bool,
     /// On 32-bit Windows the size of a class need not be a multiple of its alignment, which an array forbids.
     allows_arrays_of_classes: bool,
+    /// The bits of an `int`.
+    int_bits: u32,
     classes: Vec<Class>,
     names: usize,
+}
+
+/// The versions that can compile for a target.
+pub(crate) fn clangs_of(target: &Target) -> &'static [u32] {
+    &CLANG_VERSIONS[usize::from(target.name.starts_with("loongarch"))..]
 }
 
 /// A clang for what [`Generator`] writes.
@@ -89,10 +100,24 @@ impl Generator {
             random: Rng::with_seed(seed),
             allows_oversized,
             allows_arrays_of_classes,
+            int_bits: target.builtin(Builtin::Int).size as u32 * 8,
             classes: Vec::new(),
             names: 0,
         };
         (0..classes).fold(PRELUDE.to_owned(), |header, _| header + &generator.class())
+    }
+
+    /// The same without what only clang takes, or a GCC of this version does not.
+    pub(crate) fn header_for_gcc(seed: u64, target: &Target, classes: usize, version: u64) -> String {
+        let mut header = Self::header(seed, target, classes);
+        let lacks = [
+            " __declspec(empty_bases)",
+            " __attribute__((ms_struct))",
+            if version < 9 { "OVERLAPS " } else { "\0" },
+        ];
+        let start = header.find("\n#endif\n").unwrap();
+        let body = lacks.iter().fold(header.split_off(start), |text, it| text.replace(it, ""));
+        header + &body.replace("_Atomic(long long)", "long long")
     }
 
     fn chance(&mut self, percent: u32) -> bool {
@@ -232,6 +257,7 @@ impl Generator {
 
     fn bit_field(&mut self, is_ms_struct: bool) -> String {
         let (ty, bits) = self.pick(&INTEGERS);
+        let bits = if bits == 32 { self.int_bits } else { bits };
         let attributes = self.aligned(4) + &self.sometimes(4, " __attribute__((packed))");
         match self.random.u32(0..100) {
             0..12 => format!("{ty} : 0; "),

@@ -4,15 +4,24 @@ mod advice;
 mod cases;
 mod compare;
 mod doubt;
+mod gcc;
+mod gcc_oracle;
 mod generator;
 mod names;
 mod oracle;
 mod reasons;
+mod targets;
 
 use cxxray_engine::layout::Layouts;
 use cxxray_engine::model::{Model, RecordId};
 use cxxray_testkit::Clang;
 use oracle::{Given, Verdict};
+
+impl Given {
+    fn load(&self, dump: &[u8], layout_text: &str) -> (Model, Layouts) {
+        self.load_asking(dump, layout_text, None)
+    }
+}
 
 fn load(clang: &Clang, source: &str) -> (Model, Layouts) {
     Given::default().load(&clang.dump(source), "")

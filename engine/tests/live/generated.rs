@@ -29,7 +29,7 @@ fn a_program_knows_the_name_of_its_target() {
     for target in Target::all() {
         let mut command = Command::new("clang++-19");
         let found = run(command.args(["-x", "c++", "-E", "-P", "-target", target.name]).arg(&chain));
-        assert_eq!(found.trim(), format!("{:?};", target.name));
+        assert_eq!(found.trim(), format!("{:?};", target.family));
     }
 }
 
@@ -110,15 +110,19 @@ fn units() -> Header {
 }
 
 fn target_name() -> Header {
-    let body = format!("inline constexpr std::string_view target_name =\n{}", target_chain());
+    let body = format!(
+        "/// What a program wrote as its target when only ten had names.\n\
+         inline constexpr std::string_view name_in_first_release =\n\
+         #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__\n    \"unknown-big-endian\";\n\
+         #else\n    sizeof(void*) == 8 ? \"unknown-64-bit\" : \"unknown-32-bit\";\n#endif\n\n\
+         inline constexpr std::string_view target_name =\n{}",
+        target_chain()
+    );
     header("src/image/target_name.hpp", "layout/src/target/table.rs", &["string_view"], &body)
 }
 
 fn target_chain() -> String {
     let branch = |target: &Target| format!("#elif {}\n    {:?};\n", target.condition, target.name);
-    format!(
-        "#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__\n    \"unknown-big-endian\";\n\
-         {}#else\n    sizeof(void*) == 8 ? \"unknown-64-bit\" : \"unknown-32-bit\";\n#endif\n",
-        Target::all().iter().map(branch).collect::<String>()
-    )
+    let branches: String = Target::all().iter().filter(|it| it.name == it.family).map(branch).collect();
+    format!("{}#else\n    name_in_first_release;\n#endif\n", branches.replacen("#elif", "#if", 1))
 }

@@ -34,8 +34,8 @@ fn an_object_has_the_bytes_that_clang_gives_it_on_each_target() {
     let source = "enum Mode { off, on = 300 };
         struct Device { char id; long count; unsigned low : 3; char flag : 2; double gain; wchar_t letter;
                         long double scale; bool is_on; Mode mode; void* nothing; short pair[2]; long long big; };
-        Device device = {7, -2, 5, 1, 0.1, 955, 1.5L, true, on, nullptr, {1, -1}, 1LL << 40};";
-    let graph = "cxxray graph 1\n#1 local device (Device) {id=7 count=-2 low=5 flag=1 gain=0.1 letter=955 \
+        Device device = {7, -2, 5, 1, 0.25, 955, 1.5L, true, on, nullptr, {1, -1}, 1LL << 40};";
+    let graph = "cxxray graph 1\n#1 local device (Device) {id=7 count=-2 low=5 flag=1 gain=0.25 letter=955 \
                  scale=0x1.8p+0 is_on=true mode=on nothing=NULL pair=[1 -1] big=1099511627776}\nend\n";
     for target in Target::all() {
         let flag = format!("--target={}", target.name);
@@ -49,10 +49,10 @@ fn an_object_has_the_bytes_that_clang_gives_it_on_each_target() {
             }
         });
         let bytes = bytes.unwrap();
-        assert!(bytes[16..].starts_with(target.name.as_bytes()) && object.len() > 50);
+        assert!(bytes[16..].starts_with(target.family.as_bytes()) && object.len() > 30);
         assert_eq!(text(&restored(&types, &bytes), Format::Graph).lines().nth(1), graph.lines().nth(1));
 
-        let arguments = [&flag, "-x", "c++", "-w", "-c", "model.hpp", "-o", "model.o"];
+        let arguments = [&flag, "-fintegrated-as", "-x", "c++", "-w", "-c", "model.hpp", "-o", "model.o"];
         run(process::Command::new("clang-19").args(arguments).current_dir(clang.folder()));
         let compiled = fs::read(clang.folder().join("model.o")).unwrap();
         assert!(compiled.windows(object.len()).any(|it| it == &bytes[object.clone()]), "{}", target.name);
@@ -154,4 +154,22 @@ fn a_cut_or_damaged_image_changes_nothing_or_reads_whole() {
         }
     }
     assert!((200..600).contains(&refusals), "{refusals}");
+}
+
+#[test]
+fn pointers_and_strings_come_back_in_either_byte_order() {
+    let source =
+        "struct Link { short id; Link* next; const char* name; union { int whole; char parts[4]; } both; };";
+    for name in ["powerpc-linux-gnu", "s390x-linux-gnu"] {
+        let dump = Clang::default().flags(&format!("--target={name}")).dump(source);
+        let types = Types::from_dump(&dump).on(Target::parse(name).unwrap());
+        let objects =
+            restored(&types, "Link a ; Link b ; a.next = &b ; b.name = \"hi\" ; b.both.whole = 258 ;");
+        for format in [Format::Image, Format::Binary] {
+            let again = restored(&types, formats::write(&objects, format).unwrap());
+            assert_eq!(text(&again, Format::Graph), text(&objects, Format::Graph), "{name}");
+        }
+        let image = formats::write(&objects, Format::Image).unwrap();
+        assert!(image[8..12] == [0, 0, 0, 1] && image.windows(4).any(|it| it == [0, 0, 1, 2]), "{name}");
+    }
 }

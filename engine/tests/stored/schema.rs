@@ -39,7 +39,7 @@ fn the_stored_types_are_those_on_record() {
         describe!("model": model::Access, model::AlignmentRequest, model::Argument, model::Builtin, model::Constant,
             model::Language, model::MethodKind, model::RecordKind, model::RefKind, model::Scope, model::Step,
             model::UnresolvedCause, model::Type, model::Warning, model::Model),
-        describe!("work": work::Supplied, work::Work),
+        describe!("work": work::Supplied, work::Compiler, work::Work),
         describe!("objects": editor::Command, editor::Change, editor::Editor, editor::Values),
         describe!("sections": sections::Export, sections::Plotted, sections::Bytes),
         describe!("generators": generators::Saved),

@@ -4,11 +4,30 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use cxxray_import::Compile;
 use cxxray_layout::Settings;
+use cxxray_model::paths::normalize;
 
 use crate::input::Kind;
 
 const SEARCH_FLAGS: [&str; 5] = ["-I", "-iquote", "-isystem", "-idirafter", "--include-directory="];
+
+/// Flags that only feed the preprocessor. Each has a value, joined or as the next word.
+const PREPROCESSING_FLAGS: [&str; 10] =
+    ["-D", "-U", "-I", "/FI", "-iquote", "-isystem", "-idirafter", "-imacros", "-include-pch", "-include"];
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Language {
+    C,
+    #[default]
+    Cxx,
+}
+
+impl Language {
+    pub(crate) fn name(self) -> &'static str {
+        if self == Self::C { "c" } else { "c++" }
+    }
+}
 
 /// A translation unit with its flags.
 #[derive(Clone, Default)]
@@ -21,42 +40,88 @@ pub(crate) struct Job {
     /// The main file. Without one, `listing` is compiled.
     pub(crate) file: Option<PathBuf>,
     pub(crate) listing: String,
+    pub(crate) language: Language,
+    /// What is known of the compile that clang cannot tell.
+    pub(crate) stated: Compile,
 }
 
 impl Job {
     /// The job for one source file, or for headers that are included in this order.
     pub(crate) fn for_files(files: &[&Path], given: &[String], settings: &Settings) -> Result<Self> {
+        let has =
+            |starts: &[&str]| given.iter().any(|flag| starts.iter().any(|start| flag.starts_with(start)));
+        let language = if is_c(files[0], given) { Language::C } else { Language::Cxx };
+        let mut flags = settings.compiler_flags();
+        if !has(&["-std=", "--std"]) && language == Language::Cxx {
+            flags.push("-std=c++17".to_owned());
+        }
+        let target = settings.target.filter(|_| !has(&["--target", "-target"]));
+        flags.extend(target.map(|it| format!("--target={}", it.name)));
+        flags.extend_from_slice(given);
+        // The types of a header that is built as a module are not in the dump.
+        flags.extend(has(&["-fmodules"]).then(|| "-fno-modules".to_owned()));
+        Self { flags, language, ..Self::default() }.with_files(files)
+    }
+
+    /// The same flags for one source file, or for headers that are included in this order.
+    pub(crate) fn with_files(mut self, files: &[&Path]) -> Result<Self> {
         for file in files {
             file.metadata().with_context(|| file.display().to_string())?;
         }
-        let has =
-            |starts: &[&str]| given.iter().any(|flag| starts.iter().any(|start| flag.starts_with(start)));
-        let is_c = is_c(files[0], given);
-        let mut flags = settings.compiler_flags();
-        if !has(&["-std=", "--std"]) && !is_c {
-            flags.push("-std=c++17".to_owned());
-        }
-        flags.extend(
-            settings
-                .target
-                .filter(|_| !has(&["--target", "-target"]))
-                .map(|it| format!("--target={}", it.name)),
-        );
-        flags.extend_from_slice(given);
+        self.name = files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ");
+        let mut language = self.language_flags();
         // As a header, the main file keeps its `#pragma once`.
-        let suffix = if Kind::of(files[0]) == Kind::Header { "-header" } else { "" };
-        flags.extend(["-x".to_owned(), format!("{}{suffix}", if is_c { "c" } else { "c++" })]);
+        if let [_, name] = &mut language[..]
+            && Kind::of(files[0]) == Kind::Header
+        {
+            *name += "-header";
+        }
+        self.flags.extend(language);
+        let is_here = self.folder.as_os_str().is_empty();
+        let locate = |file: &&Path| if is_here { Ok(file.to_path_buf()) } else { std::path::absolute(file) };
+        match files.iter().map(locate).collect::<Result<Vec<_>, _>>()?.as_slice() {
+            [file] => self.file = Some(as_operand(file)),
+            files => {
+                (self.file, self.listing) = (None, files.iter().map(|it| include(it)).collect::<Result<_>>()?)
+            }
+        }
+        Ok(self)
+    }
 
-        let name = files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ");
-        Ok(match files {
-            [file] => Self { name, flags, file: Some(as_operand(file)), ..Self::default() },
-            _ => Self {
-                name,
-                flags,
-                listing: files.iter().map(|file| include(file)).collect::<Result<_>>()?,
-                ..Self::default()
-            },
-        })
+    pub(crate) fn language_flags(&self) -> Vec<String> {
+        match (self.flags.iter().any(|flag| flag == "--driver-mode=cl"), self.language) {
+            (true, Language::C) => vec!["/TC".to_owned()],
+            (true, Language::Cxx) => vec!["/TP".to_owned()],
+            (false, language) => vec!["-x".to_owned(), language.name().to_owned()],
+        }
+    }
+
+    pub(super) fn operand(&self) -> &Path {
+        self.file.as_deref().unwrap_or(Path::new("-"))
+    }
+
+    /// Text that compiles as the job does.
+    pub(super) fn source(&self) -> String {
+        self.file.as_ref().and_then(|file| include(file).ok()).unwrap_or_else(|| self.listing.clone())
+    }
+
+    /// The flags that decide the target, which many jobs share.
+    pub(super) fn flags_without_preprocessing(&self) -> Vec<String> {
+        let (mut rest, mut kept) = (self.flags.as_slice(), Vec::new());
+        while let [first, after @ ..] = rest {
+            let is_inner = first == "-Xclang" && !after.is_empty();
+            let (flag, step) = if is_inner { (&after[0], 2) } else { (first, 1) };
+            let length = match PREPROCESSING_FLAGS.iter().find(|start| flag.starts_with(*start)) {
+                Some(start) if start == flag => 2 * step,
+                Some(_) => step,
+                None => {
+                    kept.extend_from_slice(&rest[..step]);
+                    step
+                }
+            };
+            rest = &rest[length.min(rest.len())..];
+        }
+        kept
     }
 
     /// Where clang would find each include that its messages say is missing.
@@ -79,6 +144,11 @@ impl Job {
         }
         places
     }
+}
+
+/// A folder as the paths in a dump start with it.
+pub(crate) fn folder_text(folder: impl AsRef<Path>) -> String {
+    format!("{}/", normalize(&folder.as_ref().to_string_lossy()).trim_end_matches('/'))
 }
 
 /// A header is C++ unless the flags say otherwise.

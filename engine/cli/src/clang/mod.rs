@@ -1,34 +1,40 @@
 //! Finds clang, runs it, and reads its dump as it comes.
 
+mod fingerprint;
 mod job;
+mod precompiled;
+mod profile;
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cxxray_import::{Archive, Loader};
-pub(crate) use job::Job;
+pub(crate) use job::{Job, Language, folder_text};
+use profile::Profile;
 use tempfile::NamedTempFile;
 
+use crate::cache::{Cache, Unit};
 use crate::input::{self, Copies};
-use crate::settings;
 
 /// The oldest clang whose dumps are understood, and the newest that is looked for by number.
 const VERSIONS: std::ops::RangeInclusive<u32> = 14..=30;
 const DUMP_FLAGS: [&str; 3] =
     ["-ast-dump=json", "-fparse-all-comments", "-fretain-comments-from-system-headers"];
-/// Flags that change layouts and that no setting stands for.
-const UNMODELLED_FLAGS: [&str; 5] =
-    ["-mlong-double-", "-fclang-abi-compat=", "-fc++-abi=", "-fms-layout-compatibility=", "-fwchar-type="];
+/// The flags of the front end under which it answers questions by printing layouts.
+const QUESTION_FLAGS: [&str; 5] =
+    ["-fdump-record-layouts", "-fno-access-control", "-fno-spell-checking", "-ferror-limit", "0"];
 
 pub(crate) struct Clang {
     program: PathBuf,
+    cache: Option<Cache>,
+    profiles: profile::Profiles,
 }
 
 impl Clang {
-    pub(crate) fn find(given: Option<&Path>) -> Result<Self> {
+    pub(crate) fn find(given: Option<&Path>, cache: Option<Cache>) -> Result<Self> {
         let numbered = VERSIONS.rev().map(|version| format!("clang-{version}"));
         let mut names = ["clang".to_owned()].into_iter().chain(numbered);
         let program = given.map(Path::to_owned).or_else(|| names.find_map(|name| which::which(name).ok()));
@@ -36,7 +42,7 @@ impl Clang {
             "Reading headers takes clang 14 or later, and there is none on PATH. Install it, or name it with --clang.",
         )?;
         // Jobs run in folders of their own.
-        Ok(Self { program: which::which(&program).unwrap_or(program) })
+        Ok(Self { program: which::which(&program).unwrap_or(program), cache, profiles: Default::default() })
     }
 
     /// Dumps one translation unit. The files that it includes are added to `read`. If it fails, so are the places
@@ -48,30 +54,68 @@ impl Clang {
         read: &mut Vec<PathBuf>,
         copies: &mut Copies,
     ) -> Result<Archive> {
-        for flag in job.flags.iter().filter(|flag| UNMODELLED_FLAGS.iter().any(|it| flag.starts_with(it))) {
-            eprintln!(
-                "cxxray: warning: {flag} can change layouts, and cxxray lays types out as if it were not given."
-            );
-        }
+        ensure!(
+            Path::new(".").join(&job.folder).is_dir(),
+            "{} is compiled in {}, which is not there. Write the compile database again on this machine.",
+            job.name,
+            job.folder.display()
+        );
+        let job = &self.with_plain_includes(job);
+        let profile = self.profile(job)?;
+        let cached = self
+            .cache
+            .as_ref()
+            .and_then(|cache| Some((cache, self.fingerprint(job, &profile, layout_text)?)));
+        let unit = match &cached {
+            Some((cache, print)) if let Some(unit) = cache.get(print.key(), copies.is_on()) => {
+                read.extend_from_slice(&print.included);
+                unit
+            }
+            _ => {
+                let before = cached.as_ref().map(|(_, print)| print.key());
+                let unit = self.dump_afresh(job, &profile, layout_text, read, copies)?;
+                // A file that was saved while clang ran may have been read either way.
+                if let Some(((cache, print), key)) = cached.zip(before)
+                    && print.key() == key
+                {
+                    cache.put(key, &unit);
+                }
+                unit
+            }
+        };
+        eprint!("{}", unit.messages);
+        copies.add(&job.name, &unit.archive.model, unit.dump);
+        Ok(unit.archive)
+    }
+
+    fn dump_afresh(
+        &self,
+        job: &Job,
+        profile: &Profile,
+        layout_text: &str,
+        read: &mut Vec<PathBuf>,
+        copies: &mut Copies,
+    ) -> Result<Unit> {
         let (includes, mut messages) = (NamedTempFile::new()?, tempfile::tempfile()?);
-        let mut command = self.command(job);
-        command.args(DUMP_FLAGS.iter().chain(&["-sys-header-deps"]).flat_map(|flag| ["-Xclang", flag]));
-        command.args(["-Xclang", "-header-include-file", "-Xclang"]).arg(includes.path());
-        command.arg(job.file.as_deref().unwrap_or(Path::new("-")));
-        let listing = file_with(job.listing.as_bytes())?;
-        let spawned = command.stdin(listing).stdout(Stdio::piped()).stderr(messages.try_clone()?).spawn();
-        let mut child = spawned.with_context(|| format!("cannot run {}", self.program.display()))?;
+        let mut command = self.command(job, &job.flags);
+        command.arg("-fsyntax-only").args(to_front_end(&DUMP_FLAGS));
+        // A module was compiled without the flags that keep comments.
+        command.args(to_front_end(&["-fno-validate-pch"]).filter(|_| profile.imports_modules));
+        list_includes(&mut command, includes.path());
+        command.arg("--").arg(job.operand()).stdin(file_with(&job.listing)?);
+        let spawned = command.stdout(Stdio::piped()).stderr(messages.try_clone()?).spawn();
+        let mut child = spawned.with_context(|| self.cannot_run())?;
 
         let mut loader = Loader::new();
         loader.add_layout_text(layout_text);
         loader.assume_all_comments();
+        loader.describe_compile(profile.compile(job));
         let fed = input::feed(&mut loader, copies.tee(child.stdout.take().context("clang has no output")?)?);
         if fed.is_err() {
             _ = child.kill();
         }
         let status = child.wait()?;
-        let included = String::from_utf8_lossy(&fs::read(includes.path())?).replace(r"\\", r"\");
-        read.extend(included.lines().map(|path| job.folder.join(path)));
+        read.extend(included(job, includes.path())?);
         let mut printed = Vec::new();
         messages.rewind().and_then(|()| messages.read_to_end(&mut printed))?;
         let printed = String::from_utf8_lossy(&printed);
@@ -79,39 +123,69 @@ impl Clang {
         fed.with_context(|| format!("the output of {}", self.program.display()))?;
         if !status.success() {
             read.extend(job.places_for_missing(&printed));
-            bail!(
-                "Clang could not compile {}. Fix its errors, or give the flags that it needs after --.\n{}",
-                job.name,
-                printed.trim_end()
-            );
+            bail!(failure(job, &printed));
         }
-        eprint!("{printed}");
         let mut read_header = |path: &str| match path {
             "<stdin>" => Some(job.listing.clone().into_bytes()),
             _ => fs::read(job.folder.join(path)).ok(),
         };
-        let mut archive = loader.open(Some(&mut read_header)).with_context(|| job.name.clone())?;
-        copies.note(&job.name, &archive.model, true);
-        archive.settings = settings::from_compiler_flags(&job.flags);
-        Ok(archive)
+        let mut ask = |questions: &str| {
+            let output = self.ask(job, &job.flags, &format!("{}\n{questions}", job.source()));
+            output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+        };
+        let opened = loader.open_asking(Some(&mut read_header), Some(&mut ask));
+        let mut archive = opened.with_context(|| job.name.clone())?;
+        archive.settings = profile.settings.clone();
+        Ok(Unit { archive, messages: printed.into_owned(), dump: copies.take_pending() })
     }
 
-    /// Whether clang compiles an empty file with the flags of a job.
-    pub(crate) fn accepts(&self, job: &Job, language: &str) -> bool {
-        let mut command = self.command(job);
-        command.args(["-x", language, "-"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        command.status().is_ok_and(|status| status.success())
+    /// Compiles `source` in a job's folder and language, and has the layouts that it needs printed.
+    fn ask(&self, job: &Job, flags: &[String], source: &str) -> Result<Output> {
+        let mut command =
+            self.on_standard_input(job, flags, &to_front_end(&QUESTION_FLAGS).collect::<Vec<_>>());
+        command.stdin(file_with(source)?).output().with_context(|| self.cannot_run())
     }
 
-    fn command(&self, job: &Job) -> Command {
-        let mut command = Command::new(&self.program);
-        command.args(&job.flags).arg("-fsyntax-only").current_dir(Path::new(".").join(&job.folder));
+    fn on_standard_input(&self, job: &Job, flags: &[String], more: &[&str]) -> Command {
+        let mut command = self.command(job, flags);
+        command.args(more).arg("-fsyntax-only").args(job.language_flags()).arg("-").stdin(Stdio::null());
         command
+    }
+
+    fn command(&self, job: &Job, flags: &[String]) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(flags).current_dir(Path::new(".").join(&job.folder));
+        command
+    }
+
+    fn cannot_run(&self) -> String {
+        format!("cannot run {}", self.program.display())
     }
 }
 
-fn file_with(contents: &[u8]) -> io::Result<fs::File> {
+fn failure(job: &Job, printed: &str) -> String {
+    format!(
+        "Clang could not compile {}. Fix its errors, or give the flags that it needs after --.\n{}",
+        job.name,
+        printed.trim_end()
+    )
+}
+
+fn to_front_end<'a>(flags: &'a [&'a str]) -> impl Iterator<Item = &'a str> {
+    flags.iter().flat_map(|&flag| ["-Xclang", flag])
+}
+
+fn list_includes(command: &mut Command, list: &Path) {
+    command.args(to_front_end(&["-sys-header-deps", "-header-include-file"])).arg("-Xclang").arg(list);
+}
+
+fn included(job: &Job, list: &Path) -> io::Result<Vec<PathBuf>> {
+    let text = String::from_utf8_lossy(&fs::read(list)?).replace(r"\\", r"\").replace("\\\"", "\"");
+    Ok(text.lines().map(|path| job.folder.join(path)).collect())
+}
+
+pub(crate) fn file_with(contents: &str) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
-    file.write_all(contents).and_then(|()| file.rewind())?;
+    file.write_all(contents.as_bytes()).and_then(|()| file.rewind())?;
     Ok(file)
 }

@@ -41,9 +41,18 @@ impl Copies {
         })
     }
 
-    /// Notes the model that the last dump gave, or else a `.cxxray` file.
-    pub(crate) fn note(&mut self, name: &str, model: &Model, is_dump: bool) {
-        let mut copy = self.pending.take().filter(|_| is_dump).map(|file| (name.to_owned(), file));
+    pub(crate) fn is_on(&self) -> bool {
+        self.is_on
+    }
+
+    /// The file of the dump that was read last.
+    pub(crate) fn take_pending(&mut self) -> Option<File> {
+        self.pending.take()
+    }
+
+    /// Notes a model and its dump. One from a `.cxxray` file has none.
+    pub(crate) fn add(&mut self, name: &str, model: &Model, dump: Option<File>) {
+        let mut copy = dump.map(|file| (name.to_owned(), file));
         self.dumps.extend((0..model.origin().inputs).map(|_| copy.take()));
     }
 }

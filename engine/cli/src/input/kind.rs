@@ -22,20 +22,23 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub(crate) fn of(path: &Path) -> Self {
-        let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase());
-        match extension.as_deref() {
-            Some(extension) if HEADER_EXTENSIONS.contains(&extension) => Self::Header,
-            Some(extension) if SOURCE_EXTENSIONS.contains(&extension) => Self::Source,
-            _ => match refusal_of_start(path) {
-                Some(LoadError::LayoutTextAlone(_)) => Self::StartsWithLayouts,
-                // Headers such as Eigen/Dense have no extension.
-                Some(LoadError::NotJson { start })
-                    if extension.is_none() && start.starts_with(['#', '/']) =>
-                {
-                    Self::Header
-                }
-                _ => Self::Dump,
-            },
+        Self::by_name(path).unwrap_or_else(|| match refusal_of_start(path) {
+            Some(LoadError::LayoutTextAlone(_)) => Self::StartsWithLayouts,
+            // Headers such as Eigen/Dense have no extension.
+            Some(LoadError::NotJson { start })
+                if path.extension().is_none() && start.starts_with(['#', '/']) =>
+            {
+                Self::Header
+            }
+            _ => Self::Dump,
+        })
+    }
+
+    pub(crate) fn by_name(path: &Path) -> Option<Self> {
+        match path.extension()?.to_string_lossy().to_lowercase().as_str() {
+            extension if HEADER_EXTENSIONS.contains(&extension) => Some(Self::Header),
+            extension if SOURCE_EXTENSIONS.contains(&extension) => Some(Self::Source),
+            _ => None,
         }
     }
 }

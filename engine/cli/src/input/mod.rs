@@ -4,6 +4,7 @@ mod copies;
 mod kind;
 mod stream;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -16,7 +17,9 @@ use cxxray_layout::{Settings, Target};
 pub(crate) use kind::Kind;
 pub(crate) use stream::feed;
 
+use crate::cache::CacheFlags;
 use crate::clang::{Clang, Job};
+use crate::project;
 use crate::settings::SettingFlags;
 
 /// The inputs of a command that reads one model.
@@ -41,11 +44,22 @@ pub(crate) struct InputFlags {
     /// The clang that dumps headers [default: the first on PATH].
     #[arg(long, value_name = "PROGRAM", env = "CXXRAY_CLANG", help_heading = "Input")]
     clang: Option<PathBuf>,
+    /// Compile headers as this compile_commands.json, or the one in this folder, compiles a source file.
+    #[arg(long, value_name = "PATH", help_heading = "Input")]
+    flags_from: Option<PathBuf>,
+    /// Take them from the first entry whose file or command contains this. Several must all match.
+    #[arg(long, value_name = "TEXT", requires = "flags_from", help_heading = "Input")]
+    flags_of: Vec<String>,
+    /// Let this compiler of a compile database be asked about its target, though it is not on PATH.
+    #[arg(long, value_name = "PROGRAM", help_heading = "Input")]
+    allow_compiler: Vec<PathBuf>,
     /// Take the settings, annotations, objects and generators of this .cxxray file, but not its types.
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     work_from: Option<PathBuf>,
     #[command(flatten)]
     settings: SettingFlags,
+    #[command(flatten)]
+    cache: CacheFlags,
     /// Flags for clang, such as -I include -std=c++20.
     #[arg(last = true, value_name = "COMPILER FLAGS")]
     pub(crate) compiler_flags: Vec<String>,
@@ -96,14 +110,25 @@ impl InputFlags {
         let sources = of_kind(Kind::Source).map(|path| vec![path.as_path()]);
         let units: Vec<Vec<&Path>> =
             (!headers.is_empty()).then_some(headers).into_iter().chain(sources).collect();
-        if units.is_empty() && !self.compiler_flags.is_empty() {
-            bail!(
-                "The flags after -- are for clang, but no input is a header or a source file. Leave them out."
-            );
+        if units.is_empty() {
+            if !self.compiler_flags.is_empty() || self.flags_from.is_some() {
+                bail!(
+                    "The flags after -- are for clang, but no input is a header or a source file. Leave them out."
+                );
+            }
+            return merger.finish();
         }
+        let clang = self.clang()?;
+        let like = |database: &PathBuf| {
+            project::job_like(database, &self.flags_of, &self.translator(&clang, &merger.given), read)
+        };
+        let like = self.flags_from.as_ref().map(like).transpose()?;
         for files in units {
-            let job = Job::for_files(&files, &self.compiler_flags, &merger.given)?;
-            merger.add(files[0], self.clang()?.dump(&job, &layout_text, read, copies)?)?;
+            let job = match &like {
+                Some(like) => like.clone().with_files(&files)?,
+                None => Job::for_files(&files, &self.compiler_flags, &merger.given)?,
+            };
+            merger.add(files[0], clang.dump(&job, &layout_text, read, copies)?)?;
         }
         merger.finish()
     }
@@ -119,7 +144,7 @@ impl InputFlags {
             Archive { settings: given, sections, .. } = read_work(path).with_context(|| name(path))?;
         }
         Settings::extend(&mut given, self.settings());
-        Ok(Merger { given, sections, merged: None })
+        Ok(Merger { given, sections, merged: None, said: HashSet::new() })
     }
 
     /// The same flags for another target, if one is given.
@@ -130,7 +155,12 @@ impl InputFlags {
     }
 
     pub(crate) fn clang(&self) -> Result<Clang> {
-        Clang::find(self.clang.as_deref())
+        Clang::find(self.clang.as_deref(), self.cache.open())
+    }
+
+    /// What turns the entries of a compile database into jobs.
+    pub(crate) fn translator<'a>(&'a self, clang: &'a Clang, settings: &Settings) -> project::Translator<'a> {
+        project::Translator::new(clang, &self.allow_compiler, &self.compiler_flags, settings)
     }
 
     fn read_dump(&self, path: &Path, layout_text: &str, copies: &mut Copies) -> Result<Archive> {
@@ -140,7 +170,8 @@ impl InputFlags {
             feed(&mut loader, copies.open(path)?)?;
             let (mut read_header, is_dump) = (|header: &str| read_header(path, header), !loader.is_archive());
             let archive = loader.open(self.sources.then_some(&mut read_header))?;
-            copies.note(&name(path), &archive.model, is_dump);
+            let dump = copies.take_pending().filter(|_| is_dump);
+            copies.add(&name(path), &archive.model, dump);
             anyhow::Ok(archive)
         };
         read().with_context(|| name(path)).map_err(|error| match error.downcast_ref() {
@@ -191,11 +222,13 @@ fn name(path: &Path) -> String {
 /// Merges inputs in the order that they are added.
 pub(crate) struct Merger {
     /// They add to the settings of each input.
-    given: Settings,
+    pub(crate) given: Settings,
     /// They replace those of the inputs.
     sections: Sections,
     /// What is merged so far, and the name of its first input.
     merged: Option<(Archive, String)>,
+    /// The warnings that were printed. Many inputs may share one.
+    said: HashSet<String>,
 }
 
 impl Merger {
@@ -203,7 +236,9 @@ impl Merger {
         let name = name(path);
         let origin = input.model.origin();
         for warning in origin.warnings.iter().map(ToString::to_string).chain(origin.notes.iter().cloned()) {
-            eprintln!("cxxray: warning: {name}: {warning}");
+            if self.said.insert(warning.clone()) {
+                eprintln!("cxxray: warning: {name}: {warning}");
+            }
         }
         input.settings.extend(self.given.clone());
         let Some((merged, first_name)) = &mut self.merged else {

@@ -1,6 +1,6 @@
 //! The output of `cxxray layout --json`. Programs rely on these keys.
 
-use cxxray_layout::{BaseLayout, Certainty, Layouts, RecordLayout};
+use cxxray_layout::{BaseLayout, Certainty, Compiler, Layouts, RecordLayout};
 use cxxray_model::{Model, RecordId};
 use serde::Serialize;
 
@@ -8,6 +8,8 @@ use serde::Serialize;
 pub(super) struct Report<'a> {
     target: &'a str,
     what_if: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compiler: Option<Compiler>,
     warnings: Vec<String>,
     records: Vec<Record<'a>>,
 }
@@ -19,6 +21,8 @@ struct Record<'a> {
     certainty: Certainty,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
     #[serde(flatten)]
     numbers: Option<Numbers<'a>>,
 }
@@ -49,6 +53,7 @@ pub(super) fn report<'a>(model: &'a Model, layouts: &'a Layouts, records: &[Reco
     Report {
         target: layouts.target().name,
         what_if: layouts.is_what_if(),
+        compiler: layouts.compiler(model),
         warnings: model.origin().warnings.iter().map(ToString::to_string).collect(),
         records: records.iter().map(|&id| record(model, layouts, id)).collect(),
     }
@@ -61,6 +66,7 @@ fn record<'a>(model: &'a Model, layouts: &Layouts, id: RecordId) -> Record<'a> {
         name: &model[id].header.qualified_name,
         certainty: layouts.certainty(id),
         reason: (!doubts.is_empty()).then(|| doubts.join(" ")),
+        notes: layouts.notes(model, id),
         numbers: layouts.record(id).map(|layout| numbers(model, id, layout)),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use cxxray_layout::{Layouts, Member};
+use cxxray_layout::{Compiler, Layouts, Member};
 use cxxray_model::{Model, RecordId};
 
 use crate::output::{self, Out, amount};
@@ -15,7 +15,10 @@ pub(super) struct Table<'a> {
 
 impl Table<'_> {
     pub(super) fn write(&self, out: &mut Out, records: &[RecordId]) -> io::Result<()> {
-        writeln!(out, "Target: {}", output::target(self.layouts))?;
+        let is_gcc = self.layouts.compiler(self.model) == Some(Compiler::Gcc);
+        let order = if self.layouts.target().is_big_endian { ", big-endian" } else { "" };
+        let rules = if is_gcc { ", by GCC's rules" } else { "" };
+        writeln!(out, "Target: {}{order}{rules}", output::target(self.layouts))?;
         if self.why {
             writeln!(out, "  {}", self.layouts.inference().evidence.join(" "))?;
         }
@@ -45,7 +48,8 @@ impl Table<'_> {
             write!(out, "size {}, align {}, padding {padding}, ", layout.size, layout.align)?;
         }
         writeln!(out, "{}", layouts.certainty(id))?;
-        layouts.doubts(id).iter().try_for_each(|doubt| writeln!(out, "  ! {}", doubt.describe(model)))
+        layouts.doubts(id).iter().try_for_each(|doubt| writeln!(out, "  ! {}", doubt.describe(model)))?;
+        layouts.notes(model, id).iter().try_for_each(|note| writeln!(out, "  * {note}"))
     }
 
     fn write_members(&self, out: &mut Out, id: RecordId) -> io::Result<()> {

@@ -1,14 +1,18 @@
 //! The command line, run as users run it.
 
+mod cache;
 mod checkpoints;
 mod cmake;
 mod decode;
+mod depfiles;
 mod inputs;
 mod links;
 mod open;
 mod project;
 mod reports;
 mod stored;
+mod targets;
+mod toolchains;
 mod tutorial;
 
 use std::path::Path;
@@ -19,14 +23,14 @@ use serde_json::Value;
 
 const CXXRAY: &str = env!("CARGO_BIN_EXE_cxxray");
 
-/// A scratch folder that commands run in.
-struct Folder(Clang);
+/// A scratch folder that commands run in, and another for their cache.
+struct Folder(Clang, tempfile::TempDir);
 
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
         let clang = Clang::default();
         files.iter().for_each(|(name, contents)| _ = clang.write(name, contents));
-        Self(clang)
+        Self(clang, tempfile::tempdir().unwrap())
     }
 
     fn path(&self) -> &Path {
@@ -38,12 +42,28 @@ impl Folder {
         self.0.write(&format!("{name}.json"), self.0.dump_header(&self.path().join(format!("{name}.hpp"))));
     }
 
+    /// Writes a compile database. Each command ends with its file.
+    fn database(&self, commands: &[&str]) {
+        let entry = |command: &&str| serde_json::json!({"directory": self.path(), "file": command.rsplit(' ').next(), "command": command});
+        self.0.write("compile_commands.json", Value::from_iter(commands.iter().map(entry)).to_string());
+    }
+
+    /// Writes a shell script that can be run.
+    fn script(&self, name: &str, body: &str) {
+        cxxray_testkit::run(
+            Command::new("install")
+                .arg(self.0.write("script.txt", format!("#!/bin/sh\n{body}\n")))
+                .arg(self.path().join(name)),
+        );
+    }
+
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(CXXRAY);
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.path())
-            .env("CXXRAY_CLANG", "clang-19");
+            .env("CXXRAY_CLANG", "clang-19")
+            .env("CXXRAY_CACHE_DIR", self.1.path());
         command
     }
 

@@ -66,10 +66,97 @@ fn a_file_that_does_not_compile_fails_the_command_and_loses_nothing() {
 }
 
 #[test]
-fn files_with_different_layout_flags_are_not_mixed() {
+fn each_target_and_set_of_layout_flags_gets_a_file() {
+    let folder = Folder::with(&[("a.c", "enum E { e }; struct A { enum E e; void* p; };")]);
+    folder.database(&[
+        "clang-19 --target=thumbv7em-none-eabihf -c a.c",
+        "cc -c a.c",
+        "cc -O2 -c a.c",
+        "cc -fpack-struct=2 -c a.c",
+    ]);
+    assert_has(&folder.run("dump -p . -o p.cxxray", 0).1, "3 targets or sets of layout flags");
+    assert_eq!(folder.records("p.cxxray"), ["A 16 computed"]);
+    assert_eq!(folder.records("p.thumbv7em-none-eabihf.cxxray"), ["A 8 computed"]);
+    assert_eq!(folder.records("p.x86_64-linux-gnu-2.cxxray"), ["A 12 computed"]);
+}
+
+#[test]
+fn commands_are_taken_as_build_tools_write_them() {
+    let folder = Folder::with(&[
+        ("a.c", "#include <extra.h>\nstruct A { char c[SIZE]; }; int f(void) { return undeclared(); }"),
+        ("root/inc/extra.h", ""),
+        ("outer.rsp", "@inner.rsp"),
+        ("inner.rsp", "-DSIZE=3"),
+    ]);
+    for command in [
+        "CCACHE_DIR=/x cmake -E env A=b buildcache gcc @outer.rsp -Iroot/inc -c a.c",
+        "cd root && gcc -Wp,-MD,a.d,-DSIZE=3 -Iinc -Q -imultiarch x -static-libasan -c ../a.c && touch a.c",
+        "zig cc -target x86_64-linux-gnu -mllvm -x -Xclang -DSIZE=3 --sysroot=root -I=/inc -c a.c",
+        r#"ninja -t msvc -e env -- "C:\VS 22\bin\Hostx64\x86\CL.exe" /nologo /W4 /D SIZE=3 /Iroot\inc /FoA.obj /c a.c"#,
+    ] {
+        folder.database(&[command]);
+        folder.run("dump -p . -o p.cxxray", 0);
+        assert_eq!(folder.records("p.cxxray"), ["A 3 computed"], "{command}");
+    }
+    assert_eq!(folder.json("layout p.cxxray --json")["target"], "i686-pc-windows-msvc");
+}
+
+#[test]
+fn skipped_entries_are_named_with_their_reason() {
     let folder =
-        project(&[json!({"directory": ".", "file": "../b.c", "command": "cc -fshort-enums -c ../b.c"})]);
-    assert_has(&folder.run("dump -p build", 1).1, "-fshort-enums");
+        Folder::with(&[("a.cpp", "struct A { P p; };"), ("pch/p.hpp", "struct P {};"), ("b.cpp", "?")]);
+    folder.database(&[
+        "g++ -x c++-header -o out/p.hpp.gch -c pch/p.hpp",
+        "g++ -Iout -fpch-preprocess -include p.hpp -c a.cpp",
+        "clang-19 -cc1 -emit-obj b.cpp",
+        "cmake -E copy x b.cpp",
+        "g++ -o app a.o",
+        "nvcc -c k.cu",
+    ]);
+    let said = folder.run("dump -p .", 0).1.replace(&format!("{}/", folder.path().display()), "");
+    for note in
+        ["no C or C++:\n  a.o\n  b.cpp\n", "CUDA or HIP:\n  k.cu\n", "where it is used:\n  pch/p.hpp\n"]
+    {
+        assert_has(&said, note);
+    }
+    assert_eq!(folder.records("project.cxxray"), ["P 1 computed", "A 1 computed"]);
+}
+
+#[test]
+fn valid_units_do_not_conflict() {
+    let folder = Folder::with(&[
+        (
+            "s.h",
+            "template <unsigned long N> struct Raw { struct type { char bytes[N]; }; };
+             template <class T> struct Box { typename Raw<sizeof(T)>::type store[1]; };
+             struct User { Box<long> box; };",
+        ),
+        ("a.hpp", "#include \"s.h\""),
+        ("b.hpp", "#include \"s.h\"\nBox<char> other;"),
+    ]);
+    ["a", "b"].into_iter().for_each(|name| folder.dump(name));
+    for inputs in ["a.json b.json", "b.json a.json"] {
+        assert!(!folder.run(&format!("dump {inputs}"), 0).1.contains("warning"));
+        assert_eq!(folder.records("project.cxxray --type User"), ["User 8 computed"]);
+    }
+}
+
+#[test]
+fn the_export_of_a_unity_build_has_all_its_types_and_compiles_with_its_flags() {
+    let folder = Folder::with(&[
+        ("sdk/include/lib/options.h", "#pragma once\nstruct Options { int level; };"),
+        ("db/table.h", "#pragma once\n#include \"lib/options.h\"\nstruct Table { Options options; };"),
+        ("db/table.cpp", "#include \"db/table.h\"\nnamespace { struct Local {}; }"),
+        ("util/arena.h", "#pragma once\nstruct Arena { long used; };"),
+        ("util/arena.cpp", "#include \"arena.h\""),
+        ("build/unity.cpp", "#include \"../db/table.cpp\"\n#include \"../util/arena.cpp\""),
+        ("check.cpp", "#include \"out/io_p.hpp\""),
+    ]);
+    folder.database(&["g++ -I. -Isdk/include -c build/unity.cpp"]);
+    folder.run("dump -p .", 0);
+    assert_has(&folder.run("export project.cxxray -o out --name p", 0).1, "3 types, 3 members registered");
+    let flags = ["-std=c++17", "-fsyntax-only", "-I.", "-Isdk/include", "check.cpp"];
+    cxxray_testkit::run(std::process::Command::new("g++").args(flags).current_dir(folder.path()));
 }
 
 #[test]

@@ -16,7 +16,9 @@ fn layout_says_why() {
         "struct A { virtual void f(); char c; }; struct B : A { void f(); char d; };",
     )]);
     let (table, _) = folder.run("layout a.hpp --type B --why", 0);
-    for wanted in ["va_list is", "euses the tail padding of A", "Overridden by"] {
+    for wanted in
+        ["The compiler says that its target is x86_64", "euses the tail padding of A", "Overridden by"]
+    {
         assert_has(&table, wanted);
     }
 }

@@ -46,7 +46,7 @@ fn the_engines_image_for_i386_loads_in_a_32_bit_program_and_no_other_does() {
     };
     let refusal = load(&image_from(&Clang::default(), "struct Point { float x, y; };"));
     assert!(refusal.contains("is for x86_64-linux-gnu, and this program is for i386-linux-gnu"), "{refusal}");
-    let refusal = load(&image_from(&scratch.clang, "struct Point { float y, x; };"));
+    let refusal = load(&image_from(&scratch.clang, "#include <stdint.h>\nstruct Point { float y, x; };"));
     assert!(refusal.contains("the layout of Point in the image is not this program's"), "{refusal}");
     let refusal = load(&[&image[..8], &[2], &image[9..]].concat());
     assert!(refusal.contains("has version 2, and this runtime reads version 1"), "{refusal}");

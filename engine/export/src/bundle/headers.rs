@@ -67,6 +67,8 @@ struct Files<'a> {
     model: &'a Model,
     /// The outermost files that lead to the exported types, in dump order.
     outermost: Vec<FileId>,
+    /// The files that declare the exported types.
+    exporting: BTreeSet<FileId>,
     main: Option<FileId>,
     declaring: FxHashSet<FileId>,
     /// Where in the dump the first declaration of each file stands, counting the user's files that it includes.
@@ -89,12 +91,18 @@ impl<'a> Files<'a> {
         });
         let others = adapters.chain(schema.variables().iter().map(|it| it.address.location)).flatten();
         let files = exported.filter_map(file_of).chain(others.map(|location| location.file));
-        let outermost: BTreeSet<FileId> = files.filter_map(|file| includers(file).last()).collect();
+        let exporting: BTreeSet<FileId> = files.collect();
+        let outermost: BTreeSet<FileId> =
+            exporting.iter().filter_map(|&file| includers(file).last()).collect();
 
         let globals = model.globals().iter().filter_map(|global| Some(global.location?.file));
         let declaring: FxHashSet<FileId> = model.decls().filter_map(file_of).chain(globals).collect();
-        let candidates =
-            || model.files().filter(|(_, file)| file.included_from.is_none() && !file.path.starts_with('<'));
+        // The page's command gives the main file with `-include`, since standard input has the probe.
+        let is_outermost = |id: FileId| match model[id].included_from {
+            Some(includer) => model[includer].path == "<built-in>" && stem(&model[id].path) == dump_stem,
+            None => !model[id].path.starts_with('<'),
+        };
+        let candidates = || model.files().filter(|&(id, _)| is_outermost(id));
         let main =
             candidates().find(|(id, file)| declaring.contains(id) || is_source_file(&file.path)).or_else(
                 || candidates().find(|(_, file)| stem(&file.path) == dump_stem && !is_installed(&file.path)),
@@ -109,13 +117,16 @@ impl<'a> Files<'a> {
         }
         let mut outermost: Vec<FileId> = outermost.into_iter().collect();
         outermost.sort_by_key(|file| starts.get(file).copied());
-        Self { model, outermost, main: main.map(|(id, _)| id), declaring, starts }
+        Self { model, outermost, exporting, main: main.map(|(id, _)| id), declaring, starts }
     }
 
     fn includes(&self) -> Result<Vec<Include>, ExportError> {
         let is_header = |&file: &FileId| !is_source_file(&self.model[file].path);
         let plain = |file| Ok(Include { spelling: self.spell(file)?, stand_ins: Vec::new() });
         match self.main {
+            _ if self.model.origin().is_project => {
+                self.included_by_sources().into_iter().map(plain).collect()
+            }
             // Merged inputs have a main file each.
             Some(main)
                 if !is_header(&main)
@@ -145,6 +156,17 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// The headers through which a project's source files reach the exported types.
+    fn included_by_sources(&self) -> Vec<FileId> {
+        let is_header = |file: &FileId| !is_source_file(&self.model[*file].path);
+        let entry = |&file: &FileId| {
+            let includers = std::iter::successors(Some(file), |&file| self.model.includer(file));
+            includers.take(MAX_INCLUDE_DEPTH).take_while(is_header).last()
+        };
+        let entries: BTreeSet<FileId> = self.exporting.iter().filter_map(entry).collect();
+        entries.into_iter().filter(|&file| !self.model[file].is_system).collect()
+    }
+
     fn listing(&self, file: FileId) -> Result<Include, ExportError> {
         let stand_ins = self.stand_ins(file).into_iter().map(|file| self.spell(file));
         Ok(Include { spelling: self.spell(file)?, stand_ins: stand_ins.collect::<Result<_, _>>()? })
@@ -166,6 +188,15 @@ impl<'a> Files<'a> {
 
     /// The folder that a path is most likely included from.
     fn root_of(&self, path: &'a str) -> &'a str {
+        let origin = self.model.origin();
+        let searched = origin.include_folders.iter().chain(&origin.library_folders);
+        // The widest folder gives the longest name, which is the least likely to find another file first.
+        if let Some(folder) = searched.filter(|it| path.starts_with(*it)).min_by_key(|it| it.len()) {
+            return &path[..folder.len() - 1];
+        }
+        if origin.is_project && is_absolute(path) && !is_installed(path) && !self.is_system(path) {
+            return "";
+        }
         let main_folder = self.main.map(|main| folder(&self.model[main].path));
         let include_folder = path
             .rmatch_indices("include/")
@@ -195,9 +226,17 @@ impl<'a> Files<'a> {
         }
     }
 
+    fn is_system(&self, path: &str) -> bool {
+        self.model.files().any(|(_, file)| file.is_system && file.path == path)
+    }
+
     fn spell(&self, file: FileId) -> Result<String, ExportError> {
         let source = &self.model[file];
-        let relative = source.path[self.root_of(&source.path).len()..].trim_start_matches('/');
+        let relative = match self.root_of(&source.path) {
+            // No `-I` of the project leads to it.
+            "" if self.model.origin().is_project => &source.path,
+            root => source.path[root.len()..].trim_start_matches('/'),
+        };
         given(&if source.is_system || is_installed(&source.path) {
             format!("<{relative}>")
         } else {
@@ -209,6 +248,7 @@ impl<'a> Files<'a> {
         let paths = self.model.files().filter(|(_, file)| !file.is_system && !file.path.starts_with('<'));
         paths
             .map(|(_, file)| self.root_of(&file.path))
+            .filter(|root| !root.is_empty() || !self.model.origin().is_project)
             .filter(|root| !SEARCHED_FOLDERS.contains(root) && !root.contains("-linux-"))
             .map(|root| Root { path: root.to_owned(), is_relative: !is_absolute(root) })
             .collect()

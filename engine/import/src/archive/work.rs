@@ -27,6 +27,13 @@ struct Settings {
     ms_bitfields: bool,
     align_double: bool,
     overrides: Vec<Override>,
+    compiler: Option<Compiler>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Compiler {
+    Clang,
+    Gcc,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,6 +65,10 @@ impl Work {
             ms_bitfields: settings.ms_bitfields,
             align_double: settings.align_double,
             overrides: settings.overrides.iter().map(store_override).collect(),
+            compiler: settings.compiler.map(|it| match it {
+                layout::Compiler::Clang => Compiler::Clang,
+                layout::Compiler::Gcc => Compiler::Gcc,
+            }),
         };
         let sections = sections.iter().map(|(name, contents)| (name.clone(), contents.clone().into()));
         Self { settings, sections: sections.collect() }
@@ -81,6 +92,10 @@ impl Work {
             ms_bitfields: stored.ms_bitfields,
             align_double: stored.align_double,
             overrides: stored.overrides.into_iter().map(load_override).collect(),
+            compiler: stored.compiler.map(|it| match it {
+                Compiler::Clang => layout::Compiler::Clang,
+                Compiler::Gcc => layout::Compiler::Gcc,
+            }),
         };
         let sections = self.sections.into_iter().map(|(name, contents)| (name, contents.into_vec()));
         stored.pack_struct.is_none_or(u64::is_power_of_two).then(|| (settings, sections.collect()))

@@ -185,7 +185,7 @@ impl Indexer {
         while self.step()? {}
         let Self { input, scanner, mut outline, .. } = self;
         outline.files = scanner.finish(&mut outline)?;
-        paths::mark_system_files(&mut outline.files);
+        paths::mark_system_files(&mut outline.files, &[]);
         outline.entries.shrink_to_fit();
         let store = match input {
             Input::File(source, start, _) => Store::File(source, start),

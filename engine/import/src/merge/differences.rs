@@ -5,6 +5,8 @@ use cxxray_model::{
     TypeId,
 };
 
+use rustc_hash::FxHashMap;
+
 use super::identity::Identities;
 
 /// Compares declarations of two models, which may be the same one.
@@ -50,7 +52,8 @@ impl Comparison<'_> {
             |record: &Record| record.definition.as_ref().map(|it| it.bases.clone()).unwrap_or_default();
         let (our_bases, their_bases) = (bases(&ours[first]), bases(&theirs[second]));
         let is_same = |(a, b): (&Base, &Base)| {
-            (a.access, a.is_virtual) == (b.access, b.is_virtual) && self.of_types(a.ty, b.ty).is_none()
+            (a.access, a.is_virtual) == (b.access, b.is_virtual)
+                && (self.of_types(a.ty, b.ty).is_none() || !self.are_both_known(a.ty, b.ty))
         };
         if our_bases.len() != their_bases.len() || !our_bases.iter().zip(&their_bases).all(is_same) {
             let (a, b) = (base_list(ours, &our_bases), base_list(theirs, &their_bases));
@@ -81,7 +84,7 @@ impl Comparison<'_> {
     }
 
     fn of_fields(&self, a: &Field, b: &Field) -> Option<String> {
-        self.of_types(a.ty, b.ty)
+        (self.of_types(a.ty, b.ty).filter(|_| a.spelling != b.spelling || self.are_both_known(a.ty, b.ty)))
             .or_else(|| (a.bit_width != b.bit_width).then(|| "has another width".to_owned()))
             .or_else(|| (a.access != b.access).then(|| both(a.access.keyword(), b.access.keyword())))
             .or_else(|| {
@@ -104,10 +107,20 @@ impl Comparison<'_> {
         found
     }
 
+    /// What one unit can resolve, another that has more specializations may not. That is no difference.
+    fn are_both_known(&self, a: TypeId, b: TypeId) -> bool {
+        is_known(self.first.model, a) && is_known(self.second.model, b)
+    }
+
     fn of_types(&self, a: TypeId, b: TypeId) -> Option<String> {
         let (ours, theirs) = (self.first.model, self.second.model);
         let name = |model: &Model, ty| format!("`{}`", model.type_name(model.canonical(ty)));
         if self.first.of_type(a) != self.second.of_type(b) {
+            let is_one_character_type =
+                character_type(ours, a).is_some_and(|it| character_type(theirs, b) == Some(it));
+            if is_one_character_type && ours.type_name(a) == theirs.type_name(b) {
+                return None;
+            }
             return Some(both(&name(ours, a), &name(theirs, b)));
         }
         let held = held_by(ours, ours.canonical(a)).zip(held_by(theirs, theirs.canonical(b)));
@@ -139,6 +152,10 @@ impl Comparison<'_> {
         };
         a.len() == b.len() && a.iter().zip(b).all(is_same)
     }
+}
+
+pub(super) fn is_known(model: &Model, ty: TypeId) -> bool {
+    model.types.is_resolved(model.canonical(ty))
 }
 
 /// Whether a model has more of a declaration than its name.
@@ -174,6 +191,18 @@ fn held_by(model: &Model, ty: TypeId) -> Option<Decl> {
     }
 }
 
+/// The character type at the bottom of a type, if it is one that C++ has built in and C has as a typedef.
+fn character_type(model: &Model, ty: TypeId) -> Option<String> {
+    let inner = |&ty: &TypeId| match model[ty] {
+        Type::Alias(id) => Some(model[id].target),
+        ref other => other.parts().next(),
+    };
+    let is_character =
+        |name: &String| ["wchar_t", "char8_t", "char16_t", "char32_t"].contains(&name.as_str());
+    let mut names = std::iter::successors(Some(ty), inner).take(64).map(|layer| model.type_name(layer));
+    names.find(is_character)
+}
+
 /// What the typedefs in a type ask for, which its canonical form has lost.
 fn typedef_alignments(model: &Model, ty: TypeId) -> Vec<AlignmentRequest> {
     let aliases =
@@ -204,16 +233,19 @@ fn by_name<T>(
     if first.iter().map(&name).eq(second.iter().map(&name)) {
         return first.iter().zip(second).filter_map(differ).collect();
     }
-    let position = |list: &[T], item: &T| list.iter().position(|other| name(other) == name(item));
+    let index = |list: &[T]| -> FxHashMap<String, usize> {
+        list.iter().enumerate().rev().map(|(position, item)| (name(item), position)).collect()
+    };
+    let (in_first, in_second) = (index(first), index(second));
     let mut found = Vec::new();
-    for (which, list, other) in [("first", first, second), ("second", second, first)] {
-        let alone = list.iter().filter(|item| position(other, item).is_none());
+    for (which, list, other) in [("first", first, &in_second), ("second", second, &in_first)] {
+        let alone = list.iter().filter(|item| !other.contains_key(&name(item)));
         found.extend(alone.map(|item| format!("Only the {which} has the {what} `{}`.", name(item))));
     }
     if found.is_empty() {
         found.push(format!("The order or number of its {what}s differs."));
     }
     let shared = first.iter().filter(|item| !name(item).is_empty());
-    found.extend(shared.filter_map(|a| differ((a, &second[position(second, a)?]))));
+    found.extend(shared.filter_map(|a| differ((a, &second[*in_second.get(&name(a))?]))));
     found
 }

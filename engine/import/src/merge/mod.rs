@@ -48,9 +48,7 @@ pub(crate) fn join(
     other: &Model,
     first_input: u32,
 ) -> Result<Arena<RecordId, RecordId>, LoadError> {
-    if let Some((first, second)) = target_name(model).zip(target_name(other)).filter(|(a, b)| a != b) {
-        return Err(LoadError::MixedTargets { first, second });
-    }
+    check_targets(model, other)?;
     let matches = find_matches(model, other);
     let records = transfer::transfer(model, other, &matches, first_input);
     model.untangle();
@@ -77,12 +75,26 @@ pub fn conflicts(model: &Model) -> Vec<Conflict> {
     model.decls().filter(|&decl| is_written(decl) && is_defined(model, decl)).filter_map(conflict).collect()
 }
 
-fn target_name(model: &Model) -> Option<&'static str> {
-    let inference = Inference::of(model);
-    match inference.confidence {
-        Confidence::Unsupported(name) => Some(name),
-        _ => model.origin.va_list_type.as_ref().map(|_| inference.closest.name),
+fn check_targets(model: &Model, other: &Model) -> Result<(), LoadError> {
+    let (ours, theirs) = (Inference::of(model), Inference::of(other));
+    let name = |it: &Inference| match it.confidence {
+        Confidence::Unsupported(name) => name,
+        _ => it.closest.name,
+    };
+    if !ours.overlaps(&theirs) {
+        return Err(LoadError::MixedTargets { first: name(&ours), second: name(&theirs) });
     }
+    let stated = |origin: &Origin| ours.closest.as_stated(origin);
+    let is_probed = |origin: &Origin| origin.fact("pointer").is_some();
+    let (first, second) = (&model.origin, &other.origin);
+    if is_probed(first) && is_probed(second) && !stated(first).has_rules_of(&stated(second)) {
+        let own = |one: &Origin, other: &Origin| {
+            let differing = one.facts.iter().filter(|&(name, &value)| other.fact(name) != Some(value));
+            differing.map(|(name, value)| format!("{name}={value}")).collect()
+        };
+        return Err(LoadError::MixedFlags { first: own(first, second), second: own(second, first) });
+    }
+    Ok(())
 }
 
 /// For each declaration of `other` that `model` has too, the one that it has.
@@ -115,6 +127,18 @@ fn absorb(origin: &mut Origin, other: &Origin, first_input: u32) {
     if origin.is_before_clang_16 != other.is_before_clang_16 {
         origin.is_before_clang_16 = None;
     }
+    origin.triple = origin.triple.take().or_else(|| other.triple.clone());
+    // Where several compilers build a program, none of them is the one.
+    let is_compiler = |name: &str| matches!(name, "gcc" | "built_by_clang");
+    origin
+        .facts
+        .retain(|name, _| !is_compiler(name) || other.facts.contains_key(name) || other.triple.is_none());
+    for (name, &value) in other.facts.iter().filter(|(name, _)| !is_compiler(name) || origin.units == 0) {
+        origin.facts.entry(name.clone()).or_insert(value);
+    }
+    add_new(&mut origin.include_folders, &other.include_folders);
+    add_new(&mut origin.library_folders, &other.library_folders);
+    origin.is_project |= other.is_project;
     if other.language == Language::Cxx {
         origin.language = Language::Cxx;
     }

@@ -8,7 +8,7 @@ use cxxray_model::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::differences::is_defined;
+use super::differences::{is_defined, is_known};
 
 /// The id in the joint model of each id of the other.
 struct Numbering {
@@ -148,7 +148,11 @@ fn add_declarations(model: &mut Model, other: &Model, numbering: &Numbering, fir
         let is_new = id.index() == model.records.len();
         let is_better = || {
             let is_c_only = model.traits(id).is_c && !other.traits(theirs).is_c;
-            record.definition.is_some() && (model[id].definition.is_none() || is_c_only)
+            let unknown = |model: &Model, id| model.held_types(id).filter(|&ty| !is_known(model, ty)).count();
+            record.definition.is_some()
+                && (model[id].definition.is_none()
+                    || is_c_only
+                    || unknown(other, theirs) < unknown(model, id))
         };
         if is_new || is_better() {
             let mut record = numbering.apply(record);

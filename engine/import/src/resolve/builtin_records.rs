@@ -16,6 +16,19 @@ const X86_64_VA_LIST: &[Member] = &[
     ("overflow_arg_area", Builtin::Void),
     ("reg_save_area", Builtin::Void),
 ];
+const POWERPC_VA_LIST: &[Member] = &[
+    ("gpr", Builtin::UnsignedChar),
+    ("fpr", Builtin::UnsignedChar),
+    ("reserved", Builtin::UnsignedShort),
+    ("overflow_arg_area", Builtin::Void),
+    ("reg_save_area", Builtin::Void),
+];
+const S390X_VA_LIST: &[Member] = &[
+    ("__gpr", Builtin::Long),
+    ("__fpr", Builtin::Long),
+    ("__overflow_arg_area", Builtin::Void),
+    ("__reg_save_area", Builtin::Void),
+];
 const AARCH64_VA_LIST: &[Member] = &[
     ("__stack", Builtin::Void),
     ("__gr_top", Builtin::Void),
@@ -30,6 +43,8 @@ impl Resolver<'_> {
     pub(super) fn builtin_record(&mut self, leaf: &Node) -> Option<TypeId> {
         let name = &self.unit[leaf.name];
         let members = match name {
+            "__va_list_tag" if self.target.name.starts_with("powerpc") => POWERPC_VA_LIST,
+            "__va_list_tag" if self.target.name.starts_with("s390x") => S390X_VA_LIST,
             "__va_list_tag" => X86_64_VA_LIST,
             "__va_list" if self.target.pointer_bytes == 8 => AARCH64_VA_LIST,
             "__va_list" => ARM_VA_LIST,

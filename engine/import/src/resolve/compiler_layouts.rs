@@ -1,16 +1,13 @@
 //! Finds the records that clang's layout text is about. It names them by type strings, not ids.
 
 use super::Resolver;
-use super::type_strings::Reading;
-use crate::dump::{NodeIndex, parse_layout_text};
+use crate::dump::parse_layout_text;
 
 impl Resolver<'_> {
     pub(super) fn match_compiler_layouts(&mut self, text: &str) {
-        let site = self.site_of(NodeIndex::ROOT).read_as(Reading::Canonical);
         let mut is_any_matched = false;
         for (name, layout) in parse_layout_text(text) {
-            let ty = self.type_from_text(name, site);
-            let ty = self.completed(ty);
+            let ty = self.printed_type(name);
             if let Some(id) = self.model.as_record(ty) {
                 self.model.compiler_layouts.insert(id, layout);
                 is_any_matched = true;

@@ -38,8 +38,10 @@ impl Resolver<'_> {
         if !unit[node].ty.is_empty() {
             self.model.enums[id].fixed_type =
                 Some(match Builtin::from_spelling(&unit[unit[node].plainest_type()]) {
-                    Some(builtin) => self.intern(Type::Builtin(builtin)),
-                    None => self.declared_type(node),
+                    Some(builtin) if !self.entities.contains_key(&unit[node].target) => {
+                        self.intern(Type::Builtin(builtin))
+                    }
+                    _ => self.declared_type(node),
                 });
         }
         let mut next = 0;

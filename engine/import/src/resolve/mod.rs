@@ -16,6 +16,7 @@ mod members;
 mod names;
 mod origin;
 mod patterns;
+mod questions;
 mod specializations;
 mod syntax;
 mod type_nodes;
@@ -30,6 +31,7 @@ use lookup::{Entity, Region, Symbols};
 use patterns::Patterns;
 use rustc_hash::FxHashMap;
 
+use crate::compile::{AskClang, Compile};
 use crate::dump::{NodeIndex, Text, Unit};
 
 /// Gives the contents of the file at a path, if there is one.
@@ -37,10 +39,15 @@ use crate::dump::{NodeIndex, Text, Unit};
 /// It is asked only when a dump omits something, and also for paths where an included header may or may not be.
 pub type ReadHeader<'a> = &'a mut dyn FnMut(&str) -> Option<Vec<u8>>;
 
-pub(crate) fn resolve(mut unit: Unit, read_header: Option<ReadHeader>) -> Model {
+pub(crate) fn resolve(
+    mut unit: Unit,
+    compile: &Compile,
+    read_header: Option<ReadHeader>,
+    ask: Option<AskClang>,
+) -> Model {
     let mut model = Model { files: std::mem::take(&mut unit.files), ..Model::default() };
-    cxxray_model::paths::mark_system_files(&mut model.files);
-    model.origin = origin::describe(&unit, &model);
+    cxxray_model::paths::mark_system_files(&mut model.files, &compile.system_folders);
+    model.origin = origin::describe(&unit, &model, compile);
 
     let mut resolver = Resolver::new(&unit, model);
     resolver.declare_entities();
@@ -56,6 +63,9 @@ pub(crate) fn resolve(mut unit: Unit, read_header: Option<ReadHeader>) -> Model 
     resolver.drop_default_arguments();
     resolver.model.name_declarations();
     resolver.model.untangle();
+    if let Some(ask) = ask {
+        resolver.ask_clang(ask);
+    }
     resolver.model
 }
 
@@ -63,7 +73,7 @@ struct Resolver<'a> {
     unit: &'a Unit,
     model: Model,
     /// The target that the dump was made for, which fixes the range of integer types.
-    target: &'static Target,
+    target: Target,
     /// What each declaration declares.
     entities: FxHashMap<NodeId, Entity>,
     /// The region that each namespace, record and function opens.
@@ -112,7 +122,7 @@ impl<'a> Resolver<'a> {
     fn new(unit: &'a Unit, model: Model) -> Self {
         Self {
             unit,
-            target: Inference::of(&model).closest,
+            target: Inference::of(&model).closest.as_stated(&model.origin),
             model,
             entities: FxHashMap::default(),
             regions: FxHashMap::default(),

@@ -7,10 +7,10 @@ use cxxray_model::RecordId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Placer;
-use crate::BaseLayout;
 use crate::blueprint::{BasePlan, Blueprint};
 use crate::empties::Subobject;
 use crate::record::Rule;
+use crate::{BaseLayout, gcc};
 
 /// One base subobject, named by the base that is placed as a whole and its offset from that.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -128,13 +128,7 @@ impl<'a> Placer<'a> {
     }
 
     fn primary_base(&self, hierarchy: &Hierarchy<'a>) -> Option<BasePlan<'a>> {
-        let pointer_bytes = self.blueprint.target.pointer_bytes;
-        let nearly_empty = || {
-            hierarchy
-                .walk_order
-                .iter()
-                .filter(|base| base.layout.is_dynamic && base.layout.base_size == pointer_bytes)
-        };
+        let nearly_empty = || hierarchy.walk_order.iter().filter(|base| base.layout.is_nearly_empty);
         (self.blueprint.bases.iter().find(|base| !base.is_virtual && base.layout.is_dynamic))
             .or_else(|| nearly_empty().find(|base| !hierarchy.hosts.contains_key(&base.id)))
             .or_else(|| nearly_empty().next())
@@ -142,9 +136,9 @@ impl<'a> Placer<'a> {
     }
 
     fn place_vtable_pointer(&mut self) {
-        let bytes = self.blueprint.target.pointer_bytes;
-        self.align_record(self.capped(if self.blueprint.attributes.is_packed { 1 } else { bytes }));
-        self.extend_data(bytes);
+        let pointer = self.blueprint.target.pointer();
+        self.align_record(self.capped(if self.layout.is_packed { 1 } else { pointer.align }));
+        self.extend_data(pointer.size);
         self.layout.has_own_vtable_pointer = true;
     }
 
@@ -162,11 +156,12 @@ impl<'a> Placer<'a> {
             self.extend(base.layout.size);
             return BaseLayout::new(base.id, 0, Rule::Overlaps);
         }
-        let align = self.max_align.map_or(base.layout.base_align, |max| max.min(base.layout.base_align));
+        let max_align = self.max_align.filter(|_| !is_empty || self.blueprint.gcc.is_none());
+        let align = max_align.map_or(base.layout.base_align, |max| max.min(base.layout.base_align));
         let first = self.layout.data_size.next_multiple_of(align);
         let mut offset = first;
         while !try_at(offset) {
-            offset += align;
+            offset += gcc::step(self.blueprint, align, base.layout.base_align);
         }
         self.align_record(align);
         if is_empty {

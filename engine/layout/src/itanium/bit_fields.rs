@@ -11,7 +11,9 @@ impl Placer<'_> {
     pub(super) fn place_bit_field(&mut self, plan: &FieldPlan, width: u64) -> FieldLayout {
         let unit = plan.measure.room.size * 8;
         let next_free = self.layout.data_size * 8 - self.free_bits;
-        let offset = if width > unit {
+        let offset = if self.blueprint.gcc.is_some() && !self.is_ms_struct {
+            self.place_like_gcc(plan, width, unit)
+        } else if width > unit {
             self.place_oversized(width)
         } else if self.is_ms_struct {
             self.place_like_microsoft(plan, width, unit)
@@ -64,6 +66,50 @@ impl Placer<'_> {
             offset = offset.next_multiple_of(plan.requested_align * 8);
         }
         if !plan.field.name.is_empty() || self.blueprint.target.aligns_unnamed_bit_fields {
+            self.align_record(align / 8);
+        }
+        self.take_bits(offset + width);
+        offset
+    }
+
+    /// GCC meets a request for alignment first, and only then looks whether the bits fit their unit.
+    fn place_like_gcc(&mut self, plan: &FieldPlan, width: u64, unit: u64) -> u64 {
+        let target = self.blueprint.target;
+        let plan =
+            &FieldPlan { requested_align: if width > unit { 0 } else { plan.requested_align }, ..*plan };
+        let integers =
+            [Builtin::Int128, Builtin::LongLong, Builtin::Long, Builtin::Int, Builtin::Short, Builtin::Char];
+        let integers = integers[usize::from(target.pointer_bytes < 8)..].iter().map(|&it| target.builtin(it));
+        let integer = integers.into_iter().find(|it| it.size * 8 <= width);
+        // On a processor that aligns nothing, its type does not matter.
+        let has_units = target.max_scalar_align > 1;
+        let (is_packed, natural) =
+            (self.is_packed(plan), if has_units { plan.measure.room.align * 8 } else { 8 });
+        let mut align = self.bit_field_align(plan, width, natural, true);
+        let mut offset = self.next_free_bit();
+        // One that fills an integer where it stands is aligned like it. One that is wider than its type starts with
+        // the largest that fits in it.
+        if let Some(integer) =
+            integer.filter(|it| width > unit || it.size * 8 == width && offset.is_multiple_of(width))
+        {
+            let wanted = self.capped(if is_packed { 1 } else { integer.align }) * 8;
+            offset = offset.next_multiple_of(wanted);
+            align = if width > unit {
+                self.bit_field_align(plan, width, integer.align * 8, true)
+            } else {
+                align.max(wanted)
+            };
+        }
+        if width == 0 {
+            offset = offset.next_multiple_of(align);
+        } else if plan.requested_align > 0 {
+            offset = offset.next_multiple_of(self.capped(plan.requested_align) * 8);
+        }
+        let is_bound = self.max_align.is_none() && !is_packed && width <= unit && has_units;
+        if is_bound && (offset % natural + width).div_ceil(natural) > unit / natural {
+            offset = offset.next_multiple_of(natural);
+        }
+        if !plan.field.name.is_empty() || target.aligns_unnamed_bit_fields {
             self.align_record(align / 8);
         }
         self.take_bits(offset + width);

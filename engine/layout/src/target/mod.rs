@@ -1,7 +1,10 @@
 //! Targets, as data: the sizes of built-in types and the choices that an ABI leaves open.
 
 mod infer;
+mod marks;
+mod meaning;
 mod spelling;
+mod stated;
 mod table;
 
 use cxxray_model::{Builtin, EnumId, Model, Type};
@@ -34,6 +37,7 @@ pub enum Abi {
 
 /// How `long double` is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum LongDouble {
     /// As a `double`.
     Binary64,
@@ -41,17 +45,27 @@ pub enum LongDouble {
     X87,
     /// As an IEEE 754 quadruple.
     Binary128,
+    /// As a `float`.
+    Binary32,
+    /// As the sum of two `double`s, the larger first.
+    DoubleDouble,
 }
 
-/// A processor with an operating system. All supported ones are little-endian.
+/// A processor with an operating system.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Target {
     /// Its triple, as cxxray spells it.
     pub name: &'static str,
-    /// A condition for `#if` that holds on this target and on no other, by which a program knows its own.
+    /// The name that its programs know it by, and that its images bear. Close kin share one.
+    #[doc(hidden)]
+    pub family: &'static str,
+    /// In the first of a family, a condition for `#if` that holds on that family alone.
     #[doc(hidden)]
     pub condition: &'static str,
+    marks: marks::Marks,
+    /// Whether a number starts with its highest byte, and a bit-field with the highest free bit.
+    pub is_big_endian: bool,
     /// Its layout rules.
     pub abi: Abi,
     /// The size of a pointer.
@@ -59,15 +73,21 @@ pub struct Target {
     /// How `long double` is stored.
     pub long_double: LongDouble,
     pub(crate) long_double_room: SizeAlign,
+    pub(crate) int_bytes: u64,
     pub(crate) long_bytes: u64,
-    /// The alignment of `double` and `long long`.
-    pub(crate) eight_byte_align: u64,
+    pub(crate) double_bytes: u64,
+    pub(crate) char32_bytes: u64,
+    pub(crate) short_align: u64,
+    /// The alignment of `long long`, which no smaller number or pointer exceeds.
+    pub(crate) max_scalar_align: u64,
+    pub(crate) int128_align: u64,
     pub(crate) is_char_signed: bool,
     pub(crate) wchar_type: Builtin,
     #[doc(hidden)]
     pub size_type: Builtin,
     /// What a bare `aligned` attribute asks for.
     pub(crate) largest_align: u64,
+    pub(crate) least_record_align: u64,
     pub(crate) max_vector_align: u64,
     /// The largest `_Atomic` type that is padded to a power of two.
     pub(crate) max_atomic_bytes: u64,
@@ -82,6 +102,8 @@ pub struct Target {
     /// Whether a packed record packs members that are not PODs, as all did before clang 16.
     pub(crate) packs_every_member: bool,
     pub(crate) has_short_enums: bool,
+    /// The version of GCC, if its rules apply and not clang's.
+    pub(crate) gcc: Option<u64>,
 }
 
 impl Target {
@@ -95,23 +117,30 @@ impl Target {
         use Builtin as B;
         let size = match builtin {
             B::Void | B::Bool | B::Char | B::SignedChar | B::UnsignedChar | B::Char8 => 1,
-            B::Short | B::UnsignedShort | B::Char16 | B::Half | B::Float16 | B::BFloat16 => 2,
-            B::Int | B::UnsignedInt | B::Char32 | B::Float => 4,
+            B::Short | B::UnsignedShort => return SizeAlign { size: 2, align: self.short_align },
+            B::Char16 | B::Half | B::Float16 | B::BFloat16 => 2,
+            B::Int | B::UnsignedInt => self.int_bytes,
+            B::Char32 => self.char32_bytes,
+            B::Float => 4,
             B::Long | B::UnsignedLong => self.long_bytes,
             B::NullPtr => self.pointer_bytes,
-            B::Int128 | B::UnsignedInt128 | B::Float128 => 16,
-            B::LongLong | B::UnsignedLongLong | B::Double => {
-                return SizeAlign { size: 8, align: self.eight_byte_align };
-            }
+            B::LongLong | B::UnsignedLongLong => 8,
+            B::Double => self.double_bytes,
+            B::Int128 | B::UnsignedInt128 => return SizeAlign { size: 16, align: self.int128_align },
+            B::Float128 => return SizeAlign::natural(16),
             B::LongDouble => return self.long_double_room,
             B::WChar => return self.builtin(self.wchar_type),
             B::BitInt { bits, .. } => {
                 let bytes = u64::from(bits).div_ceil(8);
-                let align = bytes.next_power_of_two().min(self.eight_byte_align);
+                let align = bytes.next_power_of_two().min(self.max_scalar_align);
                 return SizeAlign { size: bytes.next_multiple_of(align), align };
             }
         };
-        SizeAlign::natural(size)
+        SizeAlign { size, align: size.min(self.max_scalar_align) }
+    }
+
+    pub(crate) fn pointer(&self) -> SizeAlign {
+        self.builtin(Builtin::NullPtr)
     }
 
     /// Whether a built-in type has negative values.

@@ -80,7 +80,7 @@ macro_rules! mirror {
     (ids $($id:ty),*) => { mirror! { $(u32: $id = |id: &$id| id.index() as u32, |index| Id::new(index as usize);)* } };
 }
 
-mirror!(plain bool, u8, u32, u64, usize, i128, f64, String);
+mirror!(plain BTreeMap<String, u64>, bool, u8, u32, u64, usize, i128, f64, String);
 mirror!(ids AliasId, EnumId, FileId, NamespaceId, RecordId, TemplateId, TypeId);
 mirror!(u64: NodeId = |id: &NodeId| id.0, NodeId;);
 

@@ -237,6 +237,11 @@ stored_structs! {
         mangled_name: Option<String>,
         size_type: Option<String>,
         is_before_clang_16: Option<bool>,
+        triple: Option<String>,
+        facts: std::collections::BTreeMap<String, u64>,
+        include_folders: Vec<String>,
+        library_folders: Vec<String>,
+        is_project: bool,
     }
 
     struct CompilerLayout {
@@ -393,5 +398,7 @@ stored_enums! {
     enum Warning {
         FailedCompile(place: String),
         Filtered,
+        UnaskedCompiler(why: String),
+        UnmodelledFlag(flag: String),
     }
 }

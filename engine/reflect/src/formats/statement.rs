@@ -25,7 +25,7 @@ pub(super) struct Document<'t> {
     pub(super) catalogs: Vec<(Range<usize>, Catalog)>,
     pub(super) is_binary: bool,
     /// Whether the bytes of its plain unions are those of a big-endian machine.
-    pub(super) has_turned_unions: bool,
+    pub(super) has_big_endian_unions: bool,
 }
 
 impl Document<'_> {

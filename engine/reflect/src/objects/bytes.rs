@@ -5,6 +5,8 @@ use std::rc::Rc;
 
 use cxxray_model::Builtin;
 
+use super::byte_order::ByteOrder;
+use super::floats::Precision;
 use super::shape::Shape;
 use super::{Dictionary, List, Node, Objects, Place, Problem, Slot, Value, floats};
 use crate::schema::{Kind, Ownership, TypeRef};
@@ -56,11 +58,20 @@ impl Dictionary {
         }
     }
 
+    pub(crate) fn byte_order(&self) -> ByteOrder {
+        ByteOrder::of(self.layouts.target())
+    }
+
+    /// Whether a type is stored as a `float`, as a `double` is on the smallest processors.
+    pub(super) fn is_single(&self, ty: TypeRef) -> bool {
+        matches!(*self.kind(ty), Kind::Float(builtin) if self.precision(builtin) == Precision::Single)
+    }
+
     /// Writes the numbers in a value, and leaves the other bytes as they are.
     pub fn encode(&self, ty: TypeRef, bit_width: Option<u64>, value: &Value, bytes: &mut [u8], at: u64) {
         let bits = match (self.kind(ty), value) {
             (_, Value::Integer(value)) => value.cast_unsigned(),
-            (Kind::Float(Builtin::Float), Value::Float(value)) => floats::single_to_bits(*value),
+            (_, Value::Float(value)) if self.is_single(ty) => floats::single_to_bits(*value),
             (_, Value::Float(value)) => value.to_bits().into(),
             (_, Value::LongDouble(quad)) => self.precision(Builtin::LongDouble).narrow(*quad),
             (Kind::Record(record), Value::Parts(parts)) => {
@@ -75,7 +86,7 @@ impl Dictionary {
             }
             _ => return,
         };
-        write_bits(bytes, at, self.scalar_bits(ty, bit_width).unwrap_or(0), bits);
+        self.byte_order().write_bits(bytes, at, self.scalar_bits(ty, bit_width).unwrap_or(0), bits);
     }
 
     fn encode_record(&self, shape: &Shape, parts: &[Value], bytes: &mut [u8], at: u64) {
@@ -102,13 +113,13 @@ impl Dictionary {
         bytes: &[u8],
         at: u64,
     ) {
-        let bits = read_bits(bytes, at, self.scalar_bits(ty, bit_width).unwrap_or(0));
+        let bits = self.byte_order().read_bits(bytes, at, self.scalar_bits(ty, bit_width).unwrap_or(0));
         match (self.kind(ty), value) {
             (Kind::Bool, Value::Integer(value)) => *value = bits.cast_signed(),
             (_, Value::Integer(value)) => {
                 *value = self.integer_range(ty, bit_width).map_or(0, |range| range.wrap(bits.cast_signed()));
             }
-            (Kind::Float(Builtin::Float), Value::Float(value)) => *value = floats::single_from_bits(bits),
+            (_, Value::Float(value)) if self.is_single(ty) => *value = floats::single_from_bits(bits),
             (_, Value::Float(value)) => *value = f64::from_bits(bits as u64),
             (_, Value::LongDouble(quad)) => *quad = self.precision(Builtin::LongDouble).widen(bits),
             (Kind::Record(record), Value::Parts(parts)) => {
@@ -274,30 +285,4 @@ fn slice(bytes: &[u8], range: Range<u64>) -> Option<&[u8]> {
 
 fn slice_mut(bytes: &mut [u8], start: u64, length: usize) -> Option<&mut [u8]> {
     bytes.get_mut(usize::try_from(start).ok()?..)?.get_mut(..length)
-}
-
-/// Every target is little-endian, and fills bit-fields from the lowest bit up.
-pub(crate) fn write_bits(bytes: &mut [u8], at: u64, width: u64, bits: u128) {
-    if (at | width).is_multiple_of(8) {
-        let source = &bits.to_le_bytes()[..width as usize / 8];
-        return slice_mut(bytes, at / 8, source.len())
-            .into_iter()
-            .for_each(|room| room.copy_from_slice(source));
-    }
-    for bit in 0..width {
-        if let Some([byte]) = slice_mut(bytes, (at + bit) / 8, 1) {
-            let shift = (at + bit) % 8;
-            *byte = *byte & !(1 << shift) | ((bits >> bit) as u8 & 1) << shift;
-        }
-    }
-}
-
-pub(crate) fn read_bits(bytes: &[u8], at: u64, width: u64) -> u128 {
-    if let Some(whole) = slice(bytes, at / 8..(at + width) / 8).filter(|_| (at | width).is_multiple_of(8)) {
-        return whole.iter().rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
-    }
-    let bit = |position: u64| {
-        slice(bytes, position / 8..position / 8 + 1).map_or(0, |it| it[0] >> (position % 8) & 1)
-    };
-    (0..width).fold(0, |bits, index| bits | u128::from(bit(at + index)) << index)
 }

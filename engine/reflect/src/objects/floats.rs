@@ -22,6 +22,10 @@ pub(crate) enum Precision {
     Double,
     Extended,
     Quad,
+    /// The sum of two `double`s. The larger comes first in memory, whatever the byte order.
+    Pair {
+        is_big_endian: bool,
+    },
 }
 
 /// Runs an expression with `$format` as the type of a precision.
@@ -31,7 +35,7 @@ macro_rules! with_format {
             Precision::Single => with_format!(Single as $format => $body),
             Precision::Double => with_format!(Double as $format => $body),
             Precision::Extended => with_format!(X87DoubleExtended as $format => $body),
-            Precision::Quad => with_format!(Quad as $format => $body),
+            Precision::Quad | Precision::Pair { .. } => with_format!(Quad as $format => $body),
         }
     };
     ($actual:ident as $format:ident => $body:expr) => {{
@@ -43,7 +47,11 @@ macro_rules! with_format {
 impl Precision {
     pub(crate) fn of(builtin: Builtin, target: &Target) -> Self {
         match (builtin, target.long_double) {
-            (Builtin::Float, _) => Self::Single,
+            (Builtin::Float, _) | (Builtin::LongDouble, LongDouble::Binary32) => Self::Single,
+            (Builtin::Double, _) if target.builtin(builtin).size == 4 => Self::Single,
+            (Builtin::LongDouble, LongDouble::DoubleDouble) => {
+                Self::Pair { is_big_endian: target.is_big_endian }
+            }
             (Builtin::LongDouble, LongDouble::X87) => Self::Extended,
             (Builtin::LongDouble, LongDouble::Binary128) | (Builtin::Float128, _) => Self::Quad,
             _ => Self::Double,
@@ -52,12 +60,24 @@ impl Precision {
 
     /// The quadruple equal to these bits of this format.
     pub(crate) fn widen(self, bits: u128) -> u128 {
-        with_format!(self, Format => convert::<Format, Quad>(bits))
+        let Self::Pair { is_big_endian } = self else {
+            return with_format!(self, Format => convert::<Format, Quad>(bits));
+        };
+        let bits = if is_big_endian { bits.rotate_left(64) } else { bits };
+        let [large, small] =
+            [bits as u64, (bits >> 64) as u64].map(|it| Quad::from_bits(Self::Double.widen(it.into())));
+        if large.is_finite() && !small.is_zero() { (large + small).value.to_bits() } else { large.to_bits() }
     }
 
     /// The bits of this format that are nearest to a quadruple.
     pub(crate) fn narrow(self, quad: u128) -> u128 {
-        with_format!(self, Format => convert::<Quad, Format>(quad))
+        let Self::Pair { is_big_endian } = self else {
+            return with_format!(self, Format => convert::<Quad, Format>(quad));
+        };
+        let large = Self::Double.narrow(quad);
+        let rest = (Quad::from_bits(quad) - Quad::from_bits(Self::Double.widen(large))).value;
+        let bits = large | if rest.is_finite() { Self::Double.narrow(rest.to_bits()) << 64 } else { 0 };
+        if is_big_endian { bits.rotate_left(64) } else { bits }
     }
 
     pub(crate) fn bits(self) -> u64 {
@@ -228,5 +248,6 @@ pub(crate) fn decimal(quad: u128, precision: Precision) -> String {
     if precision.parse(&text) == Some(quad) {
         return text;
     }
-    with_format!(precision, Format => Format::from_bits(precision.narrow(quad)).to_string().to_lowercase())
+    let bits = if let Precision::Pair { .. } = precision { quad } else { precision.narrow(quad) };
+    with_format!(precision, Format => Format::from_bits(bits).to_string().to_lowercase())
 }

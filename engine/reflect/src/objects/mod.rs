@@ -3,6 +3,7 @@
 //! [`Objects`] holds values of a schema's types as the C++ runtime would, with the same paths and
 //! the same order. Each change is a [`Command`], which applies whole or not at all.
 
+pub(crate) mod byte_order;
 pub(crate) mod bytes;
 mod carry;
 mod clearing;

@@ -74,7 +74,7 @@ impl Dictionary {
     pub(super) fn parse_float(&self, builtin: Builtin, text: &str) -> Result<Value, Problem> {
         let quick = match builtin {
             Builtin::Float => text.parse::<f32>().ok().map(f64::from),
-            Builtin::Double => text.parse().ok(),
+            Builtin::Double if self.precision(builtin) == Precision::Double => text.parse().ok(),
             _ => None,
         };
         if let Some(value) = quick.filter(|value| value.is_finite()) {
@@ -166,8 +166,8 @@ impl Node<'_> {
                     None => _ = write!(out, "{value}"),
                 }
             }
-            (kind, &Value::Float(value)) => {
-                floats::write_shortest(value, *kind == Kind::Float(Builtin::Float), out)
+            (_, &Value::Float(value)) => {
+                floats::write_shortest(value, self.dictionary.is_single(self.ty), out)
             }
             (_, &Value::LongDouble(quad)) => floats::write_hexadecimal(quad, out),
             _ => {}

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::pattern::{Form, Pattern};
-use crate::objects::bytes::{read_bits, write_bits};
 use crate::objects::floats::{self, Precision};
 use crate::objects::scalars::{IntegerRange, parse_integer};
 use crate::objects::{Problem, strings};
@@ -90,7 +89,7 @@ impl Leaf<'_> {
             }
             (_, text) => self.integer(text)?.cast_unsigned(),
         };
-        write_bits(bytes, self.bit_offset % 8, self.width(), bits);
+        self.pattern.order.write_bits(bytes, self.bit_offset % 8, self.width(), bits);
         Ok(())
     }
 
@@ -128,7 +127,7 @@ impl Leaf<'_> {
     }
 
     pub(super) fn bits(&self, bytes: &[u8]) -> u128 {
-        read_bits(bytes, self.bit_offset % 8, self.width())
+        self.pattern.order.read_bits(bytes, self.bit_offset % 8, self.width())
     }
 }
 

@@ -7,6 +7,7 @@ use cxxray_model::{Builtin, Model, RecordId, Type, TypeId};
 use rustc_hash::FxHashMap;
 
 use super::{Leaf, RawError};
+use crate::objects::byte_order::ByteOrder;
 use crate::objects::floats::Precision;
 
 /// An array of `char` up to this long is one value, and a longer one has a value for each element.
@@ -22,6 +23,7 @@ pub struct Pattern {
     pub(super) type_name: String,
     pub(super) bits: u64,
     pub(super) form: Form,
+    pub(super) order: ByteOrder,
     leaves: u64,
 }
 
@@ -90,7 +92,7 @@ impl Pattern {
         None
     }
 
-    fn new(type_name: String, bits: u64, form: Form) -> Self {
+    fn new(type_name: String, bits: u64, form: Form, layouts: &Layouts) -> Self {
         let leaves = match &form {
             Form::Array(element, length) => element.leaves.saturating_mul(*length),
             Form::Record(members) => {
@@ -98,7 +100,7 @@ impl Pattern {
             }
             _ => 1,
         };
-        Self { type_name, bits, form, leaves }
+        Self { type_name, bits, form, order: ByteOrder::of(layouts.target()), leaves }
     }
 }
 
@@ -145,7 +147,7 @@ impl Builder<'_> {
             Type::Builtin(Builtin::BitInt { bits: used @ ..=128, .. }) if self.depth > 0 => used.into(),
             _ => bits,
         };
-        Ok(Pattern::new(name, bits, form))
+        Ok(Pattern::new(name, bits, form, self.layouts))
     }
 
     fn builtin(&self, builtin: Builtin, names: Rc<[(String, i128)]>) -> Form {
@@ -185,8 +187,12 @@ impl Builder<'_> {
                 _ => None,
             };
             match (part.kind, field) {
-                (PartKind::VtablePointer, _) => members.push(Member::hidden("(vtable pointer)", &part)),
-                (PartKind::VbasePointer, _) => members.push(Member::hidden("(vbase pointer)", &part)),
+                (PartKind::VtablePointer, _) => {
+                    members.push(Member::hidden("(vtable pointer)", &part, self.layouts))
+                }
+                (PartKind::VbasePointer, _) => {
+                    members.push(Member::hidden("(vbase pointer)", &part, self.layouts))
+                }
                 (_, Some((owner, field))) if !field.name.is_empty() => {
                     let mut pattern = self.pattern(field.ty)?;
                     if field.bit_width.is_some() {
@@ -226,8 +232,8 @@ impl Builder<'_> {
 }
 
 impl Member {
-    fn hidden(name: &str, part: &Part) -> Self {
-        let pattern = Pattern::new("void *".to_owned(), part.bit_size, Form::Address);
+    fn hidden(name: &str, part: &Part, layouts: &Layouts) -> Self {
+        let pattern = Pattern::new("void *".to_owned(), part.bit_size, Form::Address, layouts);
         Self { name: name.to_owned(), bit_offset: part.bit_offset, pattern, owner: None, first_leaf: 0 }
     }
 }

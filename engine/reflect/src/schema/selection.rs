@@ -76,7 +76,13 @@ pub fn default_files(model: &Model) -> Vec<FileId> {
     let mine = || model.decls().filter(|&decl| model.is_mine(decl));
     let roots = project_roots(model);
     let is_in_project = |file: &FileId| {
-        let path = &model[*file].path;
+        let (path, origin) = (&model[*file].path, model.origin());
+        if origin.is_project {
+            return !INSTALL_FOLDERS
+                .iter()
+                .any(|folder| path.contains(folder) && !is_below_a_source(model, path))
+                && !origin.library_folders.iter().any(|folder| path.starts_with(folder));
+        }
         !is_absolute(path) || roots.iter().any(|root| path.starts_with(root))
     };
     let mut files = files_of(&mut mine());
@@ -84,6 +90,12 @@ pub fn default_files(model: &Model) -> Vec<FileId> {
         files.retain(is_in_project);
     }
     files
+}
+
+/// Whether a path lies beside a source file of the project, which may itself be kept where libraries are.
+fn is_below_a_source(model: &Model, path: &str) -> bool {
+    let mut sources = model.files().filter(|(_, file)| super::is_source_file(&file.path));
+    sources.any(|(_, file)| path.starts_with(folder_of(&file.path)))
 }
 
 /// The folders of the files that nothing includes. The main file is one of them, if the dump names it.

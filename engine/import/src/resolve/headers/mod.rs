@@ -5,6 +5,7 @@
 mod alignas;
 mod directives;
 mod library;
+mod lost_bases;
 mod pack;
 mod source;
 
@@ -15,6 +16,7 @@ use pack::PackTracker;
 use super::Resolver;
 use crate::dump::{Kind, NodeIndex};
 use crate::resolve::ReadHeader;
+use crate::resolve::syntax::words;
 
 impl Resolver<'_> {
     pub(super) fn read_headers(&mut self, read: ReadHeader) {
@@ -22,16 +24,33 @@ impl Resolver<'_> {
         self.read_alignments(&mut library);
         self.read_packing(&mut library);
         self.read_directives(&mut library);
+        self.find_lost_bases(&mut library);
         self.model.origin.notes.extend(library.into_notes());
     }
 
     fn read_packing(&mut self, library: &mut Library) {
-        let mut tracker = PackTracker::default();
+        let (mut tracker, mut is_any_open) = (PackTracker::default(), false);
         for id in self.records.ids() {
             if let Some(location) = self.packed_at(id).and_then(|node| self.unit[node].location) {
                 self.model.records[id].header.attributes.pragma_pack = tracker.value_at(library, location);
+                is_any_open |= self.model[id].header.attributes.pragma_pack.is_none();
             }
         }
+        if is_any_open && self.has_macro_in_pack(library) {
+            self.model.origin.facts.insert("macro_in_pack".to_owned(), 1);
+        }
+    }
+
+    /// Whether a `#pragma pack` names a macro, which clang expands and GCC does not.
+    fn has_macro_in_pack(&self, library: &mut Library) -> bool {
+        let macros = library.macros();
+        let mut sources = self.model.files().filter(|(_, file)| !file.is_system);
+        sources.any(|(_, file)| {
+            library.source(&file.path).iter().flat_map(|source| &source.lines).any(|line| {
+                let arguments = line.directive().and_then(|(_, rest)| rest.strip_prefix("pack"));
+                arguments.is_some_and(|it| words(it).any(|word| macros.all.contains(word)))
+            })
+        })
     }
 
     /// The definition whose `#pragma pack` a record has. An instantiation has its template's.

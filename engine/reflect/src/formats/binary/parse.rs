@@ -26,7 +26,7 @@ pub(in crate::formats) fn parse(file: &[u8], source: Source) -> Result<Document<
     check(file)?;
     let body = &file[..file.len() - size_of::<u64>()];
     let mut cursor = Cursor { bytes: body, at: MAGIC.len() + size_of_val(&VERSION) };
-    let has_turned_unions = cursor.number(4)? == BIG_ENDIAN_UNIONS.into();
+    let has_big_endian_unions = cursor.number(4)? & u128::from(BIG_ENDIAN_UNIONS) != 0;
     let (at, text) = (cursor.at, cursor.text()?);
     let catalog = Catalog::parse(text, at)?;
     let mut decoder = Decoder {
@@ -56,7 +56,7 @@ pub(in crate::formats) fn parse(file: &[u8], source: Source) -> Result<Document<
         statements,
         catalogs,
         is_binary: true,
-        has_turned_unions,
+        has_big_endian_unions,
         ..Document::default()
     })
 }

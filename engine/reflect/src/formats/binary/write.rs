@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh64::xxh64;
 
 use super::STORAGES;
-use crate::facts::binary::{FIRST_LINK, MAGIC, NULL_LINK, STORED_VALUES, TEXT_LINK, VERSION};
+use crate::facts::binary::{
+    BIG_ENDIAN_UNIONS, FIRST_LINK, MAGIC, NULL_LINK, STORED_VALUES, TEXT_LINK, VERSION,
+};
 use crate::formats::WriteError;
 use crate::formats::catalog::Describer;
 use crate::formats::output::Written;
@@ -19,6 +21,7 @@ type Output<'a, 's> = crate::formats::output::Output<'a, 's, Vec<u8>>;
 
 pub(in crate::formats) fn write(out: &mut Output) -> Written {
     let flags = if out.objects.dictionary.keeps_every_member { STORED_VALUES } else { 0 };
+    let flags = flags | if out.objects.dictionary.byte_order().is_big { BIG_ENDIAN_UNIONS } else { 0 };
     out.text.extend([MAGIC, &VERSION.to_le_bytes(), &flags.to_le_bytes()].concat());
     let catalog: String = out.catalog().iter().flat_map(|entry| [entry, "\n"]).collect();
     text(out, catalog.as_bytes());

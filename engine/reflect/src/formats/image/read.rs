@@ -39,6 +39,15 @@ fn damaged(how: &str) -> Problem {
     Problem::Image(format!("the image is damaged: {how}"))
 }
 
+/// What a program wrote as its target when only ten had names.
+fn name_in_first_release(target: &cxxray_layout::Target) -> &'static str {
+    match target.pointer_bytes {
+        _ if target.is_big_endian => "unknown-big-endian",
+        8 => "unknown-64-bit",
+        _ => "unknown-32-bit",
+    }
+}
+
 struct Run {
     ty: TypeRef,
     offset: usize,
@@ -103,7 +112,11 @@ impl<'a> Reader<'a> {
     }
 
     fn number(&mut self, entry: usize, field: Field) -> Read<u64> {
-        Ok(little_endian(self.field(entry, field)?))
+        self.field(entry, field).map(|bytes| self.value_of(bytes))
+    }
+
+    fn value_of(&self, bytes: &[u8]) -> u64 {
+        self.objects.dictionary.byte_order().number(bytes) as u64
     }
 
     /// A number that cannot exceed the image's size.
@@ -124,19 +137,19 @@ impl<'a> Reader<'a> {
 
     fn header(&mut self) -> Read<Counts> {
         let refuse = |cause| Err(Problem::Image(cause));
+        let theirs = String::from_utf8_lossy(self.field(0, Field::TARGET)?);
+        let (theirs, ours) =
+            (theirs.split('\0').next().unwrap_or_default(), self.objects.dictionary.layouts.target());
+        if theirs != ours.family && theirs != name_in_first_release(ours) {
+            let (theirs, ours) = (theirs.escape_debug(), ours.name);
+            return refuse(format!(
+                "the image is for {theirs}, not {ours}; open it with a dump for that target"
+            ));
+        }
         let version = self.number(0, Field::VERSION)?;
         if version != u64::from(VERSION) {
             return refuse(format!(
                 "the image has version {version}, and this cxxray reads version {VERSION}"
-            ));
-        }
-        let theirs = String::from_utf8_lossy(self.field(0, Field::TARGET)?);
-        let (theirs, ours) =
-            (theirs.split('\0').next().unwrap_or_default(), self.objects.dictionary.layouts.target().name);
-        if theirs != ours {
-            let theirs = theirs.escape_debug();
-            return refuse(format!(
-                "the image is for {theirs}, not {ours}; open it with a dump for that target"
             ));
         }
         let (size, present) = (self.number(0, Field::SIZE)?, self.bytes.len());
@@ -172,11 +185,12 @@ impl<'a> Reader<'a> {
             runs.iter().try_for_each(|run| table.add(dictionary, run.ty)).map(|()| table)
         };
         let ours = table(false)?;
-        if ours.hash() == hash {
+        let order = dictionary.byte_order();
+        if ours.hash(order) == hash {
             return Ok(());
         }
         let has_adapted = runs.iter().any(|run| dictionary.schema.mentions_adapted(run.ty));
-        if !has_adapted && table(true)?.hash() == hash {
+        if !has_adapted && table(true)?.hash(order) == hash {
             self.skips_adapted = true;
             return Ok(());
         }
@@ -288,7 +302,7 @@ impl<'a> Reader<'a> {
     }
 
     fn word(&mut self) -> Read<u64> {
-        Ok(little_endian(self.take(4)?))
+        self.take(4).map(|bytes| self.value_of(bytes))
     }
 
     /// The value that is being read, as its plain form if it has one.
@@ -446,7 +460,7 @@ impl<'a> Reader<'a> {
         let dictionary = &self.objects.dictionary;
         let size =
             if is_raw(dictionary, ty) { dictionary.layouts.target().pointer_bytes as usize } else { 4 };
-        let stored = little_endian(&self.bytes[self.at..][..size]);
+        let stored = self.value_of(&self.bytes[self.at..][..size]);
         let astray = || damaged("a pointer leads to nothing of its type");
         let offset = usize::try_from(stored & !u64::from(PAST_END)).map_err(|_| astray())?;
         let item = self.items[..self.items.partition_point(|item| item.0 <= offset)].last();
@@ -474,7 +488,7 @@ impl<'a> Reader<'a> {
                 }
             }
             (_, Some((start, container))) if *start as u64 == stored => {
-                let place = container.child(little_endian(&self.bytes[self.at + 4..][..4]));
+                let place = container.child(self.value_of(&self.bytes[self.at + 4..][..4]));
                 self.objects.type_at(&place).map(|_| Address::of(place))
             }
             _ => None,
@@ -505,8 +519,4 @@ impl<'a> Reader<'a> {
             self.find(place.child(step), within.checked_sub(slot.bit_offset? / 8)?, wanted)
         })
     }
-}
-
-fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

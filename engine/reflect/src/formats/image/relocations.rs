@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::PAST_END;
+use crate::objects::byte_order::ByteOrder;
 
 /// Where an image has words that depend on the lengths of its strings.
 #[derive(Default)]
@@ -11,11 +12,16 @@ pub struct Relocations {
     pub(super) offsets: Vec<usize>,
     /// These hold the size of the items that follow them.
     pub(super) sizes: Vec<usize>,
+    pub(super) order: ByteOrder,
 }
 
 impl Relocations {
     /// Puts `text` in place of the string whose bytes start at `start`, and returns where those lay.
     pub fn replace_string(&mut self, image: &mut Vec<u8>, start: usize, text: &[u8]) -> Range<usize> {
+        let order = self.order;
+        let word = |image: &[u8], at: usize| order.number(&image[at..at + 4]) as usize;
+        let set_word =
+            |image: &mut [u8], at: usize, number: usize| order.put(&mut image[at..at + 4], number as u128);
         let old = start..start + word(image, start - 4);
         let moved = |at: usize| if at < old.end { at } else { at - old.len() + text.len() };
         for &at in self.sizes.iter().filter(|&&at| at < start) {
@@ -31,12 +37,4 @@ impl Relocations {
         self.offsets.iter_mut().chain(&mut self.sizes).for_each(|at| *at = moved(*at));
         old
     }
-}
-
-fn word(image: &[u8], at: usize) -> usize {
-    image[at..].first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes) as usize)
-}
-
-fn set_word(image: &mut [u8], at: usize, number: usize) {
-    image[at..at + 4].copy_from_slice(&(number as u32).to_le_bytes());
 }

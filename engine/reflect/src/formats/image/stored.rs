@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
 
+use crate::objects::byte_order::ByteOrder;
 use crate::objects::{Dictionary, Problem};
 use crate::schema::{EnumRef, Kind, Ownership, RecordRef, TypeRef};
 
@@ -85,8 +86,9 @@ impl LayoutTable {
         Ok(())
     }
 
-    pub(super) fn hash(&self) -> u64 {
-        fnv(self.entries.values().flat_map(|layout| layout.hash.to_le_bytes()))
+    pub(super) fn hash(&self, order: ByteOrder) -> u64 {
+        let bytes = if order.is_big { u64::to_be_bytes } else { u64::to_le_bytes };
+        fnv(self.entries.values().flat_map(|layout| bytes(layout.hash)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which objects an image holds, and the header and tables that say so.
 
+use cxxray_layout::Target;
 use rustc_hash::FxHashMap;
 
 use super::header::{Counts, Field};
@@ -7,6 +8,7 @@ use super::stored::LayoutTable;
 use super::{Role, Span};
 use crate::facts::image::{MAGIC, VERSION};
 use crate::formats::WriteError;
+use crate::objects::byte_order::ByteOrder;
 use crate::objects::{ObjectId, Objects, Place, Storage, generated_storage};
 use crate::schema::TypeRef;
 
@@ -81,7 +83,7 @@ impl Tables {
     /// Fills in the start of an image, and returns where it has put offsets.
     pub(super) fn write(
         &self,
-        target: &str,
+        target: &Target,
         outcome: &Outcome,
         image: &mut [u8],
         report: &mut dyn FnMut(Span),
@@ -96,15 +98,20 @@ impl Tables {
             report(Span { range, role, label: field.label, place: None });
         };
         put(0, Field::MAGIC, MAGIC);
-        put(0, Field::TARGET, target.as_bytes());
+        put(0, Field::TARGET, target.family.as_bytes());
+        let order = ByteOrder::of(target);
         let mut put = |entry: usize, fields: &[(Field, u64)]| {
-            fields.iter().for_each(|(field, number)| put(entry, *field, &number.to_le_bytes()));
+            for &(field, number) in fields {
+                let bytes = &mut [0; 8][..field.size];
+                order.put(bytes, number.into());
+                put(entry, field, bytes);
+            }
         };
         let root = self.names.iter().find(|name| Some(name.object) == outcome.root);
         let header = [
             (Field::VERSION, VERSION.into()),
             (Field::SIZE, size),
-            (Field::HASH, self.layouts.hash()),
+            (Field::HASH, self.layouts.hash(order)),
             (Field::ROOT_TYPE, root.map_or(0, |root| self.runs[root.run].type_name)),
             (Field::ROOT, root.map_or(0, |root| offset_of(root.object))),
             (Field::RUN_COUNT, counts.runs as u64),

@@ -25,7 +25,7 @@ pub(super) fn write(
         place: Place::of(ObjectId::Allocation(0)),
         items: objects.roster().entries.iter().map(|entry| (Place::of(entry.0), None)).collect(),
         links: Vec::new(),
-        relocations: Relocations::default(),
+        relocations: Relocations { order: objects.dictionary.byte_order(), ..Relocations::default() },
         hidden: FxHashMap::default(),
         report,
     };
@@ -111,7 +111,7 @@ impl<'a> Writer<'a, '_> {
         let offset_of = |id| self.items.get(&Place::of(id)).copied().flatten().unwrap_or(0);
         let root = self.objects.root_among(|id| targets.contains(&id));
         let outcome = Outcome { offset_of: &offset_of, root, contents, texts, alignment };
-        let offsets = tables.write(dictionary.layouts.target().name, &outcome, &mut self.bytes, self.report);
+        let offsets = tables.write(dictionary.layouts.target(), &outcome, &mut self.bytes, self.report);
         self.relocations.offsets.extend(offsets);
         Ok(())
     }
@@ -152,13 +152,14 @@ impl<'a> Writer<'a, '_> {
     }
 
     fn word(&mut self, number: u64, label: &str) -> Result<usize, Problem> {
-        let range = self.append(&(number as u32).to_le_bytes())?;
-        self.mark(range.clone(), Role::Fixup, label);
-        Ok(range.start)
+        let at = self.extend(4)?;
+        self.patch(at, number);
+        self.mark(at..at + 4, Role::Fixup, label);
+        Ok(at)
     }
 
     fn patch(&mut self, at: usize, number: u64) {
-        self.bytes[at..at + 4].copy_from_slice(&(number as u32).to_le_bytes());
+        self.relocations.order.put(&mut self.bytes[at..at + 4], number.into());
     }
 
     fn mark(&mut self, range: Range<usize>, role: Role, label: &str) {
@@ -312,6 +313,19 @@ impl<'a> Writer<'a, '_> {
         let mut targets = FxHashSet::default();
         for (at, place, node) in std::mem::take(&mut self.links) {
             self.place = place;
+            let dictionary = node.dictionary;
+            let size =
+                if is_raw(dictionary, node.ty) { dictionary.layouts.target().pointer_bytes } else { 4 };
+            if size < 4 {
+                if *node.value == Value::NULL {
+                    continue;
+                }
+                return Err(Problem::Image(
+                    "a pointer of 16 bits cannot hold an offset; make it null".to_owned(),
+                ));
+            }
+            // An offset fills the low end of a pointer.
+            let at = if self.relocations.order.is_big { at + size as usize - 4 } else { at };
             self.relocations.offsets.push(at);
             match node.value {
                 Value::Pointer(Target::Text(text)) => {

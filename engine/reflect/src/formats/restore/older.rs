@@ -37,7 +37,9 @@ impl<'a, 't> Restorer<'a, 't> {
         let address = |it: &Statement| document.catalog_at(it.at).map(std::ptr::from_ref);
         for section in document.statements.chunk_by(|left, right| address(left) == address(right)) {
             let catalog = document.catalog_at(section[0].at).unwrap_or(&no_catalog);
-            let pairings = Pairings::new(catalog, &units, document.is_binary, document.has_turned_unions);
+            let is_turned = document.is_binary
+                && document.has_big_endian_unions != self.objects.dictionary.byte_order().is_big;
+            let pairings = Pairings::new(catalog, &units, document.is_binary, is_turned);
             let roots = FileRoots { restorer: self, catalog, units: &units, known: FxHashMap::default() };
             let (mut translator, mut sized) =
                 (Translator { pairings, roots, is_checkpoint: document.is_checkpoint }, FxHashSet::default());

@@ -19,7 +19,7 @@ void check_header(const Header& header, std::uint64_t size) {
     }
     std::string_view target(header.target.data(), header.target.size());
     target = target.substr(0, target.find('\0'));
-    if (target != target_name) {
+    if (target != target_name && target != name_in_first_release) {
         throw Error("the image is for " + printable(target) + ", and this program is for " + std::string(target_name) +
                     "; write it from a dump for that target");
     }
