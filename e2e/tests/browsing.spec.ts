@@ -8,7 +8,7 @@ test("the empty page gives the command to copy", async ({ explorer, page, contex
   await page.getByRole("button", { name: "Copy" }).click();
   await expect(page.getByRole("button", { name: "Copied" })).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-    /^clang\+\+ -x c\+\+ .* -Xclang -ast-dump=json all\.hpp > all\.json$/,
+    /^echo '[^']*' \| clang\+\+ -x c\+\+ .* -Xclang -ast-dump=json -include all\.hpp - > all\.json$/,
   );
 });
 

@@ -63,9 +63,14 @@ test("a reload checks the worker for a new release, on a host that lets it be ca
 });
 
 test("a worker of another release is not used", async ({ page, context }) => {
-  const asked = page.waitForRequest(/worker\.js\?/);
+  await page.addInitScript(`self.Worker = class extends Worker {
+    constructor(...given) {
+      super(...given);
+      this.addEventListener("message", ({ data }) => (self.version ??= data.Ready));
+    }
+  };`);
   await page.goto(process.env.SITE_URL ?? "");
-  const version = new URL((await asked).url()).search.slice(1);
+  const version = String(await (await page.waitForFunction("self.version")).jsonValue());
   const wasm = readFileSync(path.join(repositoryDir, "dist/cxxray-worker_bg.wasm"));
   wasm.write("x", wasm.indexOf(version));
   await context.route("**/cxxray-worker_bg.wasm", (route) =>
