@@ -82,7 +82,8 @@ pub(super) fn Welcome() -> impl IntoView {
                 <p>
                     "Include your headers in one file, " <code>"all.hpp"</code>
                     ", and run this with clang 14 or later. Add your own " <code>"-I"</code> " and "
-                    <code>"-D"</code> " flags. What comes before the " <code>"|"</code> " makes clang state its target."
+                    <code>"-D"</code> " flags."
+                    {move || command.get().starts_with("echo").then_some(" The part in quotes makes clang state its target.")}
                 </p>
                 {move || command_line(command.get())}
                 <p class="muted">

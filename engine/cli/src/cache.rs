@@ -144,7 +144,7 @@ impl Cache {
         fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(entry).collect()
     }
 
-    /// Dumps go before models, which are a thousandth of their size, and the longest unused first.
+    /// Dumps go before models, which are far smaller, and the longest unused first.
     fn shrink_to(&self, limit: u64) -> io::Result<()> {
         let mut entries = self.entries();
         let mut total: u64 = entries.iter().map(|entry| entry.bytes).sum();

@@ -57,7 +57,11 @@ impl Layouts {
         let ours = self.record(id).filter(|_| self.target.has_gcc() && self.compiler(model).is_none())?;
         let by_gcc = self.by_gcc.get_or_init(|| {
             let settings = Settings { compiler: Some(Compiler::Gcc), ..self.settings.clone() };
-            let target = settings.target.unwrap_or(self.inference.closest);
+            // On bare metal GCC has defaults of its own, so that is the case to mention.
+            let bare = self.inference.rivals.iter().copied().find(|rival| rival.is_bare_arm());
+            let bare =
+                bare.filter(|it| it.is_big_endian == self.target.is_big_endian && !self.target.is_bare_arm());
+            let target = settings.target.or(bare).unwrap_or(self.inference.closest);
             Box::new(Self::on(target, model, settings, self.inference.clone(), &[]))
         });
         let is_sure = by_gcc.doubts(id).iter().all(|doubt| self.doubts(id).contains(doubt));
@@ -68,8 +72,10 @@ impl Layouts {
             (byte, 0) => format!(", with {} at {byte}", field.name),
             (byte, bit) => format!(", with {} at {byte}:{bit}", field.name),
         });
+        let place = Some(by_gcc.target.name).filter(|&name| name != self.target.name);
+        let place = place.map(|name| format!(" for {name}")).unwrap_or_default();
         Some(format!(
-            "This is clang's layout. GCC's differs: size {}, align {}{}. Choose the compiler that you build with.",
+            "This is clang's layout. GCC's{place} differs: size {}, align {}{}. Choose the compiler that you build with.",
             theirs.size,
             theirs.align,
             moved.unwrap_or_default()

@@ -28,3 +28,11 @@ fn both_layouts_are_given_until_the_compiler_is_chosen() {
         assert_eq!((layouts.record(derived).unwrap().size, layouts.notes(&model, derived).len()), (size, 0));
     }
 }
+
+#[test]
+fn short_enums_are_mentioned_if_the_dump_may_be_for_bare_metal() {
+    let clang = Clang::default().flags("--target=thumbv7em-none-eabihf");
+    let (model, layouts) = load(&clang, "enum Mode { idle }; struct Port { Mode mode; };");
+    let notes = layouts.notes(&model, record(&model, "Port"));
+    assert!(notes[0].contains("GCC's for thumbv7em-none-eabihf differs: size 1, align 1"), "{notes:?}");
+}

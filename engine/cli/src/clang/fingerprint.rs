@@ -1,6 +1,6 @@
 //! Everything that the result of a job depends on, as one hash.
 //!
-//! The preprocessor runs each time. It takes a hundredth of a dump's time, and only it can tell that a new file
+//! The preprocessor runs each time. It is far quicker than a dump, and only it can tell that a new file
 //! now hides an old one, or that `__has_include` has another answer.
 
 use std::collections::BTreeSet;

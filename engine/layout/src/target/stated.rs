@@ -105,11 +105,15 @@ impl Target {
         self.abi == Abi::Itanium && !["apple", "android", "wasm"].iter().any(|it| self.name.contains(it))
     }
 
+    pub(crate) fn is_bare_arm(&self) -> bool {
+        self.name.contains("-none-eabi")
+    }
+
     /// This target with GCC's rules, and with its defaults where it has not stated them itself.
     pub(crate) fn under_gcc(mut self, origin: &Origin) -> Self {
         self.gcc = Some(origin.fact("gcc").unwrap_or(USUAL_GCC));
         if origin.fact("gcc").is_none() {
-            self.has_short_enums |= self.name.contains("-none-eabi") && origin.fact("enum_flag").is_none();
+            self.has_short_enums |= self.is_bare_arm() && origin.fact("enum_flag").is_none();
             self.short_align = self.short_align.min(self.max_scalar_align);
             self.char32_bytes = 4;
         }
