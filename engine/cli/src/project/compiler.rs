@@ -16,7 +16,7 @@ use super::flags::Flag;
 use crate::clang::{Language, file_with};
 
 /// Starts of the flags that choose a target, a library or a standard.
-const HARMLESS: [&str; 26] = [
+const HARMLESS: [&str; 22] = [
     "-m",
     "-O",
     "-EB",
@@ -29,10 +29,6 @@ const HARMLESS: [&str; 26] = [
     "-target",
     "--target=",
     "-arch",
-    "--sysroot",
-    "-isysroot",
-    "--gcc-toolchain=",
-    "--gcc-install-dir=",
     "-fshort-",
     "-fno-short-",
     "-fsigned-",
@@ -93,7 +89,7 @@ impl Question {
                 } else {
                     vec![format!("{name}={path}")]
                 });
-            } else if HARMLESS.iter().any(|start| name.starts_with(start)) {
+            } else if HARMLESS.iter().any(|start| whole.starts_with(start)) {
                 flags.extend_from_slice(
                     &flag[..if matches!(name, "-target" | "-arch") { flag.len() } else { 1 }],
                 );

@@ -148,3 +148,13 @@ fn a_device_is_not_looked_up_in_a_sysroot() {
     let ran = fs::read_to_string(&log).unwrap();
     assert!(ran.contains("-mmcu=other") && !ran.contains("theirs"), "{ran}");
 }
+
+#[test]
+fn a_cross_clang_is_asked_about_the_entrys_target_and_not_the_hosts() {
+    let source =
+        "#if __has_include(<gnu/stubs.h>)\n#error the host's C library\n#endif\nstruct A { long l; };";
+    let folder = Folder::with(&[("a.c", source)]);
+    folder.database(&["clang-19 --target=thumbv7em-none-eabihf -c a.c"]);
+    folder.run("dump -p .", 0);
+    assert_eq!(folder.records("project.cxxray"), ["A 4 computed"]);
+}
