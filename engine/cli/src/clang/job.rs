@@ -12,9 +12,9 @@ use crate::input::Kind;
 
 const SEARCH_FLAGS: [&str; 5] = ["-I", "-iquote", "-isystem", "-idirafter", "--include-directory="];
 
-/// Flags that only feed the preprocessor. Each has a value, joined or as the next word.
-const PREPROCESSING_FLAGS: [&str; 10] =
-    ["-D", "-U", "-I", "/FI", "-iquote", "-isystem", "-idirafter", "-imacros", "-include-pch", "-include"];
+/// Flags whose value is a macro or a path, joined or as the next word. The longer of two that start alike comes first.
+pub(crate) const PREPROCESSING: [&str; 9] =
+    ["-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-imacros", "-include-pch", "-include"];
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Language {
@@ -111,7 +111,7 @@ impl Job {
         while let [first, after @ ..] = rest {
             let is_inner = first == "-Xclang" && !after.is_empty();
             let (flag, step) = if is_inner { (&after[0], 2) } else { (first, 1) };
-            let length = match PREPROCESSING_FLAGS.iter().find(|start| flag.starts_with(*start)) {
+            let length = match PREPROCESSING.iter().chain(&["/FI"]).find(|start| flag.starts_with(*start)) {
                 Some(start) if start == flag => 2 * step,
                 Some(_) => step,
                 None => {

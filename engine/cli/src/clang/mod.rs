@@ -12,7 +12,7 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use cxxray_import::{Archive, Loader};
-pub(crate) use job::{Job, Language, folder_text};
+pub(crate) use job::{Job, Language, PREPROCESSING, folder_text};
 use profile::Profile;
 use tempfile::NamedTempFile;
 
@@ -62,23 +62,22 @@ impl Clang {
         );
         let job = &self.with_plain_includes(job);
         let profile = self.profile(job)?;
-        let cached = self
-            .cache
-            .as_ref()
-            .and_then(|cache| Some((cache, self.fingerprint(job, &profile, layout_text)?)));
+        let cached = self.cache.as_ref().and_then(|cache| {
+            let print = self.fingerprint(job, &profile, layout_text)?;
+            Some((cache, print.key(), print))
+        });
         let unit = match &cached {
-            Some((cache, print)) if let Some(unit) = cache.get(print.key(), copies.is_on()) => {
+            Some((cache, key, print)) if let Some(unit) = cache.get(*key, copies.is_on()) => {
                 read.extend_from_slice(&print.included);
                 unit
             }
             _ => {
-                let before = cached.as_ref().map(|(_, print)| print.key());
                 let unit = self.dump_afresh(job, &profile, layout_text, read, copies)?;
                 // A file that was saved while clang ran may have been read either way.
-                if let Some(((cache, print), key)) = cached.zip(before)
-                    && print.key() == key
+                if let Some((cache, key, print)) = &cached
+                    && print.key() == *key
                 {
-                    cache.put(key, &unit);
+                    cache.put(*key, &unit);
                 }
                 unit
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::command::{Command, Family};
 use super::database::Database;
-use crate::clang::{Language, folder_text};
+use crate::clang::{Language, PREPROCESSING, folder_text};
 use crate::input::Kind;
 
 /// Flags whose value is the next word, whatever that looks like.
@@ -66,10 +66,7 @@ const DROPPED: [&str; 33] = [
 ];
 const DROPPED_BY_MICROSOFT: [&str; 11] =
     ["Fo", "Fd", "Fp", "Fa", "FA", "Fe", "Yu", "Yc", "showIncludes", "sourceDependencies", "W"];
-/// Flags whose value is a macro or a path. The longer of two that start alike comes first.
-const PREPROCESSING: [&str; 9] =
-    ["-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-imacros", "-include-pch", "-include"];
-/// Microsoft's spellings of those, without the `/` or `-`.
+/// Microsoft's spellings of [`PREPROCESSING`], without the `/` or `-`.
 const MICROSOFT_SPELLINGS: [(&str, &str); 6] = [
     ("D", "-D"),
     ("U", "-U"),
