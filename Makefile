@@ -87,10 +87,11 @@ test-compilers: setup-build setup-test
 test-install: build setup-test
 	scripts/test-install
 
-# Compares our layouts with clang's on 20,000 generated classes for each target, and on real libraries.
+# Compares our layouts with clang's on 20,000 generated classes for each target and on real libraries, our
+# vtables with clang's, and our verdicts on pairs of libraries with abidiff's.
 accuracy: setup-build setup-test
 	scripts/install-packages libabsl-dev libboost-dev libbullet-dev libfmt-dev libglm-dev libprotobuf-dev \
-		gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-dev gcc-avr avr-libc
+		gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-dev gcc-avr avr-libc abigail-tools
 	cargo test --locked --test commands -- --ignored firmware
 	cargo bench --locked --profile dev -p cxxray-engine --bench accuracy -- $(ROWS)
 

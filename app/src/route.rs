@@ -65,6 +65,11 @@ impl Route {
         Self { dump: Some(name.to_owned()), ..Self::default() }
     }
 
+    /// The list of what changed between a dump and another, or the likeliest other.
+    pub(crate) fn to_changes(dump: Option<String>, other_dump: Option<String>) -> Self {
+        Self { dump, other_dump, tab: Tab::Compare, ..Self::default() }
+    }
+
     /// The same tab of another type.
     pub(crate) fn with_type(&self, key: &str) -> Self {
         let (type_key, details) = (Some(key.to_owned()), BTreeMap::new());

@@ -4,6 +4,7 @@ mod backup;
 mod database;
 mod folders;
 mod intake;
+mod links;
 mod loading;
 mod sample;
 mod served;
@@ -12,11 +13,13 @@ mod upkeep;
 
 use std::rc::Rc;
 
+use cxxray_protocol::compare::Other;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::layout::USUAL_CACHE_LINE_BYTES;
 use cxxray_wire::{CallId, Sources};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+pub(crate) use links::SHARED;
 pub(crate) use sample::SAMPLE_NAME;
 pub(crate) use served::followed_name;
 pub(crate) use storing::Storage;
@@ -100,6 +103,7 @@ impl Workspace {
     pub(crate) fn start(router: Router) -> Self {
         let this = StoredValue::new(None::<Self>);
         let on_news = Callback::new(move |news| _ = this.get_value().map(|workspace| workspace.hear(news)));
+        let route = router.get_untracked();
         let workspace = Self {
             engine: Engine::start(on_news),
             router,
@@ -110,16 +114,18 @@ impl Workspace {
             entries: RwSignal::new_local(Vec::new()),
             loads: RwSignal::new(Vec::new()),
             notices: RwSignal::new_local(Vec::new()),
-            is_restoring: RwSignal::new(router.get_untracked().dump.is_some()),
+            is_restoring: RwSignal::new(route.dump.is_some() || !route.detail(SHARED).is_empty()),
             storage: Storage::new(),
         };
         this.set_value(Some(workspace));
+        workspace.follow_links();
         spawn_local(async move {
             if let Some(name) = served::input_name() {
                 served::choose_database(&name).await;
             }
             workspace.restore_stored().await;
             spawn_local(workspace.watch_for_deletion());
+            workspace.open_link().await;
             workspace.is_restoring.set(false);
             match served::input_name() {
                 Some(name) => workspace.follow_server(name).await,
@@ -142,6 +148,17 @@ impl Workspace {
     /// The open dump of that name, tracked.
     pub(crate) fn find(self, name: &str) -> Option<DumpId> {
         self.entries.read().iter().find(|entry| entry.name == name).map(|entry| entry.id)
+    }
+
+    /// The name on a dump's chip, tracked.
+    pub(crate) fn name_of(self, id: DumpId) -> Option<String> {
+        self.entries.read().iter().find(|entry| entry.id == id).map(|entry| entry.name.clone())
+    }
+
+    /// `dump` as the other side for `own`. The one whose chip comes first is the old one.
+    pub(crate) fn other(self, own: DumpId, dump: DumpId) -> Other {
+        let position = |id| self.entries.read().iter().position(|entry| entry.id == id);
+        Other { dump, is_older: position(dump) < position(own) }
     }
 
     pub(crate) fn report(self, title: &str, detail: impl ToString) {

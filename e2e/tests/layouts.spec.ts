@@ -25,8 +25,8 @@ test("one type on two targets, each with its reasons", async ({ explorer, page, 
   await page.getByLabel("Other target").selectOption("i686-pc-windows-msvc");
   await expect(left).toContainText("16 bytes");
   await expect(right).toContainText(/what-if.*24 bytes/);
-  await expect(left.getByRole("row", { name: "b double" })).toContainText(/^88moved.*\w+ \w+ \w+.*\.$/);
-  await expect(right.getByRole("row", { name: "b double" })).toContainText(/^168moved.*8 for .?double/);
+  const cells = page.getByRole("row", { name: "b double" }).getByRole("cell");
+  await expect(cells).toHaveText(["8", "8", /^ ?b double\w+ .*\.$/, "16", "8", /8 for .?double/, /^moved/]);
 
   await explorer.open(windows);
   await explorer.dumps().first().click();

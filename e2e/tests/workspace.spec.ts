@@ -32,7 +32,7 @@ test("dumps that are picked together merge, and their conflicts are shown", asyn
     /Clash has two definitions, at a\.hpp:1 and b\.hpp:1.*extra/,
   );
   await page.getByRole("link", { name: "Compare their layouts" }).click();
-  await expect(page.getByRole("row", { name: "extra" })).toContainText("only here");
+  await expect(page.getByRole("row", { name: "extra" })).toContainText("added");
 });
 
 test("open dumps merge on request, unless their targets differ", async ({ explorer, page, dir }) => {

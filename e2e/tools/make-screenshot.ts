@@ -55,7 +55,7 @@ const scenes: Record<string, () => Promise<void>> = {
   async compare() {
     await go("sim::Waypoint", "Compare");
     await page.getByLabel("Other target").selectOption("i386-linux-gnu");
-    await expect(region("rover.json on i386-linux-gnu")).toContainText("moved");
+    await expect(page.getByRole("table", { name: "Members of both" })).toContainText("moved");
   },
   async target() {
     await explorer.tab("Layout");

@@ -17,10 +17,10 @@ pub mod model {
     pub use cxxray_model::{
         Access, Alias, AliasId, AlignmentRequest, Argument, Assignment, Attributes, Base, Builtin, Comment,
         Constant, Decl, DefaultConstructor, Definition, DumpSpan, Enum, EnumId, Enumerator, Field, FileId,
-        FunctionType, Header, Language, Location, Method, MethodKind, Model, NamePart, Namespace,
-        NamespaceId, NodeId, Origin, Qualifiers, Record, RecordId, RecordKind, RefKind, Scope, SourceFile,
-        Specialization, StaticMember, Step, Template, TemplateId, Traits, Type, TypeId, Unresolved,
-        UnresolvedCause, VirtualFunction, Warning,
+        FunctionType, Global, Header, Language, Linkage, Location, Method, MethodKind, Model, NamePart,
+        Namespace, NamespaceId, NodeId, Origin, Qualifiers, Record, RecordId, RecordKind, RefKind, Scope,
+        SourceFile, Specialization, StaticMember, Step, Template, TemplateId, Traits, Type, TypeId,
+        Unresolved, UnresolvedCause, VirtualFunction, Warning,
     };
 }
 
@@ -31,6 +31,11 @@ pub mod layout {
         LongDouble, Member, Override, Part, PartKind, RecordLayout, Settings, SizeAlign, Supplied, Target,
         UnsupportedTarget,
     };
+}
+
+/// The tables of virtual functions of a class.
+pub mod vtables {
+    pub use cxxray_layout::vtables::{Adjustment, Offset, Slot, SlotKind, Vtable, Vtables};
 }
 
 /// The subobjects of a class, and what casts between them do.

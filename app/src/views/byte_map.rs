@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapCell, MapLine, MemberRow, RowKind};
+use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapCell, MapLine, Mark, MemberRow, RowKind};
 use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
 use super::layout::{Selection, paint};
 use super::open_type::OpenType;
 use crate::format::counted;
-use crate::widgets::VirtualList;
+use crate::widgets::{VirtualList, left_off};
+
+const MAX_WHOLE_LINES: usize = 300;
 
 #[component]
 pub(super) fn ByteMap(open_type: OpenType, selection: Selection) -> impl IntoView {
@@ -38,7 +40,7 @@ pub(super) fn ByteMap(open_type: OpenType, selection: Selection) -> impl IntoVie
                 count=count
                 row_height=36
                 cursor=line_in_view
-                row=move |index| map_line(index, &*open_type.layout.get()?, selection, marked)
+                row=move |index| map_line(index, &*open_type.layout.get()?, Some((selection, marked)))
                 subject=open_type.key
                 attr:role="group"
                 attr:aria-label="Byte map"
@@ -52,6 +54,18 @@ pub(super) fn ByteMap(open_type: OpenType, selection: Selection) -> impl IntoVie
     }
 }
 
+/// A map that is only looked at.
+pub(super) fn whole_map(view: &LayoutView) -> AnyView {
+    let digits = view.map.iter().rev().find_map(|line| line.offset).unwrap_or(0).to_string().len();
+    let lines = (0..view.map.len().min(MAX_WHOLE_LINES)).map(|index| map_line(index, view, None));
+    view! {
+        <div class="byte-map whole" role="group" aria-label="Byte map" tabindex="0" style=("--digits", digits.to_string())>
+            {lines.collect_view()} {left_off(view.map.len().saturating_sub(MAX_WHOLE_LINES))}
+        </div>
+    }
+    .into_any()
+}
+
 /// The row at `index` and those below it in the tree.
 fn subtree(rows: &[MemberRow], index: usize) -> Range<usize> {
     let depth = rows.get(index).map_or(0, |row| row.depth);
@@ -61,8 +75,7 @@ fn subtree(rows: &[MemberRow], index: usize) -> Range<usize> {
 fn map_line(
     index: usize,
     view: &LayoutView,
-    selection: Selection,
-    marked: Memo<Option<Range<usize>>>,
+    pointing: Option<(Selection, Memo<Option<Range<usize>>>)>,
 ) -> Option<AnyView> {
     let line = view.map.get(index)?;
     let share = |bits: u32| format!("{}%", f64::from(bits) * 100.0 / (BYTES_PER_LINE * 8) as f64);
@@ -74,9 +87,14 @@ fn map_line(
             None if is_first && bits >= 16 && row.kind != RowKind::Padding => name.clone(),
             None => String::new(),
         };
-        let paint = paint(row);
+        let paint = paint(row)
+            + match row.mark {
+                Mark::None => "",
+                Mark::Effect => " differs",
+                Mark::Cause => " cause",
+            };
         let class = move || {
-            let is_marked = marked.get().is_some_and(|rows| rows.contains(&row_index));
+            let is_marked = pointing.and_then(|it| it.1.get()).is_some_and(|rows| rows.contains(&row_index));
             format!("cell {paint}{}", if is_marked { " active" } else { "" })
         };
         view! {
@@ -84,15 +102,15 @@ fn map_line(
                 class=class
                 style=format!("left: {}; width: {}", share(start_bit), share(bits))
                 title=format!("{name}: offset {}, size {}", row.offset, row.size)
-                on:mouseover=move |_| selection.hovered.set(Some(row_index))
-                on:click=move |_| selection.picked.set(Some(row_index))
+                on:mouseover=move |_| pointing.iter().for_each(|it| it.0.hovered.set(Some(row_index)))
+                on:click=move |_| pointing.iter().for_each(|it| it.0.picked.set(Some(row_index)))
             >
                 {label}
             </span>
         }
     };
     let line = view! {
-        <div id=format!("bytes-{index}") class="map-line" class:starts-cache-line=line.cache_line.is_some()>
+        <div id=pointing.map(|_| format!("bytes-{index}")) class="map-line" class:starts-cache-line=line.cache_line.is_some()>
             <span class="offset">{line.offset}</span>
             <span class="cells">{line.cells.iter().map(draw_cell).collect_view()}</span>
             <span class="cache-line">{line.cache_line.map(|number| format!("cache line {number}"))}</span>

@@ -4,6 +4,7 @@ use cxxray_protocol::dump::{DumpId, Summarize, Summary};
 use leptos::prelude::*;
 
 use super::ast::AstPage;
+use super::changes::ChangesPage;
 use super::export::ExportPanel;
 use super::generators::GeneratorPanel;
 use super::live::Draft;
@@ -22,6 +23,7 @@ enum Page {
     Overview,
     Ast,
     Run,
+    Changes,
     Type,
 }
 
@@ -37,6 +39,7 @@ pub(super) fn DumpView(id: DumpId) -> impl IntoView {
     let page = Memo::new(move |before: Option<&Page>| match router.get() {
         Route { type_key: None, tab: Tab::Ast, .. } => Page::Ast,
         Route { type_key: None, tab: Tab::Run, .. } => Page::Run,
+        Route { type_key: None, tab: Tab::Compare, .. } => Page::Changes,
         Route { type_key: None, .. } => Page::Overview,
         // What was shown stays until the type has come, so that no frame is blank.
         _ if open_type.key.read().is_none() => before.copied().unwrap_or(Page::Type),
@@ -57,6 +60,7 @@ pub(super) fn DumpView(id: DumpId) -> impl IntoView {
                     Page::Overview => view! { <Overview summary=summary ranking=ranking /> }.into_any(),
                     Page::Ast => view! { <AstPage /> }.into_any(),
                     Page::Run => view! { <RunPage /> }.into_any(),
+                    Page::Changes => view! { <ChangesPage /> }.into_any(),
                     Page::Type => view! { <TypePage open_type=open_type /> }.into_any(),
                 }}
             </main>

@@ -1,6 +1,7 @@
 //! The Layout tab: the member tree beside the byte map.
 
 use cxxray_protocol::layout::{MemberRow, RowKind};
+use cxxray_protocol::share::View;
 use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
@@ -8,6 +9,7 @@ use super::better_order::BetterOrderCard;
 use super::byte_map::ByteMap;
 use super::member_table::MemberTable;
 use super::open_type::OpenType;
+use super::share::{link_button, report_buttons};
 use crate::format::counted;
 use crate::widgets::Choice;
 use crate::workspace::Workspace;
@@ -63,10 +65,19 @@ pub(super) fn LayoutTab(open_type: OpenType, selection: Selection) -> impl IntoV
                     <Choice label="Cache line size" value=cache_line options=CACHE_LINES />
                     {move || view.get().and_then(|view| straddlers(&view.straddlers))}
                 </p>
-                <For each=move || key.get() key=String::clone children=move |key| view! { <BetterOrderCard key=key is_previewed=is_reordered /> } />
+                <For each=move || key.get() key=String::clone children=move |key| view! {
+                    <div class="toolbar share">{share(key.clone(), open_type)}</div>
+                    <BetterOrderCard key=key is_previewed=is_reordered />
+                } />
             </div>
         </div>
     }
+}
+
+fn share(key: String, open_type: OpenType) -> impl IntoView {
+    let (cache_line_bytes, shown) = (Workspace::current().cache_line_bytes, key.clone());
+    let view = move || View::Layout(open_type.question(shown.clone(), cache_line_bytes.get()));
+    (report_buttons("svg", key.clone(), view), link_button(key))
 }
 
 fn straddlers(names: &[String]) -> Option<AnyView> {
@@ -81,6 +92,9 @@ fn explanation(row: MemberRow) -> AnyView {
         _ if row.offset.is_empty() => view! { <code>{plain_text(&row.name)}</code> }.into_any(),
         RowKind::Padding => format!("Why is there padding at {}?", row.offset).into_any(),
         RowKind::Hidden => format!("Why is there a {} at {}?", plain_text(&row.name), row.offset).into_any(),
+        RowKind::Slot => {
+            view! { "Slot " {row.size} " calls " <code>{plain_text(&row.name)}</code> }.into_any()
+        }
         RowKind::Base | RowKind::Field => {
             view! { "Why is " <code>{plain_text(&row.name)}</code> " at " {row.offset} "?" }.into_any()
         }
@@ -99,7 +113,7 @@ fn explanation(row: MemberRow) -> AnyView {
 pub(super) fn paint(row: &MemberRow) -> String {
     match row.kind {
         RowKind::Padding => "paint-padding".to_owned(),
-        RowKind::Hidden => "paint-hidden".to_owned(),
+        RowKind::Hidden | RowKind::Slot => "paint-hidden".to_owned(),
         RowKind::Base | RowKind::Field => format!("paint-{}", row.colour % COLOURS),
     }
 }

@@ -52,8 +52,8 @@ pub(super) fn MemberTable(open_type: OpenType, selection: Selection) -> impl Int
 }
 
 fn member_row(index: usize, row: MemberRow, open_type: OpenType, selection: Selection) -> AnyView {
-    let swatch =
-        (row.open != Some(true)).then(|| view! { <span class=format!("swatch {}", paint(&row))></span> });
+    let is_on_map = row.kind == RowKind::Hidden || row.open != Some(true) && row.kind != RowKind::Slot;
+    let swatch = is_on_map.then(|| view! { <span class=format!("swatch {}", paint(&row))></span> });
     let straddle = row
         .straddles
         .then(|| view! { <span class="straddle" title="Lies across a cache line boundary"></span> });

@@ -24,6 +24,7 @@ impl OpenType {
         let (dump, cache_line_bytes) = (Dump::current(), Workspace::current().cache_line_bytes);
         let (answered, described, layout) = (RwSignal::new(None), Watched::new(), Watched::new());
         let (toggles, is_reordered) = (Toggles::default(), RwSignal::new(false));
+        let this = Self { key: Memo::new(move |_| answered.get()), described, layout, toggles, is_reordered };
         let last_wanted = StoredValue::new(None);
         let question = move || {
             let key = wanted.get();
@@ -33,12 +34,7 @@ impl OpenType {
                 toggles.clear();
                 is_reordered.set(false);
             }
-            Some(ShowLayout {
-                key: key?,
-                toggled: toggles.get(),
-                cache_line_bytes: cache_line_bytes.get(),
-                is_reordered: is_reordered.get(),
-            })
+            Some(this.question(key?, cache_line_bytes.get()))
         };
         dump.follow(question, async move |question: Option<ShowLayout>| {
             let Some(question) = question else {
@@ -52,7 +48,17 @@ impl OpenType {
             described.set(answers.0);
             layout.set(answers.1);
         });
-        Self { key: Memo::new(move |_| answered.get()), described, layout, toggles, is_reordered }
+        this
+    }
+
+    /// Asks for a layout as the user has arranged it.
+    pub(super) fn question(self, key: String, cache_line_bytes: u64) -> ShowLayout {
+        ShowLayout {
+            key,
+            toggled: self.toggles.get(),
+            cache_line_bytes,
+            is_reordered: self.is_reordered.get(),
+        }
     }
 
     pub(super) fn member(self, index: usize) -> Option<MemberRow> {

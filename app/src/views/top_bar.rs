@@ -41,6 +41,9 @@ pub(super) fn TopBar(dump: Memo<Option<DumpId>>) -> impl IntoView {
             </nav>
             <Show when=move || dump.get().is_some()>
                 <FilePicker label="+ Add dump or header" />
+                <a class="button" hidden=move || { workspace.entries.read().len() < 2 } href=move || Route::to_changes(router.get().dump, None).href()>
+                    "Changes"
+                </a>
                 <button
                     type="button"
                     title="Open the types of all these dumps as one"

@@ -1,6 +1,8 @@
 //! Tells apart the files that the user gives, and decides what each is for.
 
+use cxxray_protocol::compare::FindKin;
 use cxxray_protocol::dump::Summarize;
+use cxxray_protocol::settings::InheritSettings;
 use cxxray_wire::{Source, Sources};
 use js_sys::{Array, Reflect};
 use leptos::prelude::*;
@@ -11,6 +13,7 @@ use web_sys::{Blob, DataTransfer, File, FileList, FilePropertyBag, Response};
 use super::loading::joint_name;
 use super::{Entry, Notice, Workspace, folders};
 use crate::format::counted;
+use crate::route::Route;
 
 const SOURCE_ENDINGS: [&str; 17] = [
     "h", "hh", "hpp", "hxx", "h++", "cuh", "inl", "ipp", "tpp", "tcc", "inc", "def", "c", "cc", "cpp", "cxx",
@@ -93,8 +96,8 @@ impl Workspace {
         match self.open(&name, sources.clone()).await {
             Ok(Some(opened)) => {
                 self.show(&opened, first_type);
-                if let Some(earlier) = earlier.filter(|_| is_readable(&sources)) {
-                    self.offer_replacement(earlier, opened, sources);
+                if is_readable(&sources) {
+                    self.follow_earlier(earlier, opened, sources).await;
                 }
             }
             Ok(None) => {}
@@ -121,11 +124,53 @@ impl Workspace {
         })
     }
 
+    /// Gives a new dump the headers and settings of its earlier version, if one is open.
+    async fn follow_earlier(self, namesake: Option<Entry>, opened: String, sources: Sources) -> Option<()> {
+        let entry = self.entry_where(|entry| entry.name == opened)?;
+        let earlier = match &namesake {
+            Some(namesake) => namesake.clone(),
+            None => self.entry(self.engine.ask(entry.id, FindKin { key: None }).await.ok()??)?,
+        };
+        let with_headers = with_evidence_of(&earlier, sources.clone());
+        let has_headers = with_headers.headers.len() > sources.headers.len()
+            && self.engine.ask(entry.id, Summarize).await.ok()?.doubted.is_some()
+            && self.read_again(&entry, with_headers).await;
+        let has_settings = self.engine.ask(entry.id, InheritSettings(earlier.id)).await.ok()?;
+        if has_settings {
+            self.store_after(entry.id, async { self.relaid.notify() }).await;
+        }
+        let detail = match (has_headers, has_settings) {
+            (true, true) => {
+                "It took that one's headers and settings. If a header has changed, drop it again."
+            }
+            (true, false) => "It took that one's headers. If a header has changed, drop it again.",
+            (false, true) => "It took that one's settings.",
+            (false, false) => "",
+        };
+        let changes = Route::to_changes(Some(opened.clone()), Some(earlier.name.clone()));
+        let notice = Notice::news(format!("Opened beside the earlier {}", earlier.name), detail);
+        let notice = notice.with_action("Show what changed", move || self.router.go(changes.clone()));
+        self.notify(if namesake.is_some() {
+            self.offer_replacement(notice, earlier, opened, sources)
+        } else {
+            notice
+        });
+        Some(())
+    }
+
     /// A new dump of the same name may be meant for a comparison, or as an update.
-    fn offer_replacement(self, earlier: Entry, opened: String, sources: Sources) {
-        let title = format!("Opened beside the earlier {}", earlier.name);
-        let detail = "The Compare tab shows them side by side. Replacing the earlier one keeps its settings and objects.";
-        self.notify(Notice::news(title, detail).with_action("Replace it", move || {
+    fn offer_replacement(
+        self,
+        mut notice: Notice,
+        earlier: Entry,
+        opened: String,
+        sources: Sources,
+    ) -> Notice {
+        notice.detail =
+            format!("{} Replacing the earlier one keeps its settings and objects.", notice.detail)
+                .trim()
+                .to_owned();
+        notice.with_action("Replace it", move || {
             let (opened, sources) = (opened.clone(), sources.clone());
             let Some(earlier) = self.entry(earlier.id) else { return };
             spawn_local(async move {
@@ -135,7 +180,7 @@ impl Workspace {
                         .inspect(|entry| self.remove(entry.id, true));
                 }
             });
-        }));
+        })
     }
 
     /// Reads a dump again with headers or clang's layout text.

@@ -1,13 +1,14 @@
 //! `cxxray advise`: a better order of members, cache lines, and who uses a type.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::num::NonZero;
 
 use anyhow::Result;
 use clap::Args;
-use cxxray_layout::advice::{self, CACHE_LINE_BYTES, UseKind};
+use cxxray_layout::advice::{self, CACHE_LINE_BYTES, Use, UseKind};
 use cxxray_layout::{Certainty, Layouts};
-use cxxray_model::{Decl, Model, RecordId};
+use cxxray_model::{Model, RecordId, TypeId};
 use serde::Serialize;
 use serde_json::json;
 
@@ -69,7 +70,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let line = arguments.cache_line.map_or(CACHE_LINE_BYTES, NonZero::get);
     let mut records = lookup::records(model, &arguments.types, false)?;
     records.retain(|&id| !arguments.types.is_empty() || advice::reorder(model, &layouts, id).is_some());
-    let records: Vec<Advice> = records.into_iter().map(|id| advise(model, &layouts, id, line)).collect();
+    let types: HashSet<TypeId> = records.iter().map(|&id| model[id].header.ty).collect();
+    let mut uses = advice::uses_where(model, |ty| types.contains(&ty));
+    let advise = |id: RecordId| {
+        advise(model, &layouts, id, line, uses.remove(&model[id].header.ty).unwrap_or_default())
+    };
+    let records: Vec<Advice> = records.into_iter().map(advise).collect();
 
     if arguments.json {
         let (target, what_if) = (layouts.target().name, layouts.is_what_if());
@@ -86,8 +92,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     })
 }
 
-fn advise<'a>(model: &'a Model, layouts: &Layouts, id: RecordId, line: u64) -> Advice<'a> {
-    let user = |found: advice::Use| User {
+fn advise<'a>(model: &'a Model, layouts: &Layouts, id: RecordId, line: u64, uses: Vec<Use>) -> Advice<'a> {
+    let user = |found: Use| User {
         record: &model[found.record].header.qualified_name,
         field: found.field.map(|index| model.fields(found.record)[index].name.as_str()),
         how: found.kind,
@@ -106,7 +112,7 @@ fn advise<'a>(model: &'a Model, layouts: &Layouts, id: RecordId, line: u64) -> A
             .into_iter()
             .map(|it| Straddler { name: it.path, bit_offset: it.part.bit_offset, bit_size: it.part.bit_size })
             .collect(),
-        used_by: advice::used_by(model, Decl::Record(id)).into_iter().map(user).collect(),
+        used_by: uses.into_iter().map(user).collect(),
     }
 }
 

@@ -19,6 +19,7 @@ mod output;
 mod preview;
 mod project;
 mod settings;
+mod targets;
 mod waste;
 
 use std::io::{ErrorKind, Write};
@@ -43,8 +44,10 @@ enum Command {
     Waste(waste::Arguments),
     /// Suggest a better order of members, and show cache lines and what uses a type.
     Advise(advise::Arguments),
-    /// List the types and members that were added, removed, moved or resized, or the values in which two checkpoints differ.
+    /// Judge whether code built against one version works with another, or list the values in which two checkpoints differ.
     Diff(diff::Arguments),
+    /// Show whether a type is the same on all targets.
+    Targets(targets::Arguments),
     /// Count, search, print or draw the nodes of a dump's syntax tree.
     Ast(ast::Arguments),
     /// Save a whole project, or any inputs, as one .cxxray file.
@@ -77,6 +80,7 @@ fn main() -> ExitCode {
         Command::Waste(arguments) => waste::run(&arguments),
         Command::Advise(arguments) => advise::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Targets(arguments) => targets::run(&arguments),
         Command::Ast(arguments) => ast::run(&arguments),
         Command::Dump(arguments) => dump::run(&arguments),
         Command::Open(arguments) => open::run(&arguments),

@@ -6,6 +6,7 @@ use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use cxxray_layout::document::{Block, Document};
 use cxxray_layout::{Layouts, Part};
 use serde::Serialize;
 
@@ -64,6 +65,29 @@ pub(crate) fn columns(out: &mut Out, rows: &[Vec<String>], numbers: usize) -> io
             if column < numbers { format!("  {cell:>width$}") } else { format!("  {cell:width$}") }
         };
         writeln!(out, "{}", row.iter().zip(&widths).enumerate().map(cell).collect::<String>().trim_end())?;
+    }
+    Ok(())
+}
+
+/// Writes a document as plain text, without its title.
+pub(crate) fn document(out: &mut Out, document: &Document) -> io::Result<()> {
+    let plain = |text: &String| text.replace('`', "");
+    let mut indent = "";
+    for block in &document.blocks {
+        match block {
+            Block::Verdict(word, text) => writeln!(out, "Verdict: {word}. {}", plain(text))?,
+            Block::Heading(word, text) => {
+                indent = "  ";
+                writeln!(out, "\n{word}{}{}", if word.is_empty() { "" } else { ": " }, plain(text))?;
+            }
+            Block::Paragraph(text) => writeln!(out, "{indent}{}", plain(text))?,
+            Block::List(items) => items.iter().try_for_each(|item| writeln!(out, "  - {}", plain(item)))?,
+            Block::Table(rows) => {
+                writeln!(out)?;
+                columns(out, &rows.iter().map(|row| row.iter().map(plain).collect()).collect::<Vec<_>>(), 0)?;
+                writeln!(out)?;
+            }
+        }
     }
     Ok(())
 }

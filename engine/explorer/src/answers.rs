@@ -4,7 +4,7 @@ use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::{Reply, Request};
 
-use crate::{Workspace, generators};
+use crate::{Workspace, compare, generators};
 
 /// Matches a request, and wraps each answer in the reply of the same name.
 macro_rules! reply {
@@ -73,7 +73,13 @@ impl Workspace {
             WriteObjects(it) => dump.objects_file(it.format)?,
             ShowSettings(_) => dump.settings_view(),
             Configure(it) => dump.configure(it)?,
-            CompareType(it) => self.dumps[&id].compare(self.dumps.get(&it.other_dump).ok_or(Error::Closed)?, &it)?,
+            CompareType(it) => self.compare_type(id, &it, |compared, _| compared)?,
+            ListChanges(it) => self.list_changes(id, &it, |changes, _| changes)?,
+            CompareTargets(it) => compare::target_view(&dump.target_table(&it.key)?),
+            FindKin(it) => self.kin_of(id, it.key.as_deref()),
+            InheritSettings(it) => self.inherit_settings(id, it.0)?,
+            WriteReport(it) => self.write_report(id, &it)?,
+            MakeLink(it) => dump.make_link(&it.key)?,
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use cxxray_model::Order;
 use cxxray_protocol::layout::{BYTES_PER_LINE, MapCell, MapLine};
 
 const BITS_PER_LINE: u64 = BYTES_PER_LINE * 8;
@@ -36,7 +37,7 @@ impl Piece {
 /// The work grows with the number of pieces, whatever their size.
 pub(crate) fn byte_map(mut pieces: Vec<Piece>, cache_line_bytes: u64) -> Vec<MapLine> {
     pieces.retain(|piece| !piece.bits.is_empty());
-    pieces.sort_by_key(|piece| piece.bits.start);
+    pieces.order_by_key(|piece| piece.bits.start);
     let mut upcoming = pieces.iter().peekable();
     let mut current: Vec<&Piece> = Vec::new();
     let mut map = Vec::new();

@@ -1,6 +1,6 @@
 //! Which types the page lists, and the keys by which it and its addresses name them.
 
-use cxxray_model::{Decl, Model, RecordId};
+use cxxray_model::{Decl, Model, Order, RecordId};
 use cxxray_protocol::Error;
 use cxxray_protocol::types::TypeLink;
 
@@ -18,7 +18,7 @@ pub(crate) struct Catalog {
 impl Catalog {
     pub(crate) fn new(model: &Model) -> Self {
         let mut sorted: Vec<Decl> = model.decls().filter(|&decl| model.stand_in(decl) == decl).collect();
-        sorted.sort_by_cached_key(|&decl| (name(model, decl), decl));
+        sorted.order_by_cached_key(|&decl| (name(model, decl), decl));
         let listed = sorted.iter().copied().filter(|&decl| model.is_listed(decl)).collect();
         Self { sorted, listed }
     }
@@ -28,6 +28,16 @@ impl Catalog {
         self.listed.iter().copied()
     }
 
+    /// The qualified name, with a number from the second type of that name on.
+    pub(crate) fn key(&self, model: &Model, decl: Decl) -> String {
+        let decl = model.stand_in(decl);
+        let name = name(model, decl);
+        match self.named(model, name).position(|other| other == decl) {
+            None | Some(0) => name.to_owned(),
+            Some(index) => format!("{name}{NUMBER_SIGN}{}", index + 1),
+        }
+    }
+
     fn named<'a>(&'a self, model: &'a Model, wanted: &'a str) -> impl Iterator<Item = Decl> {
         let start = self.sorted.partition_point(|&decl| name(model, decl) < wanted);
         self.sorted[start..].iter().copied().take_while(move |&decl| name(model, decl) == wanted)
@@ -35,14 +45,8 @@ impl Catalog {
 }
 
 impl Dump {
-    /// The qualified name, with a number from the second type of that name on.
     pub(crate) fn key(&self, decl: Decl) -> String {
-        let decl = self.model.stand_in(decl);
-        let name = name(&self.model, decl);
-        match self.catalog.named(&self.model, name).position(|other| other == decl) {
-            None | Some(0) => name.to_owned(),
-            Some(index) => format!("{name}{NUMBER_SIGN}{}", index + 1),
-        }
+        self.catalog.key(&self.model, decl)
     }
 
     pub(crate) fn link(&self, decl: Decl) -> TypeLink {

@@ -65,6 +65,11 @@ pub(crate) fn signature(method: &Method) -> String {
     format!("{}{}{parameters}", if has_result { result } else { "" }, method.name)
 }
 
+/// A member function's type from its `(` on.
+pub(crate) fn parameters(method: &Method) -> &str {
+    &method.signature[parameters_start(&method.signature)..]
+}
+
 /// Where the name goes in a function's type: at the first `(` that is no part of the result's type.
 fn parameters_start(signature: &str) -> usize {
     let is_in_result = |text: &[u8]| {

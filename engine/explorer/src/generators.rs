@@ -9,6 +9,7 @@ use cxxray_export::generators::{
     Types, is_bundle_path,
 };
 use cxxray_layout::Layouts;
+use cxxray_model::Order;
 use cxxray_protocol::Error;
 use cxxray_protocol::generators::{
     Change, ChangeGenerator, ClassChoice, ClassRow, GeneratorRow, ListClasses, Problem, Run, RunGenerator,
@@ -90,7 +91,7 @@ impl Dump {
         if BuiltIn::find(&question.name).is_some_and(BuiltIn::is_always_on) {
             files.extend(bench.bundle.files.first().cloned());
         }
-        diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error);
+        diagnostics.order_by_key(|diagnostic| !diagnostic.is_error);
         let paths = files.iter().map(|file| file.path.clone()).collect();
         let shown = files.iter().position(|file| Some(&file.path) == question.file.as_ref()).unwrap_or(0);
         let (file, text) =
@@ -126,7 +127,7 @@ impl Dump {
         rows.retain(|row| row.name.to_lowercase().contains(&filter));
         // In a short list, a row stays where it is when it is ticked.
         let left_off = rows.len().saturating_sub(MAX_ROWS);
-        rows.sort_by(|a, b| {
+        rows.order_by(|a, b| {
             (left_off > 0 && !a.is_picked, &a.name).cmp(&(left_off > 0 && !b.is_picked, &b.name))
         });
         rows.truncate(MAX_ROWS);

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use cxxray_model::Model;
+use cxxray_model::{Model, Order};
 
 use crate::Originals;
 
@@ -58,7 +58,7 @@ pub fn find_header<'a>(wanted: &str, dropped: impl Iterator<Item = &'a str>) -> 
     };
     let mut matches: Vec<_> =
         dropped.enumerate().filter_map(|(index, path)| Some((rank(path)?, index))).collect();
-    matches.sort();
+    matches.order();
     match matches[..] {
         [(best, _), (next, _), ..] if best == next => None,
         _ => matches.first().map(|&(_, index)| index),

@@ -1,6 +1,6 @@
 //! A class's bases and derived classes.
 
-use cxxray_model::{Base, Decl, RecordId, Scope, TypeId, VirtualFunction};
+use cxxray_model::{Base, Decl, Order, RecordId, Scope, TypeId, VirtualFunction, needs_first};
 use cxxray_protocol::Error;
 use cxxray_protocol::types::{Entry, Hierarchy, Relative, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,6 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::declarations::signature;
 use crate::spelling::{access_keyword, notes};
 use crate::{Dump, section};
+
+const MAX_OVERRIDERS: usize = 30;
 
 /// A class, and the inheritance that links it to the one before it in the tree.
 type Edge<'a> = (TypeId, &'a Base);
@@ -25,18 +27,24 @@ impl Dump {
             let bases = self.model[id].definition.iter().flat_map(|definition| &definition.bases);
             bases.map(|base| (base.ty, base)).collect()
         };
+        let children = |id| {
+            derived.get(&id).into_iter().flatten().filter_map(|edge| self.model.as_record(edge.0)).collect()
+        };
+        let mut descendants = needs_first([record], children);
+        descendants.pop();
+        descendants.order_by_key(|&id| &self.model[id].header.qualified_name);
         Ok(Hierarchy {
             bases: self.family(record, bases_of),
             derived: self.family(record, |id| derived.get(&id).cloned().unwrap_or_default()),
             virtual_functions: section(
                 "Virtual functions",
                 self.model.virtual_functions(record),
-                |function| self.virtual_entry(record, &function),
+                |function| self.virtual_entry(record, &function, &descendants),
             ),
         })
     }
 
-    fn virtual_entry(&self, record: RecordId, function: &VirtualFunction) -> Entry {
+    fn virtual_entry(&self, record: RecordId, function: &VirtualFunction, descendants: &[RecordId]) -> Entry {
         let class = |id: RecordId| self.spell(self.model[id].header.ty, Scope::Record(record));
         let mut note = vec![Span::plain("from ")];
         note.extend(class(function.introduced_by));
@@ -45,6 +53,17 @@ impl Dump {
             note.extend(class(id));
         }
         note.extend(function.is_pure.then(|| Span::plain(" · pure")));
+        let overrides = |&&id: &&RecordId| {
+            self.model.methods(id).iter().any(|it| self.model.can_override(it, function.method))
+        };
+        let mut below = descendants.iter().filter(overrides);
+        for (index, &id) in below.by_ref().take(MAX_OVERRIDERS).enumerate() {
+            note.push(Span::plain(if index == 0 { " · in derived classes: " } else { ", " }));
+            note.extend(class(id));
+        }
+        note.extend(
+            Some(below.count()).filter(|&more| more > 0).map(|more| Span::plain(format!(" and {more} more"))),
+        );
         Entry { code: vec![Span::plain(signature(function.method))], note }
     }
 

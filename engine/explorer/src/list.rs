@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use cxxray_model::{Decl, Scope};
+use cxxray_model::{Decl, Order as _, Scope};
 use cxxray_protocol::list::{Grouping, ListRow, ListTypes, Order, Target, TypeList};
 
 use crate::describe::is_sizeless;
@@ -122,7 +122,7 @@ impl ListBuilder<'_> {
 
     fn add_types(&mut self, mut types: Vec<Decl>, depth: u32) {
         let (dump, order) = (self.dump, self.question.order);
-        types.sort_by_cached_key(|&decl| {
+        types.order_by_cached_key(|&decl| {
             let weight = match order {
                 Order::Name => None,
                 Order::Size => dump.size(decl),

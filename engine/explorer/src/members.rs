@@ -48,6 +48,8 @@ struct Node {
     portion: Portion,
     path: String,
     depth: u32,
+    /// The class of the complete object that it is a part of, and where that starts.
+    whole: (RecordId, u64),
 }
 
 /// How much of its field a node stands for. An array of records is split in two.
@@ -64,19 +66,24 @@ impl MemberTree<'_> {
             return LayoutView { rows: self.unplaced_rows(), ..LayoutView::default() };
         };
         let (mut rows, mut pieces, mut colour) = (Vec::new(), Vec::new(), 0);
-        let mut pending = nodes(self.model, None, whole(self.layouts.parts(self.model, self.record)));
+        let mut pending = self.nodes(None, whole(self.layouts.parts(self.model, self.record)));
         while let Some(node) = pending.pop() {
             let starts_open = rows.len() < MAX_ROWS_UNFOLDED && self.starts_open(&node);
             let open = self.has_contents(&node).then(|| is_open(&node.path, starts_open, toggled));
             let row = MemberRow { open, colour, ..self.row(&node) };
-            if open == Some(true) {
-                pending.extend(nodes(self.model, Some(&node), self.contents(&node)));
+            let mut slots = Vec::new();
+            if open == Some(true) && node.part.kind == PartKind::VtablePointer {
+                slots = self.slot_rows(&row, node.whole.0, (node.part.bit_offset - node.whole.1) / 8);
+            }
+            if open == Some(true) && row.kind != RowKind::Hidden {
+                pending.extend(self.nodes(Some(&node), self.contents(&node)));
             } else {
                 let Part { bit_offset, bit_size, .. } = node.part;
                 pieces.push(Piece { row: rows.len(), bits: bit_offset..bit_offset + bit_size });
                 colour += u32::from(matches!(row.kind, RowKind::Base | RowKind::Field));
             }
             rows.push(row);
+            rows.append(&mut slots);
         }
         let straddlers = straddlers(self.model, self.layouts, self.record, self.cache_line_bytes);
         LayoutView {
@@ -90,8 +97,20 @@ impl MemberTree<'_> {
         }
     }
 
-    pub(crate) fn row_of(&self, Member { path, depth, part, .. }: Member) -> MemberRow {
-        self.row(&Node { part, portion: Portion::Whole, path, depth: depth as u32 })
+    /// The rows and the map of these members.
+    pub(crate) fn view_of(&self, members: Vec<Member>) -> LayoutView {
+        let leaves = members.iter().enumerate().filter(|(_, member)| !member.is_group);
+        let pieces = leaves.map(|(row, Member { part, .. })| Piece {
+            row,
+            bits: part.bit_offset..part.bit_offset + part.bit_size,
+        });
+        let map = byte_map(pieces.collect(), self.cache_line_bytes);
+        let row = |Member { path, depth, part, is_group, .. }: Member| {
+            let node =
+                Node { part, portion: Portion::Whole, path, depth: depth as u32, whole: (self.record, 0) };
+            MemberRow { open: is_group.then_some(true), ..self.row(&node) }
+        };
+        LayoutView { rows: members.into_iter().map(row).collect(), map, ..LayoutView::default() }
     }
 
     fn field(&self, node: &Node) -> Option<&Field> {
@@ -100,12 +119,16 @@ impl MemberTree<'_> {
     }
 
     fn starts_open(&self, node: &Node) -> bool {
-        self.field(node).is_none_or(|field| field.name.is_empty() || node.portion == Portion::FirstElement)
+        node.part.kind != PartKind::VtablePointer
+            && self
+                .field(node)
+                .is_none_or(|field| field.name.is_empty() || node.portion == Portion::FirstElement)
     }
 
     fn has_contents(&self, node: &Node) -> bool {
         let model = self.model;
         let record = match node.part.kind {
+            PartKind::VtablePointer => return model.traits(node.whole.0).is_polymorphic,
             PartKind::Base { record, .. } => Some(record),
             _ => self.field(node).and_then(|field| model.held_record(field.ty)),
         };
@@ -203,6 +226,29 @@ impl MemberTree<'_> {
         }
     }
 
+    /// The nodes below `parent`, last first, as a stack wants them.
+    fn nodes(&self, parent: Option<&Node>, parts: Vec<(Part, Portion)>) -> Vec<Node> {
+        let model = self.model;
+        let (path, depth) = parent.map_or(("", 0), |parent| (&parent.path, parent.depth + 1));
+        let member = parent
+            .and_then(|parent| Some((model.held_record(self.field(parent)?.ty)?, parent.part.bit_offset)));
+        let whole = member.or(parent.map(|parent| parent.whole)).unwrap_or((self.record, 0));
+        let node = |(part, portion): (Part, Portion)| {
+            // A step names no offset, so a row stays open when the target or the order changes.
+            let step = match part.kind {
+                PartKind::Base { record, is_virtual, .. } => format!("{record:?}{is_virtual}"),
+                PartKind::Field { record, index } if portion == Portion::Whole => {
+                    let name = &model.fields(record)[index].name;
+                    if name.is_empty() { index.to_string() } else { name.clone() }
+                }
+                PartKind::VtablePointer => "(vtable)".to_owned(),
+                _ => String::new(),
+            };
+            Node { part, portion, path: format!("{path}/{step}"), depth, whole }
+        };
+        parts.into_iter().rev().map(node).collect()
+    }
+
     /// The bases and fields of a record whose layout is unknown, without numbers.
     fn unplaced_rows(&self) -> Vec<MemberRow> {
         let Some(definition) = &self.model[self.record].definition else { return Vec::new() };
@@ -227,22 +273,4 @@ fn base_row(name: Spelling, kind: &str) -> MemberRow {
 
 fn whole(parts: Vec<Part>) -> Vec<(Part, Portion)> {
     parts.into_iter().map(|part| (part, Portion::Whole)).collect()
-}
-
-/// The nodes below `parent`, last first, as a stack wants them.
-fn nodes(model: &Model, parent: Option<&Node>, parts: Vec<(Part, Portion)>) -> Vec<Node> {
-    let (path, depth) = parent.map_or(("", 0), |parent| (&parent.path, parent.depth + 1));
-    let node = |(part, portion): (Part, Portion)| {
-        // A step names no offset, so a row stays open when the target or the order changes.
-        let step = match part.kind {
-            PartKind::Base { record, is_virtual, .. } => format!("{record:?}{is_virtual}"),
-            PartKind::Field { record, index } if portion == Portion::Whole => {
-                let name = &model.fields(record)[index].name;
-                if name.is_empty() { index.to_string() } else { name.clone() }
-            }
-            _ => String::new(),
-        };
-        Node { part, portion, path: format!("{path}/{step}"), depth }
-    };
-    parts.into_iter().rev().map(node).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use cxxray_model::Decl;
+use cxxray_model::{Decl, Order as _};
 use cxxray_protocol::list::{ListRow, Order, TypeList};
 
 use crate::Dump;
@@ -35,7 +35,7 @@ impl Dump {
         let mut query = Query::new(words);
         let mut hits: Vec<_> =
             self.catalog.listed().filter_map(|decl| self.try_match(decl, &mut query)).collect();
-        hits.sort_by_cached_key(|hit| {
+        hits.order_by_cached_key(|hit| {
             let length = self.model.header(hit.decl).qualified_name.len();
             (hit.fit == Fit::Scattered, !self.model.is_mine(hit.decl), hit.fit, Reverse(hit.score), length)
         });

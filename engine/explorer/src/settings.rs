@@ -2,9 +2,10 @@
 
 use cxxray_layout::{Compiler, Confidence, Layouts, Override, Settings, Supplied, Target};
 use cxxray_protocol::Error;
+use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::settings::{self as view, Configure, Flag, Missing, Quantity, SettingsView};
 
-use crate::Dump;
+use crate::{Dump, Workspace};
 
 const FLAGS: [Flag; 4] = [Flag::ShortEnums, Flag::ShortWchar, Flag::MsBitfields, Flag::AlignDouble];
 /// The largest alignment that clang accepts.
@@ -13,6 +14,21 @@ const MAX_ALIGN: u64 = 1 << 32;
 /// A namespace that only one standard library has, and that library.
 const LIBRARIES: [(&str, &str); 4] =
     [("__gnu_cxx", "libstdc++"), ("__1", "libc++"), ("__ndk1", "libc++"), ("stdext", "MSVC STL")];
+
+impl Workspace {
+    pub(crate) fn inherit_settings(&mut self, id: DumpId, earlier: DumpId) -> Result<bool, Error> {
+        let (dump, earlier) = (self.dump(id)?, self.dump(earlier)?);
+        let settings = earlier.settings_for(&dump.given);
+        let has_its_target = dump.layouts.inference().closest == earlier.layouts.inference().closest;
+        let is_news = has_its_target && settings != *dump.layouts.settings();
+        self.dumps
+            .get_mut(&id)
+            .filter(|_| is_news)
+            .into_iter()
+            .for_each(|dump| dump.lay_out(settings.clone()));
+        Ok(is_news)
+    }
+}
 
 impl Dump {
     pub(crate) fn settings_view(&self) -> SettingsView {

@@ -1,5 +1,6 @@
 //! Names, comments and places as the page shows them.
 
+pub(crate) use cxxray_model::paths::file_name;
 use cxxray_model::{Access, Comment, Decl, Location, NamePart, Scope, TypeId};
 use cxxray_protocol::types::{self as view, Span, Spelling};
 
@@ -31,10 +32,6 @@ impl Dump {
         let path = &self.model[location.file].path;
         view::Location { short: format!("{}:{}", file_name(path), location.line), path: path.clone() }
     }
-}
-
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// A comment on one line, or nothing.

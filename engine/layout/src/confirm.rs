@@ -1,6 +1,6 @@
 //! Checks a layout against clang's own, and lets clang's settle what the dump omits.
 
-use cxxray_model::{CompilerLayout, Decl, Warning};
+use cxxray_model::{CompilerLayout, Decl, Order, Warning};
 
 use crate::blueprint::{Blueprint, PACK_VALUES};
 use crate::measure::MAX_BYTES;
@@ -82,7 +82,7 @@ fn difference(blueprint: &Blueprint, ours: &RecordLayout, theirs: &CompilerLayou
     let mut fields = blueprint.fields.iter().zip(&ours.fields).zip(&theirs.field_bit_offsets);
     let offsets = |bases: &[BaseLayout]| bases.iter().map(|base| base.offset).collect::<Vec<_>>();
     let mut by_offset = offsets(&ours.bases);
-    by_offset.sort();
+    by_offset.order();
     let our_bases = (by_offset, offsets(&ours.virtual_bases));
 
     differ("its number of fields", theirs.field_bit_offsets.len() as u64, ours.fields.len() as u64)
@@ -131,7 +131,7 @@ fn adopt(layout: &mut RecordLayout, theirs: &CompilerLayout) -> Option<()> {
         }
     }
     let mut by_offset: Vec<&mut BaseLayout> = layout.bases.iter_mut().collect();
-    by_offset.sort_by_key(|base| base.offset);
+    by_offset.order_by_key(|base| base.offset);
     for (base, offset) in
         by_offset.into_iter().zip(bases).chain(layout.virtual_bases.iter_mut().zip(virtual_bases))
     {

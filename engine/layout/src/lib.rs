@@ -8,6 +8,7 @@ mod blueprint;
 pub mod casts;
 pub mod compare;
 mod confirm;
+pub mod document;
 mod doubt;
 mod empties;
 mod gcc;
@@ -16,11 +17,13 @@ mod measure;
 mod members;
 mod microsoft;
 mod parts;
+pub mod portability;
 mod reasons;
 mod record;
 mod rivals;
 mod settings;
 mod target;
+pub mod vtables;
 
 use std::sync::OnceLock;
 

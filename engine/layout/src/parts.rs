@@ -1,6 +1,6 @@
 //! A layout as a tree of subobjects and holes, one level at a time.
 
-use cxxray_model::{Model, RecordId};
+use cxxray_model::{Model, Order, RecordId};
 
 use crate::record::Rule;
 use crate::{BaseLayout, Layouts, RecordLayout, reasons};
@@ -19,7 +19,7 @@ pub struct Part {
 }
 
 /// What a [`Part`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PartKind {
     /// The pointer to the table of virtual functions.
     VtablePointer,
@@ -117,7 +117,7 @@ impl Layouts {
     fn spans(&self, model: &Model, id: RecordId, is_complete: bool) -> Vec<Span> {
         let Some(layout) = self.record(id) else { return Vec::new() };
         let mut occupied = self.occupied(model, id, layout, is_complete);
-        occupied.sort_by_key(|span| span.start);
+        occupied.order_by_key(|span| span.start);
         let end = 8 * if is_complete { layout.size } else { layout.base_size };
         let hole = |start, end: u64| {
             (start < end).then(|| Span { kind: PartKind::Padding, start, bits: end - start, rule: None })

@@ -68,6 +68,8 @@ impl Global {
             is_thread_local: false,
             location: None,
             comment: None,
+            value: None,
+            convention: String::new(),
         }
     }
 }
@@ -85,6 +87,7 @@ impl StaticMember {
             initializer: None,
             location: None,
             comment: None,
+            linkage: None,
         }
     }
 }
@@ -105,6 +108,10 @@ impl Method {
             is_defined: false,
             location: None,
             comment: None,
+            linkage: None,
+            is_defaulted: false,
+            is_consteval: false,
+            name_rank: 0,
         }
     }
 }

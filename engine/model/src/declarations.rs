@@ -104,6 +104,9 @@ pub struct Alias {
     pub header: Header,
     /// The type that it stands for.
     pub target: TypeId,
+    /// The calling conventions that it spells out.
+    #[doc(hidden)]
+    pub convention: String,
 }
 
 /// A class template or an alias template.
@@ -113,6 +116,29 @@ pub struct Template {
     pub name: String,
     /// Where it belongs.
     pub scope: Scope,
+    /// Its definition, if it is a class template of the user's.
+    #[doc(hidden)]
+    pub pattern: Option<Pattern>,
+}
+
+/// What in the text of a class template decides the layout of its instances.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pattern {
+    /// Where it is defined.
+    pub location: Option<Location>,
+    /// Its bases, fields and virtual functions, with those of its nested classes and partial specializations.
+    pub members: Vec<PatternMember>,
+}
+
+/// One member of a [`Pattern`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PatternMember {
+    /// Its name, which a base has not.
+    pub name: String,
+    /// Its type as written. Parameters go by their position, as `$0`.
+    pub spelling: String,
+    /// Whether it is a virtual function.
+    pub is_function: bool,
 }
 
 /// A template argument.

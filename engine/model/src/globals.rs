@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Comment, Location, Model, Scope, TypeId};
+use crate::{Comment, Constant, Location, Model, Scope, TypeId};
 
 /// A variable or function at namespace scope, or a public static member function. Those of the system are left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,6 +24,37 @@ pub struct Global {
     pub location: Option<Location>,
     /// The comment that clang attached.
     pub comment: Option<Comment>,
+    /// The initializer of a `const` variable.
+    pub value: Option<Constant>,
+    /// The calling conventions that its type spells out.
+    #[doc(hidden)]
+    pub convention: String,
+}
+
+/// How a member function or a static member is linked.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Linkage {
+    /// Its name for the linker.
+    pub symbol: String,
+    /// Whether its definition is in the header, so that each program has a copy of its own.
+    pub is_inline: bool,
+    /// Whether code in the dump names it, or is a template that may.
+    pub is_used: bool,
+}
+
+/// The calling conventions in a type as clang spells it, such as `stdcall`. [`FunctionType`](crate::FunctionType)
+/// has none.
+pub fn calling_conventions(spelling: &str) -> String {
+    let attributes = spelling.split("__attribute__((").skip(1).filter_map(|rest| rest.split_once("))"));
+    let is_convention = |name: &&str| {
+        name.ends_with("call")
+            || name.ends_with("_abi")
+            || ["regparm", "pcs", "preserve_"].iter().any(|it| name.starts_with(it))
+    };
+    let conventions = attributes.map(|(name, _)| name).filter(is_convention);
+    // These two are what a function has anyway.
+    conventions.filter(|name| !matches!(*name, "thiscall" | "cdecl")).collect::<Vec<_>>().join(" ")
 }
 
 impl Model {

@@ -6,11 +6,13 @@ mod anonymous;
 mod constructors;
 mod declarations;
 mod dependency_order;
+mod excerpt;
 mod globals;
 mod ids;
 mod importing;
 mod listing;
 mod names;
+mod order;
 mod overrides;
 pub mod paths;
 mod record;
@@ -22,12 +24,15 @@ mod values;
 
 use std::collections::BTreeMap;
 
-pub use declarations::{Alias, Argument, Decl, Enum, Enumerator, Header, Namespace, Scope, Template};
+pub use declarations::{
+    Alias, Argument, Decl, Enum, Enumerator, Header, Namespace, Pattern, PatternMember, Scope, Template,
+};
 pub use dependency_order::needs_first;
-pub use globals::Global;
+pub use globals::{Global, Linkage, calling_conventions};
 pub use ids::{AliasId, Arena, EnumId, FileId, Id, NamespaceId, NodeId, RecordId, TemplateId, TypeId};
 pub use importing::Import;
 pub use names::NamePart;
+pub use order::Order;
 pub use overrides::VirtualFunction;
 pub use record::{
     Access, AlignmentRequest, Attributes, Base, Definition, Field, Method, MethodKind, Record, RecordKind,

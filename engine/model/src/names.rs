@@ -69,6 +69,11 @@ impl Model {
         format!("{}:{}", self[location.file].path, location.line)
     }
 
+    /// The qualified name of something called `name` in a scope.
+    pub fn name_in(&self, scope: Scope, name: &str) -> String {
+        Printer::run(self, false, |printer| printer.qualifier(scope)).text + name
+    }
+
     #[doc(hidden)]
     pub fn name_declarations(&mut self) {
         for decl in self.decls().collect::<Vec<_>>() {

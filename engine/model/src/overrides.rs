@@ -1,5 +1,7 @@
 //! Which virtual function overrides which. The dump marks neither that nor an override without a keyword.
 
+use rustc_hash::FxHashSet;
+
 use crate::{FunctionType, Method, MethodKind, Model, RecordId, Type, needs_first};
 
 /// A virtual function of a class, as one of its objects has it.
@@ -25,7 +27,7 @@ impl Model {
     pub fn virtual_functions(&self, id: RecordId) -> Vec<VirtualFunction<'_>> {
         let mut functions: Vec<VirtualFunction> = Vec::new();
         for class in self.with_ancestors(id).into_iter().filter(|&class| self.traits(class).is_polymorphic) {
-            let ancestors = self.with_ancestors(class);
+            let ancestors: FxHashSet<RecordId> = self.with_ancestors(class).into_iter().collect();
             let inherited = functions.len();
             for function in
                 functions.iter_mut().filter(|function| ancestors.contains(&function.introduced_by))
@@ -84,7 +86,18 @@ impl Model {
         }
     }
 
-    fn can_override(&self, method: &Method, base: &Method) -> bool {
+    /// The class that a method returns a pointer or reference to, which an override may narrow.
+    #[doc(hidden)]
+    pub fn returned_class(&self, method: &Method) -> Option<RecordId> {
+        match *self.shape(self.function_type(method)?.result) {
+            Type::Pointer(class) | Type::Reference(_, class) => self.as_record(class),
+            _ => None,
+        }
+    }
+
+    /// Whether `method` overrides `base`, provided that this is a virtual function of one of its bases.
+    #[doc(hidden)]
+    pub fn can_override(&self, method: &Method, base: &Method) -> bool {
         match (method.kind, base.kind, self.function_type(method), self.function_type(base)) {
             (MethodKind::Destructor, MethodKind::Destructor, ..) => true,
             (MethodKind::Instance, MethodKind::Instance, Some(ours), Some(theirs)) => {

@@ -141,6 +141,27 @@ fn is_triple(folder: &str) -> bool {
     folder.contains("-linux-") || folder.contains("-wasi")
 }
 
+/// The last step of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// A type as clang spells it, less the folders in such parts as `(unnamed struct at /src/a.h:3:1)`.
+pub fn without_folders(spelling: &str) -> String {
+    let (mut text, mut rest) = (String::new(), spelling);
+    while let Some((before, after)) = rest.split_once(" at ") {
+        // A folder's name may have brackets, so the place ends at the first one after a line and a column.
+        let is_end = |&(at, _): &(usize, &str)| {
+            let mut numbers = after[..at].rsplitn(3, ':');
+            numbers.by_ref().take(2).all(|it| it.parse::<u32>().is_ok()) && numbers.next().is_some()
+        };
+        let end = after.match_indices(')').find(is_end).map_or(after.len(), |(at, _)| at);
+        text.extend([before, " at ", file_name(&after[..end])]);
+        rest = &after[end..];
+    }
+    text + rest
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AliasId, Argument, Comment, Constant, DefaultConstructor, Header, Location, TemplateId, TypeId};
+use crate::{
+    AliasId, Argument, Comment, Constant, DefaultConstructor, Global, Header, Linkage, Location, TemplateId,
+    TypeId,
+};
 
 /// A struct, class or union. Templates are not records, but their specializations are.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,6 +72,8 @@ pub struct Definition {
     pub traits: Traits,
     /// What a user-written constructor without parameters does, where the dump has its body.
     pub default_constructor: Option<DefaultConstructor>,
+    /// The functions that it declares as friends, and that were not declared before. Only the user's have them.
+    pub friends: Vec<Global>,
 }
 
 /// Properties of a record, as the compiler judged them.
@@ -101,6 +106,8 @@ pub struct Traits {
     pub is_invalid: bool,
     /// It was compiled as C, where an empty struct takes no room.
     pub is_c: bool,
+    /// Whether a call may copy it bit by bit, as it does a C struct. A `.cxxray` file of version 1 does not say.
+    pub can_pass_in_registers: Option<bool>,
 }
 
 /// Who may name a member.
@@ -223,6 +230,8 @@ pub struct StaticMember {
     pub location: Option<Location>,
     /// The comment that clang attached.
     pub comment: Option<Comment>,
+    /// How it is linked, if it is the user's.
+    pub linkage: Option<Linkage>,
 }
 
 /// A member function.
@@ -253,6 +262,15 @@ pub struct Method {
     pub location: Option<Location>,
     /// The comment that clang attached.
     pub comment: Option<Comment>,
+    /// How it is linked, if it is the user's.
+    pub linkage: Option<Linkage>,
+    /// Whether it is `= default`.
+    pub is_defaulted: bool,
+    /// Whether it is `consteval`.
+    pub is_consteval: bool,
+    /// The position in a polymorphic class of the first member of its name, templates and `using` included.
+    #[doc(hidden)]
+    pub name_rank: u32,
 }
 
 /// The sorts of member function.

@@ -2,9 +2,9 @@
 
 use crate::{
     Alias, AliasId, AlignmentRequest, Argument, Attributes, Base, Definition, DumpSpan, Enum, EnumId, Field,
-    FileId, FunctionType, Global, Header, Location, Method, Namespace, NamespaceId, Record, RecordId, Scope,
-    SourceFile, Specialization, StaticMember, Template, TemplateId, Type, TypeId, Unresolved,
-    UnresolvedCause,
+    FileId, FunctionType, Global, Header, Location, Method, Namespace, NamespaceId, Pattern, Record,
+    RecordId, Scope, SourceFile, Specialization, StaticMember, Template, TemplateId, Type, TypeId,
+    Unresolved, UnresolvedCause,
 };
 
 /// An id of any kind.
@@ -57,12 +57,13 @@ references! {
     Location { file }
     DumpSpan { file }
     Namespace { parent }
-    Template { scope }
+    Template { scope, pattern }
+    Pattern { location }
     Header { ty, scope, location, attributes, span }
     Attributes { alignments }
     Record { header, specialization, typedef_name, definition }
     Specialization { template, arguments }
-    Definition { bases, fields, statics, methods }
+    Definition { bases, fields, statics, methods, friends }
     Base { ty }
     Field { ty, attributes, location }
     StaticMember { ty, attributes, location }

@@ -112,6 +112,9 @@ pub struct Origin {
     /// Whether it is a whole project, from a compile database.
     #[doc(hidden)]
     pub is_project: bool,
+    /// Whether functions, variables and their linkage were kept. A `.cxxray` file of version 1 has none.
+    #[doc(hidden)]
+    pub has_linkage: bool,
 }
 
 impl Origin {

@@ -91,6 +91,14 @@ pub enum Error {
     BadGeneratorName { name: String },
     #[error("{cause}\nMend that, or untick {name} under Generators.")]
     GeneratorFailed { name: String, cause: String },
+    #[error(
+        "One of these dumps declares no type, function or variable of yours, so there is nothing to compare."
+    )]
+    NothingToCompare,
+    #[error(
+        "This type cannot stand alone, because {cause}. Save keeps the whole dump in a file that you can send."
+    )]
+    NotShareable { cause: String },
 }
 
 impl Error {

@@ -86,6 +86,8 @@ pub struct MemberRow {
     pub facts: Vec<String>,
     /// Whether it lies in more than one cache line.
     pub straddles: bool,
+    /// Its part in a comparison.
+    pub mark: Mark,
 }
 
 /// What a [`MemberRow`] is.
@@ -100,6 +102,20 @@ pub enum RowKind {
     Hidden,
     /// Room that holds nothing.
     Padding,
+    /// An entry of the table that the row above points to.
+    Slot,
+}
+
+/// A row's part in a comparison.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mark {
+    /// It is the same on both sides.
+    #[default]
+    None,
+    /// It differs because of another.
+    Effect,
+    /// It is where a difference starts.
+    Cause,
 }
 
 /// One line of the byte map. Members that overlap, as in a union, take further lines.

@@ -22,6 +22,7 @@ pub mod live;
 pub mod run;
 pub mod saving;
 pub mod settings;
+pub mod share;
 pub mod types;
 
 pub use error::Error;
@@ -41,6 +42,7 @@ impl Request {
         matches!(
             self,
             Self::Configure(_)
+                | Self::InheritSettings(_)
                 | Self::Act(_)
                 | Self::Annotate(_)
                 | Self::ChangeGenerator(_)
@@ -122,7 +124,13 @@ questions! {
     types::FindUses => Vec<types::Section>,
     layout::ShowLayout => layout::LayoutView,
     layout::SuggestOrder => Option<layout::BetterOrder>,
-    compare::CompareType => [compare::Side; 2],
+    compare::CompareType => compare::Compared,
+    compare::ListChanges => compare::Changes,
+    compare::CompareTargets => compare::TargetTable,
+    compare::FindKin => Option<dump::DumpId>,
+    settings::InheritSettings => bool,
+    share::WriteReport => String,
+    share::MakeLink => share::Link,
     settings::ShowSettings => settings::SettingsView,
     settings::Configure => (),
     generators::ListGenerators => Vec<generators::GeneratorRow>,

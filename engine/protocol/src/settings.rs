@@ -105,3 +105,7 @@ pub enum Configure {
     /// Chooses the compiler whose rules apply, or leaves that to the dump.
     Compiler(Option<Compiler>),
 }
+
+/// Takes over what the user has set on an earlier dump for the same target. The answer tells whether there was any.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct InheritSettings(pub crate::dump::DumpId);

@@ -4,7 +4,7 @@ use cxxray_engine::layout::Settings;
 use cxxray_engine::model::Model;
 use cxxray_engine::{Archive, Loader};
 use cxxray_protocol::annotations::{Annotate, ShowAnnotations};
-use cxxray_protocol::compare::CompareType;
+use cxxray_protocol::compare::{CompareType, Other};
 use cxxray_protocol::dump::{DumpId, Summarize};
 use cxxray_protocol::generators::{Change, ChangeGenerator, ListGenerators};
 use cxxray_protocol::live::{Act, ShowRows};
@@ -34,9 +34,13 @@ fn merged_dumps_share_equal_types_and_report_the_others() {
     assert_eq!((summary.my_types, summary.units, summary.conflicts.len()), (3, 2, 1));
     let [key, other_key] = summary.conflicts[0].definitions.clone().map(|(link, _)| link.key);
     assert_eq!(page.describe(&other_key).conflicts[0].differences, summary.conflicts[0].differences);
-    let question =
-        CompareType { key, other_key: Some(other_key), other_dump: Page::DUMP, other_target: None };
-    assert_eq!(page.ask(question)[1].rows[0].difference, "resized, retyped");
+    let question = CompareType {
+        key,
+        other_key: Some(other_key),
+        other: Other { dump: Page::DUMP, is_older: false },
+        other_target: None,
+    };
+    assert_eq!(page.ask(question).rows[0].difference, "resized, retyped");
 }
 
 #[test]

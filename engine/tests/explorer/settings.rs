@@ -1,9 +1,7 @@
-//! Targets, flags, ways out of doubt, and comparison.
+//! Targets, flags and ways out of doubt.
 
-use cxxray_protocol::compare::{CompareType, Side};
-use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::settings::{Configure, Flag, ShowSettings};
-use cxxray_protocol::types::{Certainty, plain_text};
+use cxxray_protocol::types::Certainty;
 use cxxray_testkit::Clang;
 
 use crate::Page;
@@ -12,11 +10,6 @@ use crate::Page;
 fn shown(page: &mut Page, key: &str) -> (u64, Option<Certainty>) {
     let view = page.describe(key);
     (view.extent.expect("a size").size, view.certainty)
-}
-
-fn differences(side: &Side) -> Vec<String> {
-    let rows = side.rows.iter().filter(|it| !it.difference.is_empty());
-    rows.map(|it| format!("{} {}", plain_text(&it.row.name), it.difference)).collect()
 }
 
 #[test]
@@ -57,21 +50,4 @@ fn a_typed_value_removes_a_doubt_until_it_is_taken_back() {
     assert_eq!(shown(&mut page, "Holder"), (6, Some(Certainty::Computed)));
     page.ask(Configure::Supply(missing, None));
     assert_eq!(shown(&mut page, "Holder").1, Some(Certainty::Assumed));
-}
-
-#[test]
-fn two_dumps_differ_member_by_member() {
-    let mut page = Page::of("struct S { int same; int retyped; int gone; int moved; };");
-    page.open(
-        DumpId(2),
-        &Clang::default().dump("struct S { int same; float retyped; int moved; int added; };"),
-    );
-    let [old, new] = page.ask(CompareType {
-        key: "S".to_owned(),
-        other_key: None,
-        other_dump: DumpId(2),
-        other_target: None,
-    });
-    assert_eq!(differences(&old), ["retyped retyped", "gone only here", "moved moved"]);
-    assert_eq!(differences(&new), ["retyped retyped", "moved moved", "added only here"]);
 }

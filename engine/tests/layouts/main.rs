@@ -7,10 +7,14 @@ mod doubt;
 mod gcc;
 mod gcc_oracle;
 mod generator;
+mod hierarchies;
+mod library_pairs;
 mod names;
 mod oracle;
 mod reasons;
 mod targets;
+mod vtable_oracle;
+mod vtables;
 
 use cxxray_engine::layout::Layouts;
 use cxxray_engine::model::{Model, RecordId};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use cxxray_reflect::formats::compare::{Checkpoint, Difference, Tolerance};
 
-use super::Arguments;
+use super::{Arguments, Format};
 use crate::input::Kind;
 use crate::output;
 
@@ -46,6 +46,10 @@ pub(super) fn is_checkpoint(path: &Path) -> bool {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Result<()> {
+    ensure!(
+        matches!(arguments.format(), Format::Text | Format::Json) && arguments.accept.is_none(),
+        "Checkpoints are compared as text or JSON, with no file of accepted changes. Leave out --format and --accept."
+    );
     let read = |path: &Path| -> Result<Checkpoint> {
         let context = || path.display().to_string();
         Checkpoint::read(&fs::read(path).with_context(context)?).with_context(context)
@@ -56,7 +60,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<()> {
         relative: flags.relative_tolerance.unwrap_or(0.0),
     };
     let differences = read(&arguments.old)?.differences(&read(&arguments.new)?, tolerance);
-    let printed = if arguments.json {
+    let printed = if arguments.format() == Format::Json {
         output::print_json(&serde_json::json!({ "differences": differences }))
     } else {
         output::print(|out| differences.iter().try_for_each(|it| writeln!(out, "{}", line(it))))

@@ -1,5 +1,6 @@
 //! The output of `cxxray layout --json`. Programs rely on these keys.
 
+use cxxray_layout::vtables::{Slot, Vtable, Vtables};
 use cxxray_layout::{BaseLayout, Certainty, Compiler, Layouts, RecordLayout};
 use cxxray_model::{Model, RecordId};
 use serde::Serialize;
@@ -34,6 +35,40 @@ struct Numbers<'a> {
     fields: Vec<Field<'a>>,
     bases: Vec<Base>,
     virtual_bases: Vec<Base>,
+    #[serde(flatten)]
+    virtuals: Option<Virtuals<'a>>,
+}
+
+#[derive(Serialize)]
+struct Virtuals<'a> {
+    virtual_functions: Vec<Function<'a>>,
+    vtables: Vec<Table<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    vtables_assumed: bool,
+}
+
+#[derive(Serialize)]
+struct Function<'a> {
+    name: String,
+    signature: &'a str,
+    slot: usize,
+}
+
+#[derive(Serialize)]
+struct Table<'a> {
+    offset: u64,
+    class: &'a str,
+    slots: Vec<TableSlot<'a>>,
+}
+
+#[derive(Serialize)]
+struct TableSlot<'a> {
+    #[serde(flatten)]
+    function: Function<'a>,
+    offset: u64,
+    introduced_by: &'a str,
+    overrider: &'a str,
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -67,11 +102,11 @@ fn record<'a>(model: &'a Model, layouts: &Layouts, id: RecordId) -> Record<'a> {
         certainty: layouts.certainty(id),
         reason: (!doubts.is_empty()).then(|| doubts.join(" ")),
         notes: layouts.notes(model, id),
-        numbers: layouts.record(id).map(|layout| numbers(model, id, layout)),
+        numbers: layouts.record(id).map(|layout| numbers(model, layouts, id, layout)),
     }
 }
 
-fn numbers<'a>(model: &'a Model, id: RecordId, layout: &RecordLayout) -> Numbers<'a> {
+fn numbers<'a>(model: &'a Model, layouts: &Layouts, id: RecordId, layout: &RecordLayout) -> Numbers<'a> {
     let base =
         |base: &BaseLayout| Base { id: model[base.record].header.node.to_string(), offset: base.offset };
     let fields = model.fields(id).iter().zip(&layout.fields);
@@ -83,5 +118,39 @@ fn numbers<'a>(model: &'a Model, id: RecordId, layout: &RecordLayout) -> Numbers
             .collect(),
         bases: layout.bases.iter().map(base).collect(),
         virtual_bases: layout.virtual_bases.iter().map(base).collect(),
+        virtuals: model.traits(id).is_polymorphic.then(|| virtuals(model, layouts, id)).flatten(),
     }
+}
+
+fn virtuals<'a>(model: &'a Model, layouts: &Layouts, id: RecordId) -> Option<Virtuals<'a>> {
+    let vtables = Vtables::of(model, layouts, id)?;
+    let name = |class: RecordId| model[class].header.qualified_name.as_str();
+    let function = |(number, slot): (usize, &Slot)| Function {
+        name: slot.name(model),
+        signature: slot.signature(model),
+        slot: number,
+    };
+    let slot = |(number, slot): (usize, &Slot)| TableSlot {
+        function: function((number, slot)),
+        offset: number as u64 * layouts.target().pointer_bytes,
+        introduced_by: name(slot.introduced_by),
+        overrider: name(slot.overrider),
+        notes: slot.notes(model),
+    };
+    let table = |it: &Vtable| Table {
+        offset: it.offset,
+        class: name(it.class),
+        slots: it.slots.iter().enumerate().map(slot).collect(),
+    };
+    Some(Virtuals {
+        virtual_functions: vtables
+            .at(0)
+            .into_iter()
+            .flat_map(|it| &it.slots)
+            .enumerate()
+            .map(function)
+            .collect(),
+        vtables: vtables.tables.iter().map(table).collect(),
+        vtables_assumed: vtables.is_assumed,
+    })
 }

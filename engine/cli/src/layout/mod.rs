@@ -19,9 +19,12 @@ pub(crate) struct Arguments {
     /// Show the standard library's types too.
     #[arg(long)]
     all: bool,
-    /// Give the evidence for the target, the reason for each offset, and the virtual functions.
+    /// Give the evidence for the target, the reason for each offset, and the vtables.
     #[arg(long, conflicts_with = "json")]
     why: bool,
+    /// Give each slot of each vtable.
+    #[arg(long, conflicts_with = "json")]
+    vtables: bool,
     /// Write JSON for programs.
     #[arg(long)]
     json: bool,
@@ -38,7 +41,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         output::print_json(&json::report(model, &layouts, &records))
     } else {
         output::print(|out| {
-            table::Table { model, layouts: &layouts, why: arguments.why }.write(out, &records)
+            table::Table { model, layouts: &layouts, why: arguments.why, vtables: arguments.vtables }
+                .write(out, &records)
         })
     }
 }

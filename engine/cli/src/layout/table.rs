@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use cxxray_layout::vtables::{Slot, Vtables};
 use cxxray_layout::{Compiler, Layouts, Member};
 use cxxray_model::{Model, RecordId};
 
@@ -11,6 +12,7 @@ pub(super) struct Table<'a> {
     pub(super) model: &'a Model,
     pub(super) layouts: &'a Layouts,
     pub(super) why: bool,
+    pub(super) vtables: bool,
 }
 
 impl Table<'_> {
@@ -31,8 +33,8 @@ impl Table<'_> {
         for &id in records {
             self.write_heading(out, id)?;
             self.write_members(out, id)?;
-            if self.why {
-                self.write_virtual_functions(out, id)?;
+            if self.why || self.vtables {
+                self.write_vtables(out, id)?;
             }
         }
         Ok(())
@@ -71,18 +73,36 @@ impl Table<'_> {
         output::columns(out, &heading.into_iter().chain(members.iter().map(row)).collect::<Vec<_>>(), 2)
     }
 
-    fn write_virtual_functions(&self, out: &mut Out, id: RecordId) -> io::Result<()> {
-        let name = |class: &RecordId| self.model[*class].header.qualified_name.as_str();
-        let mut rows =
-            vec![["Virtual function", "Introduced by", "Overridden by"].map(str::to_owned).to_vec()];
-        for function in self.model.virtual_functions(id) {
-            let pure = if function.is_pure { " = 0" } else { "" };
-            rows.push(vec![
-                format!("{}: {}{pure}", function.method.name, function.method.signature),
-                name(&function.introduced_by).to_owned(),
-                function.overridden_by.iter().map(name).collect::<Vec<_>>().join(", "),
-            ]);
+    fn write_vtables(&self, out: &mut Out, id: RecordId) -> io::Result<()> {
+        let Self { model, layouts, .. } = *self;
+        let name = |class: RecordId| model[class].header.qualified_name.clone();
+        let vtables = Vtables::of(model, layouts, id).unwrap_or_default();
+        for table in vtables.tables.iter().filter(|table| !table.slots.is_empty()) {
+            writeln!(
+                out,
+                "\n  The vtable that offset {} points to, for {}:",
+                table.offset,
+                name(table.class)
+            )?;
+            let row = |(number, slot): (u64, &Slot)| {
+                vec![
+                    number.to_string(),
+                    format!("+{:#x}", number * layouts.target().pointer_bytes),
+                    format!("{}: {}", slot.name(model), slot.signature(model)),
+                    name(slot.introduced_by),
+                    if slot.overrider == slot.introduced_by { String::new() } else { name(slot.overrider) },
+                    slot.notes(model).join(", "),
+                ]
+            };
+            let heading = ["Slot", "Offset", "Virtual function", "Introduced by", "Overridden by", ""]
+                .map(str::to_owned)
+                .to_vec();
+            output::columns(
+                out,
+                &[heading].into_iter().chain((0..).zip(&table.slots).map(row)).collect::<Vec<_>>(),
+                2,
+            )?;
         }
-        if rows.len() > 1 { writeln!(out).and_then(|()| output::columns(out, &rows, 0)) } else { Ok(()) }
+        if vtables.is_assumed { writeln!(out, "  ! {}", Vtables::DOUBT) } else { Ok(()) }
     }
 }

@@ -5,6 +5,7 @@ mod checkpoints;
 mod cmake;
 mod decode;
 mod depfiles;
+mod diff;
 mod inputs;
 mod links;
 mod open;

@@ -1,4 +1,4 @@
-//! What `layout`, `waste`, `advise` and `diff` print.
+//! What `layout`, `waste` and `advise` print.
 
 use serde_json::json;
 
@@ -6,8 +6,6 @@ use crate::{Folder, assert_has};
 
 const OLD: &str =
     "struct S { char a; double b; char c; }; struct User { S* s; }; static_assert(sizeof(S) == 24);";
-const NEW: &str =
-    "struct S { double b; char a; char c; }; struct User { S* s; }; static_assert(sizeof(S) == 16);";
 
 #[test]
 fn layout_says_why() {
@@ -41,34 +39,21 @@ fn waste_and_advice_come_as_text_and_json() {
 }
 
 #[test]
-fn diff_lists_changes_and_can_fail_a_job() {
-    let folder = Folder::with(&[("old.hpp", OLD), ("new.hpp", NEW)]);
-    assert_has(&folder.run("diff old.hpp new.hpp", 0).0, "S: resized (size 24 -> 16, align 8)");
-    let changed = &folder.json("diff old.hpp new.hpp --json")["changed"];
+fn layout_gives_the_slots_of_the_primary_vtable() {
+    let folder = Folder::with(&[(
+        "a.hpp",
+        "struct A { virtual ~A(); virtual void f(int); virtual void f(); }; struct P {};",
+    )]);
+    let records =
+        |target: &str| folder.json(&format!("layout a.hpp --json --target {target}"))["records"].clone();
+    let (itanium, microsoft) = (records("x86_64-linux-gnu"), records("x86_64-pc-windows-msvc"));
     assert_eq!(
-        (changed.as_array().unwrap().len(), &changed[0]["members"][0]["changes"]),
-        (1, &json!(["moved"]))
+        itanium[0]["virtual_functions"][2],
+        json!({"name": "f", "signature": "void (int)", "slot": 2})
     );
-    folder.run("diff old.hpp new.hpp --fail-on-change", 1);
-    folder.run("diff old.hpp new.hpp --fail-on-change --type User", 0);
-    folder.run("diff old.hpp old.hpp --fail-on-change", 0);
-}
-
-#[test]
-fn diff_compares_two_targets() {
-    let folder = Folder::with(&[("a.hpp", "struct A { long l; };")]);
-    let (report, _) = folder.run("diff a.hpp a.hpp --new-target x86_64-pc-windows-msvc", 0);
-    assert_has(&report, "x86_64-linux-gnu -> x86_64-pc-windows-msvc");
-    assert_has(&report, "1 changed, 0 not judged");
-}
-
-#[test]
-fn diff_lists_what_it_could_not_judge() {
-    let folder = Folder::with(&[("p.hpp", "#pragma pack(2)\nstruct P { char c; double d; };")]);
-    folder.dump("p");
-    assert_eq!(folder.json("diff p.json p.json --json")["unjudged"][0]["name"], "P");
-    assert_has(&folder.run("diff p.json p.json --fail-on-doubt", 1).0, "Could not judge:");
-    folder.run("diff p.json p.json --fail-on-doubt --sources", 0);
+    assert_eq!(microsoft[0]["virtual_functions"][1], json!({"name": "f", "signature": "void ()", "slot": 1}));
+    assert!(itanium[1].get("virtual_functions").is_none());
+    assert_has(&folder.run("layout a.hpp --vtables", 0).0, "3   +0x18  f: void ()");
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod source;
 use std::cmp::Reverse;
 
 use cxxray_import::ast::{self, Ast, Category, Indexer, Node, Search};
-use cxxray_model::{Decl, NodeId};
+use cxxray_model::{Decl, NodeId, Order};
 use cxxray_protocol::Error;
 use cxxray_protocol::ast::{Hit, Hits, Scope, SearchNodes, Status};
 use cxxray_protocol::types::Location;
@@ -122,7 +122,7 @@ pub(super) struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub(super) fn census(&self) -> Vec<(String, u64)> {
         let mut counts: Vec<_> = self.ast.count(self.nodes()).into_iter().collect();
-        counts.sort_by_key(|&(_, count)| Reverse(count));
+        counts.order_by_key(|&(_, count)| Reverse(count));
         counts
     }
 
@@ -134,7 +134,7 @@ impl<'a> Tree<'a> {
         // Millions may match, so only the best so far are kept.
         while matches.peek().is_some() {
             found.extend(matches.by_ref().take(MAX_ROWS));
-            found.sort_by_key(|it| it.0);
+            found.order_by_key(|it| it.0);
             left_off += found.len().saturating_sub(MAX_ROWS);
             found.truncate(MAX_ROWS);
         }

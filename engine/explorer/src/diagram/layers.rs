@@ -1,5 +1,6 @@
 //! A layered layout: ranks, then an order with few crossings, then positions near the neighbours.
 
+use cxxray_model::Order;
 use cxxray_model::needs_first;
 
 const ORDER_SWEEPS: usize = 2;
@@ -109,7 +110,7 @@ fn order(vertices: &mut [Vertex]) -> Vec<Vec<usize>> {
     for (rank, side) in backward.chain(forward).cycle().take(2 * count * ORDER_SWEEPS) {
         let mut sorted: Vec<(f64, usize)> =
             wishes(vertices, &layers[rank], side).zip(layers[rank].clone()).collect();
-        sorted.sort_by(|left, right| left.0.total_cmp(&right.0));
+        sorted.order_by(|left, right| left.0.total_cmp(&right.0));
         layers[rank] = sorted.into_iter().map(|(_, index)| index).collect();
         number(vertices, &layers[rank]);
     }

@@ -70,5 +70,5 @@ fn draw(out: &mut String, Shape { item, x, y, width, height }: &Shape, is_downwa
 }
 
 fn escaped(text: &str) -> String {
-    shortened(text, 1000).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    cxxray_layout::document::escaped(&shortened(text, 1000))
 }

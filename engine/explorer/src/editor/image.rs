@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cxxray_model::Order;
 use cxxray_protocol::Error;
 use cxxray_protocol::live::{Ink, Preview, Run};
 use cxxray_reflect::formats::Format;
@@ -95,7 +96,7 @@ impl Editor {
             }
         });
         let (bytes, relocations) = written.map_err(Error::write)?;
-        cells.sort_by_key(|cell| (cell.is_marked, cell.bytes.start));
+        cells.order_by_key(|cell| (cell.is_marked, cell.bytes.start));
         let value = selected.filter(|place| self.stands_alone(place)).zip(offset);
         Ok(Rendering { bytes, relocations, lines, cells, margin: MARGIN, mark, value })
     }
@@ -118,7 +119,7 @@ impl Editor {
             let mut runs = hex_line(start, digits, bytes, cells);
             let mut starting: Vec<&Cell> =
                 cells.iter().filter(|it| (start..end).contains(&it.bytes.start)).collect();
-            starting.sort_by_key(|cell| cell.bytes.start);
+            starting.order_by_key(|cell| cell.bytes.start);
             runs.extend(starting.into_iter().map(|cell| Run {
                 text: cell.title.clone(),
                 offset: cell.bytes.start as usize,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use cxxray_model::Order;
 use cxxray_protocol::live::{Ink, Line, Run};
 use cxxray_reflect::objects::{Node, Objects, Place, Value};
 use cxxray_reflect::schema::Kind;
@@ -73,7 +74,7 @@ pub(super) fn around(objects: &Objects, selected: &Place) -> Option<Vec<Line>> {
         cells: Vec::new(),
     };
     memory.add(&mut block, root, 0);
-    memory.cells.sort_by_key(|cell| cell.is_marked);
+    memory.cells.order_by_key(|cell| cell.is_marked);
     let digits = memory.window.end.max(100).to_string().len();
     let lines = (start..).step_by(BYTES_PER_LINE as usize).zip(memory.bytes.chunks(BYTES_PER_LINE as usize));
     Some(lines.map(|(start, bytes)| hex_line(start, digits, bytes, &memory.cells)).collect())

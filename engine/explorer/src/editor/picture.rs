@@ -1,5 +1,6 @@
 //! The objects as a column of boxes, with each pointer as an arrow in a lane beside them.
 
+use cxxray_model::Order;
 use cxxray_protocol::live::{Arrow, BoxLine, ObjectBox, Picture};
 use cxxray_reflect::objects::{ObjectId, Place};
 use rustc_hash::FxHashMap;
@@ -57,7 +58,7 @@ impl Editor {
         let mut lanes = Lanes::default();
         let mut ends: Vec<(Pointer, u32)> =
             pointers.into_iter().filter_map(|it| tops.get(&it.to.object).copied().map(|y| (it, y))).collect();
-        ends.sort_by_key(|(pointer, end)| pointer.y.abs_diff(*end));
+        ends.order_by_key(|(pointer, end)| pointer.y.abs_diff(*end));
         for (pointer, end) in ends {
             picture.arrows.push(Arrow {
                 course: course(pointer.y, end, lanes.take(pointer.y, end)),

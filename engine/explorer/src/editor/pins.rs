@@ -2,6 +2,8 @@
 //!
 //! A row's id then has the index that is shown, and the value's path has the actual one.
 
+use cxxray_model::Order;
+
 #[derive(Default)]
 pub(super) struct Pins(
     /// Outermost first.
@@ -22,7 +24,7 @@ impl Pins {
             Some(pin) => pin.order.iter_mut().for_each(|index| *index = moves[*index as usize]),
             None => self.0.push(Pin { container, order: moves.to_vec() }),
         }
-        self.0.sort_by_key(|pin| pin.container.len());
+        self.0.order_by_key(|pin| pin.container.len());
     }
 
     /// Takes out those that do not hold this row.

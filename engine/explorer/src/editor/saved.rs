@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use cxxray_model::Order;
 use cxxray_reflect::formats::values;
 
 use super::history::History;
@@ -30,7 +31,7 @@ impl Editor {
         if saved.states.is_empty() {
             return Vec::new();
         }
-        saved.expanded.sort();
+        saved.expanded.order();
         postcard::to_extend(&saved, vec![VERSION]).expect("plain data fits in a vector")
     }
 

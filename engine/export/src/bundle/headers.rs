@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use cxxray_model::paths::is_installed;
-use cxxray_model::{Decl, FileId, Model};
+use cxxray_model::{Decl, FileId, Model, Order};
 use cxxray_reflect::schema::{Adapter, Schema, is_source_file};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -116,7 +116,7 @@ impl<'a> Files<'a> {
             }
         }
         let mut outermost: Vec<FileId> = outermost.into_iter().collect();
-        outermost.sort_by_key(|file| starts.get(file).copied());
+        outermost.order_by_key(|file| starts.get(file).copied());
         Self { model, outermost, exporting, main: main.map(|(id, _)| id), declaring, starts }
     }
 
@@ -147,7 +147,7 @@ impl<'a> Files<'a> {
                 // A file of the user's own may be the main one, which has to come before what it includes.
                 let mut files = self.outermost.clone();
                 files.retain(|&file| !self.model[file].is_system);
-                files.sort_by_key(|&file| is_installed(&self.model[file].path));
+                files.order_by_key(|&file| is_installed(&self.model[file].path));
                 let include = |file: FileId| {
                     if is_installed(&self.model[file].path) { plain(file) } else { self.listing(file) }
                 };
@@ -182,7 +182,7 @@ impl<'a> Files<'a> {
                 && (file.included_from == Some(includer) || may_be_included)
         });
         let mut files: Vec<FileId> = files.map(|(id, _)| id).collect();
-        files.sort_by_key(|file| self.starts.get(file).copied());
+        files.order_by_key(|file| self.starts.get(file).copied());
         files
     }
 

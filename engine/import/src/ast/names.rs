@@ -1,5 +1,6 @@
 //! Qualified names, and finding nodes by them.
 
+use cxxray_model::Order;
 use string_interner::Symbol;
 
 use super::{Ast, Category, Node};
@@ -95,7 +96,7 @@ impl Ast {
         // The C library's `index` must not hide the user's `sim::index`.
         let is_hiding = !exact.iter().any(|node| node.is_mine()) && partial.iter().any(|node| node.is_mine());
         let mut found = if exact.is_empty() || is_hiding { partial } else { exact };
-        found.sort_by_cached_key(|&node| (node.unlikeliness(), node.scopes().count()));
+        found.order_by_cached_key(|&node| (node.unlikeliness(), node.scopes().count()));
         found
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use cxxray_model::{Decl, Model, NodeId};
+use cxxray_model::{Decl, Model, NodeId, Order};
 
 use super::outline::Entry;
 use super::typed::Typed;
@@ -142,7 +142,7 @@ impl<'a> Node<'a> {
             let declarations = self.ast.nodes().filter(|node| node.category() == Category::Declaration);
             let mut targets = self.ast.outline.labels.clone();
             targets.extend(declarations.map(|node| (node.entry().id.0, node.index)));
-            targets.sort();
+            targets.order();
             targets
         });
         let first = targets.partition_point(|&(id, _)| id < target.0);

@@ -226,6 +226,7 @@ fn node_id(cursor: &mut Cursor) -> Step<NodeId> {
 fn presence_flag(key: &[u8]) -> Flags {
     match key {
         b"isImplicit" | b"implicit" => Flags::IMPLICIT,
+        b"isUsed" | b"isReferenced" => Flags::USED,
         b"isInvalid" => Flags::INVALID,
         b"completeDefinition" => Flags::DEFINITION,
         b"inline" | b"isInline" => Flags::INLINE,
@@ -253,6 +254,7 @@ fn presence_flag(key: &[u8]) -> Flags {
 
 fn trait_flag(key: &[u8]) -> Flags {
     match key {
+        b"canPassInRegisters" => Flags::PASSES_IN_REGISTERS,
         b"isPOD" => Flags::POD,
         b"isTrivial" => Flags::TRIVIAL,
         b"isStandardLayout" => Flags::STANDARD_LAYOUT,

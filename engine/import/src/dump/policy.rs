@@ -215,6 +215,8 @@ impl Policy {
             // An implicit constructor's type spells the arguments of a specialization.
             Kind::Constructor if is_implicit => LEAF,
             Kind::Method | Kind::Destructor if is_implicit => SKIP,
+            // Whether a friend has its body here tells how it is linked.
+            Kind::Function if mode == Mode::Friend => Action::Keep(Mode::Function { keeps_body: false }),
             Kind::Constructor if mode == Mode::Scope && takes_nothing(node) => {
                 Action::Keep(Mode::Function { keeps_body: true })
             }

@@ -91,6 +91,9 @@ bitflags::bitflags! {
         /// `new[]` or `delete[]`.
         const ARRAY = 1 << 48;
         const PLACEMENT = 1 << 49;
+        const PASSES_IN_REGISTERS = 1 << 50;
+        /// Some code names it.
+        const USED = 1 << 51;
     }
 }
 
@@ -102,7 +105,7 @@ pub(crate) struct Node {
     pub(crate) id: NodeId,
     /// Its name, operator or kind of cast.
     pub name: Text,
-    /// Its literal value, its number of elements, the text of a comment, or the symbol of a user's global.
+    /// Its literal value, its number of elements, the text of a comment, or the symbol of a user's function or variable.
     pub value: Text,
     /// Its type as written, or the fixed underlying type of an enum.
     pub ty: Text,

@@ -194,12 +194,18 @@ impl Walker {
             Provenance::Installed => kind == Kind::MemberInitializer,
             Provenance::System => false,
         };
-        let is_read = !is_skipped || (may_hold_code && is_followed(self.locations.provenance()));
+        let may_be_virtual = mode == Mode::Pattern
+            && matches!(kind, Kind::Method | Kind::Destructor)
+            && self.locations.provenance() != Provenance::System;
+        let is_read =
+            !is_skipped || may_be_virtual || (may_hold_code && is_followed(self.locations.provenance()));
         if is_read {
             fields.finish(cursor, &mut self.locations)?;
         }
         if !is_skipped {
             action = self.policy.refine(mode, action, &mut fields);
+        } else if may_be_virtual && fields.flags.contains(Flags::VIRTUAL) {
+            action = self.policy.refine(mode, Action::Leaf { finds_locals: false }, &mut fields);
         }
         self.observe(mode, &fields);
 
@@ -251,9 +257,8 @@ impl Walker {
             return Err(Stop::OverLimit("20 million nodes outside function bodies"));
         }
         let index = self.push_node(parent, fields, span);
-        let is_global = matches!(fields.kind, Kind::Variable | Kind::Function)
-            || (fields.kind == Kind::Method && fields.flags.contains(Flags::STATIC));
-        if is_global && self.locations.provenance() != Provenance::System {
+        let has_symbol = fields.kind == Kind::Variable || fields.kind.is_function();
+        if has_symbol && self.locations.provenance() != Provenance::System {
             self.unit.nodes[index].value = self.unit.intern(&fields.mangled_name.text());
         }
         if fields.kind == Kind::Block && fields.is_closed {
@@ -312,9 +317,13 @@ impl Walker {
         let node = &mut self.unit.nodes[owner];
         node.end = end;
         node.span.end = self.base + cursor.position as u64;
-        // Without a symbol, these matter only as the scope of local types.
-        let is_childless = owner.index() + 1 == end.index();
-        if matches!(kind, Kind::Function | Kind::FunctionTemplate) && is_childless && node.value.is_empty() {
+        // Without a symbol, these matter only as the scope of local types, or as members of a class.
+        let (is_bare, parent) = (owner.index() + 1 == end.index() && node.value.is_empty(), node.parent);
+        let mut is_noted = || {
+            self.unit[parent].has(Flags::POLYMORPHIC)
+                || self.unit[parent].kind.is_record() && self.locations.provenance() != Provenance::System
+        };
+        if is_bare && (kind == Kind::Function || kind == Kind::FunctionTemplate && !is_noted()) {
             self.unit.nodes.pop();
         }
         if owner == NodeIndex::ROOT {

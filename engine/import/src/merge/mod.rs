@@ -138,6 +138,7 @@ fn absorb(origin: &mut Origin, other: &Origin, first_input: u32) {
     }
     add_new(&mut origin.include_folders, &other.include_folders);
     add_new(&mut origin.library_folders, &other.library_folders);
+    origin.has_linkage = other.has_linkage && (origin.has_linkage || origin.units == 0);
     origin.is_project |= other.is_project;
     if other.language == Language::Cxx {
         origin.language = Language::Cxx;

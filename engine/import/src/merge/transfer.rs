@@ -118,7 +118,9 @@ fn add_scopes(model: &mut Model, other: &Model, numbering: &mut Numbering) {
     for (id, template) in other.templates.iter() {
         let template = numbering.apply(template);
         let key = (template.scope, template.name.clone());
+        let pattern = template.pattern.clone();
         numbering.templates[id] = *known.entry(key).or_insert_with(|| model.templates.push(template));
+        fill(&mut model.templates[numbering.templates[id]].pattern, &pattern);
     }
 }
 
@@ -187,11 +189,6 @@ fn add_declarations(model: &mut Model, other: &Model, numbering: &Numbering, fir
 
 /// Takes what only some units see: bodies, definitions of statics, and initializers that they instantiated.
 fn enrich(ours: &mut Definition, theirs: &Definition) {
-    fn fill<T: Clone>(ours: &mut Option<T>, theirs: &Option<T>) {
-        if ours.is_none() {
-            ours.clone_from(theirs);
-        }
-    }
     fill(&mut ours.default_constructor, &theirs.default_constructor);
     for (ours, theirs) in ours.fields.iter_mut().zip(&theirs.fields) {
         fill(&mut ours.initializer, &theirs.initializer);
@@ -203,7 +200,19 @@ fn enrich(ours: &mut Definition, theirs: &Definition) {
         fill(&mut ours.initializer, &theirs.initializer);
     }
     for (ours, theirs) in ours.methods.iter_mut().zip(&theirs.methods) {
-        ours.is_defined |=
-            theirs.is_defined && (&ours.name, &ours.signature) == (&theirs.name, &theirs.signature);
+        if (&ours.name, &ours.signature) != (&theirs.name, &theirs.signature) {
+            continue;
+        }
+        ours.is_defined |= theirs.is_defined;
+        if let Some((ours, theirs)) = ours.linkage.as_mut().zip(theirs.linkage.as_ref()) {
+            ours.is_inline |= theirs.is_inline;
+            ours.is_used |= theirs.is_used;
+        }
+    }
+}
+
+fn fill<T: Clone>(ours: &mut Option<T>, theirs: &Option<T>) {
+    if ours.is_none() {
+        ours.clone_from(theirs);
     }
 }

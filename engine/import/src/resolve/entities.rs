@@ -2,7 +2,7 @@
 
 use cxxray_model::{
     Access, Alias, Builtin, Decl, Enum, Header, Id, Language, Namespace, NamespaceId, NodeId, Record,
-    RecordId, RecordKind, Specialization, Template, TemplateId, Type, TypeId,
+    RecordId, RecordKind, Specialization, Template, TemplateId, Type, TypeId, calling_conventions,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -181,9 +181,11 @@ impl Resolver<'_> {
                     declarations: Vec::new(),
                     specializations: Vec::new(),
                 });
-                self.model
-                    .templates
-                    .push(Template { name: self.unit[node.name].to_owned(), scope: region.scope() })
+                self.model.templates.push(Template {
+                    name: self.unit[node.name].to_owned(),
+                    scope: region.scope(),
+                    pattern: None,
+                })
             }
         };
         self.templates[id].declarations.push(index);
@@ -286,9 +288,9 @@ impl Resolver<'_> {
                 // Both types are set when the typedef's type nodes are resolved.
                 let target = self.intern(Type::Builtin(Builtin::Void));
                 self.aliases.push(source);
-                Decl::Alias(
-                    self.model.aliases.push(Alias { header: self.header(source, target, access), target }),
-                )
+                let (header, convention) =
+                    (self.header(source, target, access), calling_conventions(&self.unit[node.ty]));
+                Decl::Alias(self.model.aliases.push(Alias { header, target, convention }))
             }
             Kind::Enum => {
                 let id = self.enums.push(source);

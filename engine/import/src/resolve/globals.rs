@@ -1,6 +1,6 @@
 //! Lists the user's variables and functions.
 
-use cxxray_model::{Access, Global, NodeId, Scope};
+use cxxray_model::{Access, Global, NodeId, Scope, calling_conventions};
 use rustc_hash::FxHashSet;
 
 use super::{Resolver, details};
@@ -16,7 +16,9 @@ impl Resolver<'_> {
                 candidates.push(index);
             } else if node.kind == Kind::Record && self.is_users(node) {
                 let public = details::members(unit, index).filter(|member| member.2 == Access::Public);
-                candidates.extend(public.filter(|member| member.1.kind == Kind::Method).map(|it| it.0));
+                candidates.extend(
+                    public.filter(|it| it.1.kind == Kind::Method && it.1.has(Flags::STATIC)).map(|it| it.0),
+                );
             }
         }
         let inline: FxHashSet<_> = candidates
@@ -26,17 +28,31 @@ impl Resolver<'_> {
             .map(|it| it.value)
             .collect();
         for index in candidates {
-            let node = &unit[index];
-            let is_usable = !node.has(Flags::IMPLICIT | Flags::DELETED | Flags::CONSTEVAL | Flags::INVALID);
-            if is_usable
-                && !node.value.is_empty()
-                && node.previous == NodeId::default()
-                && self.is_users(node)
-            {
-                let global = self.global(index, inline.contains(&node.value));
+            if self.is_first_with_symbol(&unit[index]) {
+                let global = self.global(index, inline.contains(&unit[index].value));
                 self.model.globals.push(global);
             }
         }
+        for id in self.records.ids() {
+            for (index, node) in
+                unit.children_of_kind(self.records[id].source.node, |kind| kind == Kind::Function)
+            {
+                if node.has(Flags::FRIEND) && self.is_first_with_symbol(node) {
+                    let friend = self.global(index, node.has(Flags::INLINE) || inline.contains(&node.value));
+                    self.model.records[id]
+                        .definition
+                        .iter_mut()
+                        .for_each(|it| it.friends.push(friend.clone()));
+                }
+            }
+        }
+    }
+
+    fn is_first_with_symbol(&self, node: &Node) -> bool {
+        !node.has(Flags::IMPLICIT | Flags::DELETED | Flags::CONSTEVAL | Flags::INVALID)
+            && !node.value.is_empty()
+            && node.previous == NodeId::default()
+            && self.is_users(node)
     }
 
     fn is_users(&self, node: &Node) -> bool {
@@ -54,11 +70,14 @@ impl Resolver<'_> {
         global.is_internal = self.model.enclosing(global.scope).any(is_hidden)
             || (node.has(Flags::STATIC) && node.kind != Kind::Method)
             || (is_constant && !is_inline && !node.has(Flags::EXTERN) && node.has(Flags::HAS_INITIALIZER));
-        let has_body = node.kind == Kind::Method && unit.child(index, Kind::Block).is_some();
+        let has_body = unit[node.parent].kind.is_record()
+            && (node.has(Flags::DEFAULTED) || unit.child(index, Kind::Block).is_some());
         if !(is_inline || has_body || global.is_internal || node.has(Flags::CONSTEXPR)) {
             global.symbol = unit[node.value].to_owned();
         }
         global.is_thread_local = node.has(Flags::THREAD_LOCAL);
+        global.value = is_constant.then(|| self.initializer(index, &[])).flatten();
+        global.convention = calling_conventions(&unit[node.ty]);
         global.location = node.location;
         global.comment = details::comment(unit, index).filter(|_| node.kind == Kind::Variable);
         global

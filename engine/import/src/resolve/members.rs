@@ -1,8 +1,8 @@
 //! Fills in the definition of each record: bases, fields, static members and methods.
 
 use cxxray_model::{
-    Access, Base, Constant, Definition, Field, Location, Method, MethodKind, NodeId, RecordId, StaticMember,
-    Traits, Type, TypeId, Usage,
+    Access, Base, Constant, Definition, Field, Linkage, Location, Method, MethodKind, NodeId, RecordId,
+    StaticMember, Traits, Type, TypeId, Usage,
 };
 use rustc_hash::FxHashMap;
 
@@ -65,8 +65,14 @@ impl Resolver<'_> {
         definition.bases = base_nodes.zip(self.bases(id)).map(base).collect();
         definition.traits = traits(&unit[record]);
         let may_release = self.may_release(record, out_of_line);
-        for (index, member, access) in details::members(unit, record) {
+        let has_templates = unit
+            .children(record)
+            .any(|(_, it)| matches!(it.kind, Kind::FunctionTemplate | Kind::ClassTemplate));
+        let mut name_ranks = FxHashMap::default();
+        for (rank, (index, member, access)) in (0..).zip(details::members(unit, record)) {
             let outside = out_of_line.get(&member.id).copied();
+            let is_ranked = definition.traits.is_polymorphic && !member.has(Flags::FRIEND);
+            let name_rank = if is_ranked { *name_ranks.entry(member.name).or_insert(rank) } else { 0 };
             match member.kind {
                 Kind::Field => definition.fields.push(self.field(index, access, may_release)),
                 Kind::Variable => {
@@ -76,10 +82,13 @@ impl Resolver<'_> {
                         |it: NodeIndex| unit[it].has(Flags::INLINE) || out_of_line.contains_key(&unit[it].id);
                     member.is_defined |= !self.model.qualifiers(member.ty).is_const
                         && self.patterns.of(unit, index).is_some_and(is_defined);
+                    member.linkage = self.linkage(index, outside, has_templates);
                     definition.statics.push(member);
                 }
                 Kind::Method | Kind::Constructor | Kind::Destructor if !member.has(Flags::IMPLICIT) => {
-                    let method = self.method(index, access, outside, definition.traits.is_polymorphic);
+                    let mut method = self.method(index, access, outside, definition.traits.is_polymorphic);
+                    (method.linkage, method.name_rank) =
+                        (self.linkage(index, outside, has_templates), name_rank);
                     if method.kind == MethodKind::Constructor && method.signature.starts_with("void ()") {
                         definition.default_constructor = self.constructor_effect(outside.unwrap_or(index));
                     }
@@ -89,6 +98,20 @@ impl Resolver<'_> {
             }
         }
         definition
+    }
+
+    /// A template in the class may use a member without the dump showing it.
+    fn linkage(&self, member: NodeIndex, outside: Option<NodeIndex>, has_templates: bool) -> Option<Linkage> {
+        let unit = self.unit;
+        let node = Some(&unit[member]).filter(|node| !node.value.is_empty())?;
+        let mut declarations = [Some(member), outside].into_iter().flatten().map(|it| &unit[it]);
+        let mut linkage = Linkage::default();
+        linkage.symbol = unit[node.value].to_owned();
+        linkage.is_inline = node.has(Flags::DEFAULTED | Flags::CONSTEXPR | Flags::HAS_INITIALIZER)
+            || unit.children_of_kind(member, Kind::is_code).next().is_some()
+            || declarations.clone().any(|it| it.has(Flags::INLINE));
+        linkage.is_used = has_templates || declarations.any(|it| it.has(Flags::USED));
+        Some(linkage)
     }
 
     /// Whether a class has a destructor that is not known to do nothing.
@@ -188,6 +211,8 @@ impl Resolver<'_> {
         method.is_marked_virtual = node.has(Flags::VIRTUAL)
             || has_child(|kind| matches!(kind, Kind::OverrideAttribute | Kind::FinalAttribute));
         method.is_pure = node.has(Flags::PURE);
+        method.is_defaulted = node.has(Flags::DEFAULTED);
+        method.is_consteval = node.has(Flags::CONSTEVAL);
         method.is_deleted = node.has(Flags::DELETED);
         method.is_defined = node.has(Flags::DEFAULTED) || has_child(Kind::is_code) || outside.is_some();
         method.location = node.location;
@@ -205,6 +230,7 @@ fn traits(record: &Node) -> Traits {
     traits.is_standard_layout = holds_in_c(Flags::STANDARD_LAYOUT);
     traits.is_trivially_copyable = holds_in_c(Flags::TRIVIALLY_COPYABLE);
     traits.is_aggregate = holds_in_c(Flags::AGGREGATE);
+    traits.can_pass_in_registers = Some(holds_in_c(Flags::PASSES_IN_REGISTERS));
     traits.is_empty = record.has(Flags::EMPTY);
     traits.is_polymorphic = record.has(Flags::POLYMORPHIC);
     traits.is_abstract = record.has(Flags::ABSTRACT);

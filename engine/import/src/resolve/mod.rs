@@ -15,6 +15,7 @@ mod lookup;
 mod members;
 mod names;
 mod origin;
+mod outlines;
 mod patterns;
 mod questions;
 mod specializations;
@@ -56,6 +57,7 @@ pub(crate) fn resolve(
     resolver.resolve_specializations();
     resolver.define_records();
     resolver.declare_globals();
+    resolver.outline_templates();
     if let Some(read) = read_header {
         resolver.read_headers(read);
     }

@@ -42,6 +42,7 @@ pub(super) fn describe(unit: &Unit, model: &Model, compile: &Compile) -> Origin 
     compile.describe(&mut origin);
     origin.is_before_clang_16 =
         origin.fact("clang").map(|major| major < 16).or(keeps_names_as_written(unit).then_some(false));
+    origin.has_linkage = true;
     origin.inputs = 1;
     origin.units = 1;
     origin

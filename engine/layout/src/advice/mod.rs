@@ -4,9 +4,9 @@ mod declarations;
 mod reorder;
 mod uses;
 
-use cxxray_model::{Decl, Model, RecordId};
+use cxxray_model::{Decl, Model, Order, RecordId};
 pub use reorder::{Reordering, reorder};
-pub use uses::{Use, UseKind, used_by};
+pub use uses::{Use, UseKind, used_by, uses_where};
 
 use crate::{Layouts, Member};
 
@@ -54,7 +54,7 @@ pub fn ranking(model: &Model, layouts: &Layouts, filter: &WasteFilter) -> impl I
         Some(Waste { record: id, size, padding_bits, saved: 0 })
     };
     let mut ranking: Vec<Waste> = model.records.ids().filter_map(waste).collect();
-    ranking.sort_by_cached_key(|waste| {
+    ranking.order_by_cached_key(|waste| {
         (std::cmp::Reverse(waste.padding_bits), &model[waste.record].header.qualified_name)
     });
     ranking.into_iter().filter_map(|waste| {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use cxxray_model::{Constant, Field, Model, RecordId, RecordKind, Type};
+use cxxray_model::{Constant, Field, Model, Order, RecordId, RecordKind, Type};
 
 use super::declarations;
 use crate::{Certainty, Layouts};
@@ -83,9 +83,9 @@ fn groups(model: &Model, layouts: &Layouts, id: RecordId, count: usize) -> Optio
 /// The smallest order found. Of equal ones it prefers the simplest: by falling alignment.
 fn search(original: Vec<Group>, start: u64, size_of: impl Fn(&[Group]) -> u64) -> Vec<Group> {
     let mut falling = original.clone();
-    falling.sort_by_key(|group| Reverse(group.align));
+    falling.order_by_key(|group| Reverse(group.align));
     let mut rising = original;
-    rising.sort_by_key(|group| group.align);
+    rising.order_by_key(|group| group.align);
     // The first field may stand behind a hole, which smaller ones could fill.
     let filled = (start.saturating_sub(15)..=start).map(|start| fill_holes(falling.clone(), start));
     let candidates = [falling.clone()].into_iter().chain(filled).chain([rising]);

@@ -1,7 +1,7 @@
 //! What holds, points to or derives from a type.
 
-use cxxray_model::{Argument, Decl, Model, RecordId, Type, TypeId};
-use rustc_hash::FxHashSet;
+use cxxray_model::{Argument, Decl, Model, Order, RecordId, Type, TypeId};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 /// One place where a record uses a type.
@@ -43,7 +43,12 @@ impl UseKind {
 
 /// Every use of a type as a base or in a field, the user's own records first.
 pub fn used_by(model: &Model, decl: Decl) -> Vec<Use> {
-    let mut uses = Vec::new();
+    uses_where(model, |ty| ty == model.header(decl).ty).into_values().next().unwrap_or_default()
+}
+
+/// [`used_by`] for each record, enum and alias that `is_wanted`, by its type, in one pass over the model.
+pub fn uses_where(model: &Model, is_wanted: impl Fn(TypeId) -> bool) -> FxHashMap<TypeId, Vec<Use>> {
+    let mut uses: FxHashMap<TypeId, Vec<Use>> = FxHashMap::default();
     for (record, definition) in
         model.records().filter_map(|(id, record)| Some((id, record.definition.as_ref()?)))
     {
@@ -54,26 +59,25 @@ pub fn used_by(model: &Model, decl: Decl) -> Vec<Use> {
             .enumerate()
             .map(|(index, field)| (Some(index), field.ty, UseKind::Holds));
         for (field, ty, direct) in bases.chain(fields) {
-            uses.extend(find(model, ty, direct, model.header(decl).ty).map(|kind| Use {
-                record,
-                field,
-                kind,
-            }));
+            for (used, kind) in parts(model, ty, direct).filter(|it| is_wanted(it.0)) {
+                uses.entry(used).or_default().push(Use { record, field, kind });
+            }
         }
     }
-    uses.sort_by_cached_key(|found| {
-        (!model.is_mine(Decl::Record(found.record)), found.kind, &model[found.record].header.qualified_name)
-    });
+    for list in uses.values_mut() {
+        list.order_by_key(|it| {
+            (!model.is_mine(Decl::Record(it.record)), it.kind, &model[it.record].header.qualified_name)
+        });
+    }
     uses
 }
 
-/// How `wanted` occurs in `ty`, given how `ty` itself is used.
-fn find(model: &Model, ty: TypeId, direct: UseKind, wanted: TypeId) -> Option<UseKind> {
-    let mut pending = vec![(ty, direct)];
-    let mut seen = FxHashSet::default();
-    while let Some((ty, kind)) = pending.pop() {
+/// Each type that occurs in `ty` and how, given how `ty` itself is used.
+fn parts(model: &Model, ty: TypeId, direct: UseKind) -> impl Iterator<Item = (TypeId, UseKind)> {
+    let (mut pending, mut seen) = (vec![(ty, direct)], FxHashSet::default());
+    std::iter::from_fn(move || {
+        let (ty, kind) = std::iter::from_fn(|| pending.pop()).find(|it| seen.insert(it.0))?;
         match model[ty] {
-            _ if ty == wanted => return Some(kind),
             Type::Alias(id) => pending.push((model[id].target, kind)),
             Type::Qualified(_, inner) | Type::Array(inner, _) | Type::Atomic(inner) => {
                 pending.push((inner, kind))
@@ -81,15 +85,16 @@ fn find(model: &Model, ty: TypeId, direct: UseKind, wanted: TypeId) -> Option<Us
             Type::Pointer(inner) | Type::SizedPointer(inner, _) | Type::Reference(_, inner) => {
                 pending.push((inner, kind.max(UseKind::PointsTo)));
             }
-            Type::Record(id)
-                if let Some(specialization) =
-                    model[id].specialization.as_ref().filter(|_| seen.insert(id)) =>
-            {
-                let arguments = specialization.arguments.iter().filter_map(Argument::as_type);
+            Type::Record(id) => {
+                let arguments = model[id]
+                    .specialization
+                    .iter()
+                    .flat_map(|it| &it.arguments)
+                    .filter_map(Argument::as_type);
                 pending.extend(arguments.map(|argument| (argument, UseKind::AsArgument)));
             }
             _ => {}
         }
-    }
-    None
+        Some((ty, kind))
+    })
 }

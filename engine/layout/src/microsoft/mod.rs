@@ -9,6 +9,8 @@ mod vtordisp;
 
 pub(super) use member_pointers::member_pointer;
 
+use cxxray_model::Order;
+
 use super::blueprint::{BasePlan, Blueprint};
 use super::empties::Empties;
 use super::measure::Measurer;
@@ -90,7 +92,7 @@ impl<'a> Placer<'a> {
         let declared: Vec<BasePlan> =
             blueprint.bases.iter().filter(|base| !base.is_virtual).copied().collect();
         let mut order: Vec<usize> = (0..declared.len()).collect();
-        order.sort_by_key(|&index| !declared[index].layout.is_dynamic);
+        order.order_by_key(|&index| !declared[index].layout.is_dynamic);
 
         let mut placed: Vec<(usize, BaseLayout)> = Vec::new();
         let mut previous = None;
@@ -105,7 +107,7 @@ impl<'a> Placer<'a> {
             placed.push((index, BaseLayout { is_primary, ..self.place_base(base) }));
             self.layout.data_size = self.layout.size;
         }
-        placed.sort_by_key(|&(index, _)| index);
+        placed.order_by_key(|&(index, _)| index);
         self.layout.bases = placed.into_iter().map(|(_, base)| base).collect();
 
         let bases = || declared.iter().zip(&self.layout.bases);

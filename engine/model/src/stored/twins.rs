@@ -39,11 +39,24 @@ stored_structs! {
     struct Alias {
         header: Header,
         target: u32,
+        convention: String,
     }
 
     struct Template {
         name: String,
         scope: Scope,
+        pattern: Option<Pattern>,
+    }
+
+    struct Pattern {
+        location: Option<Location>,
+        members: Vec<PatternMember>,
+    }
+
+    struct PatternMember {
+        name: String,
+        spelling: String,
+        is_function: bool,
     }
 
     struct Record {
@@ -67,6 +80,7 @@ stored_structs! {
         methods: Vec<Method>,
         traits: Traits,
         default_constructor: Option<DefaultConstructor>,
+        friends: Vec<Global>,
     }
 
     struct Traits {
@@ -83,6 +97,7 @@ stored_structs! {
         has_user_destructor: bool,
         is_invalid: bool,
         is_c: bool,
+        can_pass_in_registers: Option<bool>,
     }
 
     struct Base {
@@ -124,6 +139,14 @@ stored_structs! {
         is_thread_local: bool,
         location: Option<Location>,
         comment: Option<Comment>,
+        value: Option<Constant>,
+        convention: String,
+    }
+
+    struct Linkage {
+        symbol: String,
+        is_inline: bool,
+        is_used: bool,
     }
 
     struct StaticMember {
@@ -136,6 +159,7 @@ stored_structs! {
         initializer: Option<Constant>,
         location: Option<Location>,
         comment: Option<Comment>,
+        linkage: Option<Linkage>,
     }
 
     struct Method {
@@ -151,6 +175,10 @@ stored_structs! {
         is_defined: bool,
         location: Option<Location>,
         comment: Option<Comment>,
+        linkage: Option<Linkage>,
+        is_defaulted: bool,
+        is_consteval: bool,
+        name_rank: u32,
     }
 
     struct Attributes {
@@ -242,6 +270,7 @@ stored_structs! {
         include_folders: Vec<String>,
         library_folders: Vec<String>,
         is_project: bool,
+        has_linkage: bool,
     }
 
     struct CompilerLayout {

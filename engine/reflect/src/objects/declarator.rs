@@ -1,6 +1,6 @@
 //! Reading declarations such as `std::vector<Car *> fleets[2]`.
 
-use cxxray_model::Builtin;
+use cxxray_model::{Builtin, Order};
 
 use super::{Dictionary, Problem};
 use crate::facts::{MAX_DECLARATOR_PARTS, MAX_TEMPLATE_LISTS};
@@ -236,7 +236,7 @@ fn builtin(words: &[&str]) -> Option<Kind> {
     let has = |word: &str| words.contains(&word);
     let mut rest: Vec<&str> =
         words.iter().copied().filter(|it| !["signed", "unsigned", "int"].contains(it)).collect();
-    rest.sort_by_key(|word| *word != "long");
+    rest.order_by_key(|word| *word != "long");
     let base = match &rest[..] {
         [] if !words.is_empty() => "int".to_owned(),
         ["void"] => return Some(Kind::Void),

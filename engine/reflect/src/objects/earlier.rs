@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use cxxray_model::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Address, Node, Object, ObjectId, Objects, Place, Problem, Snapshot, Storage, Value};
@@ -136,7 +137,7 @@ impl<'a> Walk<'a, '_> {
             then.and_then(|then| then.value.list()).filter(|_| now.len() > Some(steps.len() as u64))
         {
             steps.extend(list.stored().map(|it| it.0));
-            steps.sort_unstable();
+            steps.order();
             steps.dedup();
         }
         let (objects, entries) = (self.objects, then.and_then(|then| self.entries_by_key(then)));
@@ -163,7 +164,7 @@ impl<'a> Walk<'a, '_> {
         }
         let mut entries: Vec<Node> = container.elements(0..u64::MAX).map(|it| it.1).collect();
         entries
-            .sort_by(|left, right| self.objects.compare(container.key_of(*left), container.key_of(*right)));
+            .order_by(|left, right| self.objects.compare(container.key_of(*left), container.key_of(*right)));
         Some(entries)
     }
 

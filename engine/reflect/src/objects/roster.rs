@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use cxxray_model::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Node, ObjectId, Objects, Place, Storage};
@@ -37,12 +38,12 @@ impl Roster {
         // Only a file or an edit tells what a variable holds, so the others are left out.
         let mut variables: Vec<_> =
             objects.iter().map(|it| it.0).filter(|id| matches!(id, ObjectId::Variable(_))).collect();
-        variables.sort_by_key(|&id| name(id));
+        variables.order_by_key(|&id| name(id));
         let found =
             Search::run(objects, entries.iter().map(|entry| entry.0).chain(variables.iter().copied()));
         let mut statics: Vec<_> =
             variables.iter().chain(&found).filter_map(|&id| Some((id, name(id)?))).collect();
-        statics.sort_by(|left, right| left.1.cmp(&right.1));
+        statics.order_by(|left, right| left.1.cmp(&right.1));
         entries.extend(statics);
         let heap = found.into_iter().filter(|id| matches!(id, ObjectId::Allocation(_)));
         entries.extend(heap.enumerate().map(|(number, id)| (id, format!("{HEAP_PREFIX}{number}").into())));
@@ -69,7 +70,7 @@ impl Roster {
 /// The unnamed objects stand together, in order of creation, where their prefix would.
 fn by_name(objects: &Objects, storage: Storage, prefix: &str) -> Vec<(ObjectId, Rc<str>)> {
     let mut group: Vec<_> = objects.iter().filter(|(_, object)| object.storage == storage).collect();
-    group.sort_by_key(|(_, object)| object.name.as_deref().unwrap_or(prefix));
+    group.order_by_key(|(_, object)| object.name.as_deref().unwrap_or(prefix));
     let mut numbers = 0..;
     let mut next_name = || format!("{prefix}{}", numbers.next().unwrap_or(0_usize)).into();
     group.into_iter().map(|(id, object)| (id, object.name.clone().unwrap_or_else(&mut next_name))).collect()
@@ -110,7 +111,7 @@ impl<'a> Search<'a> {
         let Some(node) = self.objects.node(&place) else { return };
         if self.seen_types.insert(node.ty) {
             let mut statics = node.dictionary.contents(node.ty).statics.clone();
-            statics.sort_by_key(|&id| self.objects.object(id).and_then(|object| object.name.clone()));
+            statics.order_by_key(|&id| self.objects.object(id).and_then(|object| object.name.clone()));
             statics.into_iter().for_each(|id| self.meet(id));
         }
         self.value(&mut place, node);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use cxxray_model::{Argument, Decl, Location, Model, RecordId, Type, TypeId};
+use cxxray_model::{Argument, Decl, Location, Model, Order, RecordId, Type, TypeId};
 use rustc_hash::FxHashMap;
 
 use super::{Allocator, Kind, Member, Ownership, Reason, RecordRef, Schema, TypeRef};
@@ -55,7 +55,7 @@ impl Schema {
                 );
             }
         }
-        needs.sort_by_key(|need| (need.owner, need.location.map(|it| it.offset)));
+        needs.order_by_key(|need| (need.owner, need.location.map(|it| it.offset)));
         for variable in self.variables.iter().filter(|variable| variable.is_state) {
             let doubt =
                 variable.member.as_ref().map_or_else(|&it| Some(omitted_for(it)), |it| self.doubt(model, it));

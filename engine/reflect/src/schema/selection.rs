@@ -1,6 +1,6 @@
 //! Choosing the types to reflect.
 
-use cxxray_model::{Decl, FileId, Model};
+use cxxray_model::{Decl, FileId, Model, Order};
 use fast_glob::glob_match;
 
 /// Where package managers put libraries, as opposed to where people keep projects.
@@ -44,7 +44,7 @@ impl Selection {
         for pattern in &self.files {
             files.extend(matching_files(model, pattern)?);
         }
-        files.sort();
+        files.order();
         let is_selected = |&decl: &Decl| {
             model.header(decl).location.is_some_and(|location| files.binary_search(&location.file).is_ok())
         };
@@ -69,7 +69,7 @@ pub fn default_files(model: &Model) -> Vec<FileId> {
     let files_of = |decls: &mut dyn Iterator<Item = Decl>| {
         let mut files: Vec<FileId> =
             decls.filter_map(|decl| Some(model.header(decl).location?.file)).collect();
-        files.sort();
+        files.order();
         files.dedup();
         files
     };

@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use cxxray_model::Order;
+
 use super::COPY_MARK;
 use super::code::Code;
 use crate::bundle::text::{comment, quoted};
@@ -14,7 +16,7 @@ pub(super) struct Edit {
 }
 
 pub(super) fn write(code: &Code, mut edits: Vec<Edit>, original_path: &str, copy_path: &str) -> String {
-    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
+    edits.order_by_key(|edit| (edit.range.start, edit.range.end));
     let mut copy = Copy { text: String::new(), lines: 0 };
     copy.push(&format!("{COPY_MARK}{}. Edit that, and export again.\n", comment(original_path)));
     copy.mark(1, original_path);

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use cxxray_import::ReadHeader;
-use cxxray_model::Model;
 use cxxray_model::paths::{ends_with, normalize};
+use cxxray_model::{Model, Order};
 use cxxray_reflect::schema::{default_files, is_source_file};
 
 use super::code::Code;
@@ -99,7 +99,7 @@ impl<'a> Mirror<'a> {
             ));
         }
         // Those with additions are the ones that the user wants to see.
-        copies.sort_by_key(|copy| copy.0);
+        copies.order_by_key(|copy| copy.0);
         let redirects = bundle_includes.iter().zip(&included).filter_map(|(spelling, &(name, target))| {
             let place = Some(&places[target?]).filter(|place| *place != name)?;
             Some((format!("#include {spelling}\n"), format!("#include \"{place}\"\n")))

@@ -12,7 +12,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use cxxray_layout::Layouts;
-use cxxray_model::{Arena, Comment, Decl, EnumId, Location, Model, RecordId, Scope, TypeId, needs_first};
+use cxxray_model::{
+    Arena, Comment, Decl, EnumId, Location, Model, Order, RecordId, Scope, TypeId, needs_first,
+};
 use cxxray_reflect::schema::{EnumRef, Kind, RecordRef, Schema, TypeRef};
 use members::DataMember;
 use minijinja::value::{DynObject, Object, ObjectRepr};
@@ -42,7 +44,7 @@ impl Types {
     /// `layouts` and `schema` must be those of `model`.
     pub fn new(model: &Arc<Model>, layouts: &Arc<Layouts>, schema: &Schema) -> Self {
         let mut by_source: Vec<RecordRef> = schema.records().map(|(record, _)| record).collect();
-        by_source.sort_by_key(|&record| schema[record].id);
+        by_source.order_by_key(|&record| schema[record].id);
         let order = needs_first(by_source, |record| parts(schema, record));
         let mut subclasses = FxHashMap::<_, Vec<_>>::default();
         for &record in &order {
@@ -52,7 +54,7 @@ impl Types {
                 .for_each(|base| subclasses.entry(base.record).or_default().push(record));
         }
         let mut enums: Vec<EnumRef> = schema.enums().map(|(id, _)| id).collect();
-        enums.sort_by_key(|&id| schema[id].id);
+        enums.order_by_key(|&id| schema[id].id);
         let (model, layouts, mut schema) = (model.clone(), layouts.clone(), schema.clone());
         let passed = members::reflect_signatures(&model, &mut schema, &order);
         let members = DataMember::of_all(&model, &layouts, &schema);

@@ -1,6 +1,6 @@
 //! Parses a type string: specifiers, then an abstract declarator.
 
-use cxxray_model::{Builtin, FunctionType, Qualifiers, RefKind};
+use cxxray_model::{Builtin, FunctionType, Order, Qualifiers, RefKind};
 
 use super::lexer::{Lexeme, Token, tokenize};
 use super::{ArgumentForm, ArgumentSyntax, Head, Name, Segment, Syntax};
@@ -418,7 +418,7 @@ fn is_builtin_word(word: &str) -> bool {
 fn builtin(words: &[&str]) -> Option<Builtin> {
     let is_modifier = |word: &&str| matches!(*word, "int" | "signed" | "unsigned");
     let mut core: Vec<&str> = words.iter().copied().filter(|word| !is_modifier(word)).collect();
-    core.sort_by_key(|&word| word != "long");
+    core.order_by_key(|&word| word != "long");
     let core = if core.is_empty() && !words.is_empty() { "int".to_owned() } else { core.join(" ") };
     match words.iter().find(|word| word.ends_with("signed")) {
         Some(&sign) if sign == "unsigned" || core == "char" => {

@@ -1,5 +1,6 @@
 //! Reading an image into objects.
 
+use cxxray_model::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::header::{Counts, Field};
@@ -242,7 +243,7 @@ impl<'a> Reader<'a> {
     /// Makes the objects that are not on the heap, in the order that numbers the unnamed ones.
     fn names(&mut self, counts: Counts, runs: &[Run]) -> Read {
         let mut by_offset: Vec<&Run> = runs.iter().collect();
-        by_offset.sort_by_key(|run| run.offset);
+        by_offset.order_by_key(|run| run.offset);
         let mut taken = FxHashSet::default();
         for entry in (0..counts.names).map(|index| counts.name(index)) {
             // A program's names are in the encoding of its source.

@@ -1,5 +1,7 @@
 //! Statements that come before the `RESIZE_STL` or `SELECT_STL` that makes room for them.
 
+use cxxray_model::Order;
+
 use super::Restorer;
 use crate::formats::statement::{Fault, Statement};
 use crate::objects::{Found, Place, Problem};
@@ -72,7 +74,7 @@ impl<'a, 't> Restorer<'a, 't> {
     pub(super) fn refuse_held(&mut self) -> Result<(), Fault> {
         let mut faults: Vec<Fault> =
             std::mem::take(&mut self.early).into_values().flatten().map(|held| held.1).collect();
-        faults.sort_by_key(|fault| fault.at);
+        faults.order_by_key(|fault| fault.at);
         faults.into_iter().try_for_each(|fault| self.skip(fault, None))
     }
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use cxxray_model::Builtin;
+use cxxray_model::{Builtin, Order};
 
 use super::Restorer;
 use crate::formats::catalog::{Describer, Shape};
@@ -90,7 +90,7 @@ impl<'a> Restorer<'a, '_> {
         }
         // Records go first, since their pointers tell the types of the rest.
         let mut undeclared: Vec<_> = undeclared.into_iter().collect();
-        undeclared.sort_by_key(|(name, uses)| (uses.labels.is_empty(), name.len()));
+        undeclared.order_by_key(|(name, uses)| (uses.labels.is_empty(), name.len()));
         undeclared.into_iter().try_for_each(|(name, uses)| match self.guess(name, &uses) {
             Err(problem) if self.is_lenient => {
                 self.unknown.insert(

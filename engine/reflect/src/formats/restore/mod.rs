@@ -13,6 +13,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeFrom;
 
+use cxxray_model::Order;
 use older::Heading;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -121,7 +122,7 @@ impl<'a, 't> Restorer<'a, 't> {
             self.skip_clashes()?;
         }
         self.skipped.extend(self.unknown.into_values().filter(|_| self.is_lenient));
-        self.skipped.sort_by_key(|fault| fault.at);
+        self.skipped.order_by_key(|fault| fault.at);
         Ok((self.warnings, self.skipped))
     }
 

@@ -1,25 +1,33 @@
-//! Counts how many layouts equal clang's or GCC's, on more code than the tests can afford. `make accuracy` runs it.
+//! Counts how many layouts, vtables and verdicts are right, on more code than the tests can afford. `make accuracy` runs it.
 //!
 //! Arguments select rows by a part of their name.
 
-#[path = "../tests/layouts/gcc_oracle.rs"]
+mod abi_pairs;
+#[path = "../../tests/layouts/gcc_oracle.rs"]
 mod gcc_oracle;
-#[path = "../tests/layouts/generator.rs"]
+#[path = "../../tests/layouts/generator.rs"]
 mod generator;
-#[path = "../tests/layouts/oracle.rs"]
+#[path = "../../tests/layouts/hierarchies.rs"]
+mod hierarchies;
+#[path = "../../tests/layouts/library_pairs.rs"]
+mod library_pairs;
+#[path = "../../tests/layouts/oracle.rs"]
 mod oracle;
+#[path = "../../tests/layouts/vtable_oracle.rs"]
+mod vtable_oracle;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use cxxray_engine::layout::{Settings, Target};
-use cxxray_testkit::Clang;
+use cxxray_testkit::{CLANG_VERSIONS, Clang};
 use gcc_oracle::{HOST_GCCS, judge_gcc};
 use generator::{Generator, clang_for};
 use oracle::{Given, Verdict, judge};
 
 const CLASSES_IN_A_HEADER: usize = 500;
 const HEADERS: u64 = 40;
+const HIERARCHIES: u64 = 5000;
 const CROSS_GCCS: [(&str, &str); 2] = [
     ("arm-none-eabi-g++ -std=c++17 -mcpu=cortex-m4", "thumbv7em-none-eabihf"),
     ("avr-g++ -std=c++14", "avr"),
@@ -43,8 +51,9 @@ const LIBRARIES: [(&str, &str); 13] = [
 fn main() -> ExitCode {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let mut is_any_wrong = false;
+    let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|part| name.contains(part));
     let mut row = |name: String, verdicts: &dyn Fn() -> Vec<Verdict>| {
-        if wanted.is_empty() || wanted.iter().any(|part| name.contains(part)) {
+        if is_wanted(&name) {
             is_any_wrong |= report(&name, &verdicts());
         }
     };
@@ -65,7 +74,32 @@ fn main() -> ExitCode {
             vec![judge(&Clang::default().flags(flags), &path, &Given { clang: true, ..Given::sources() })]
         });
     }
+    is_any_wrong |= is_wanted("vtables") && report_vtables();
+    is_any_wrong |= is_wanted("verdicts") && abi_pairs::report();
     ExitCode::from(u8::from(is_any_wrong))
+}
+
+fn report_vtables() -> bool {
+    println!("| Vtables of {HIERARCHIES} hierarchies | Classes equal | Wrong |\n|---|--:|--:|");
+    let mut is_any_wrong = false;
+    for target in
+        ["x86_64-linux-gnu", "armv7-linux-gnueabihf", "x86_64-pc-windows-msvc", "i686-pc-windows-msvc"]
+    {
+        let (mut equal, mut wrong) = (0, Vec::new());
+        for (start, version) in (0..HIERARCHIES).step_by(250).zip(CLANG_VERSIONS.into_iter().cycle()) {
+            let tally = vtable_oracle::judge_vtables(
+                version,
+                target,
+                &hierarchies::header(1000 + start..1250 + start, target),
+            );
+            equal += tally.equal;
+            wrong.extend(tally.wrong);
+        }
+        wrong.iter().take(2).for_each(|class| eprintln!("  {class}"));
+        println!("| {target} | {equal} | {} |", wrong.len());
+        is_any_wrong |= !wrong.is_empty();
+    }
+    is_any_wrong
 }
 
 fn generated(seed: u64, target: &'static Target) -> Verdict {
