@@ -115,6 +115,10 @@ impl<'a> Graph<'a> {
                 Vec::new()
             }
         };
+        let is_written = |it: &Item| it.method.is_none_or(|it| it.1.kind != MethodKind::Destructor && !it.1.is_defaulted);
+        // Clang works out whether the others are `noexcept` only when some code needs to know.
+        let written = old.function().zip(new.function()).filter(|_| is_written(old) && is_written(new));
+        facts.extend(written.and_then(|(a, b)| noexcept_change(a, b)));
         facts.extend(self.convention_change("it", [&old.convention, &new.convention]));
         facts.extend(old.method.zip(new.method).into_iter().flat_map(|(a, b)| method_changes(a.1, b.1)));
         let is_shared = self.nodes[index].kind == Kind::Variable
@@ -209,19 +213,6 @@ impl<'a> Graph<'a> {
                     .about(Topic::Naming),
             );
         }
-        facts.extend(match (old.is_noexcept, new.is_noexcept) {
-            (true, false) => Some(Fact::new(
-                Verdict::SourceOnly,
-                "it is no longer `noexcept`".to_owned(),
-                "code that relies on that may no longer compile",
-            )),
-            (false, true) => Some(Fact::new(
-                Verdict::Compatible,
-                "it is now `noexcept`".to_owned(),
-                "old code expects no less",
-            )),
-            _ => None,
-        });
         facts
     }
 
@@ -255,6 +246,22 @@ impl<'a> Graph<'a> {
         }
         facts
     }
+}
+
+fn noexcept_change(old: &FunctionType, new: &FunctionType) -> Option<Fact> {
+        match (old.is_noexcept, new.is_noexcept) {
+            (true, false) => Some(Fact::new(
+                Verdict::SourceOnly,
+                "it is no longer `noexcept`".to_owned(),
+                "code that relies on that may no longer compile",
+            )),
+            (false, true) => Some(Fact::new(
+                Verdict::Compatible,
+                "it is now `noexcept`".to_owned(),
+                "old code expects no less",
+            )),
+            _ => None,
+}
 }
 
 fn method_changes(old: &Method, new: &Method) -> Vec<Fact> {
