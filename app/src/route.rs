@@ -32,6 +32,7 @@ pub(crate) enum Tab {
     #[default]
     Layout,
     Hierarchy,
+    Map,
     Live,
     Bytes,
     Annotations,
@@ -48,6 +49,7 @@ impl Tab {
     pub(crate) const ALL: &[(Self, &str, &str)] = &[
         (Self::Layout, "layout", "Layout"),
         (Self::Hierarchy, "hierarchy", "Hierarchy"),
+        (Self::Map, "map", "Map"),
         (Self::Live, "live", "Live object"),
         (Self::Bytes, "bytes", "Bytes"),
         (Self::Annotations, "annotations", "Annotations"),
@@ -75,6 +77,12 @@ impl Route {
         let (type_key, details) = (Some(key.to_owned()), BTreeMap::new());
         let tab = if self.tab == Tab::Run { Tab::default() } else { self.tab };
         Self { type_key, tab, other_type: None, export: false, details, ..self.clone() }
+    }
+
+    /// A type, at the member or offset that `find` names if that is not empty.
+    pub(crate) fn with_member(&self, key: &str, find: &str) -> Self {
+        let route = self.with_type(key).with_detail("find", find);
+        if find.is_empty() { route } else { Self { tab: Tab::Layout, ..route } }
     }
 
     /// One of the details, or nothing.

@@ -37,6 +37,8 @@ pub(crate) struct Workspace {
     pub(crate) written: Trigger,
     /// The size of a cache line in every byte map.
     pub(crate) cache_line_bytes: RwSignal<u64>,
+    /// Whether the offsets of every layout are hexadecimal.
+    pub(crate) is_hex: RwSignal<bool>,
     last_id: StoredValue<u32>,
     pub(crate) entries: RwSignal<Vec<Entry>, LocalStorage>,
     pub(crate) loads: RwSignal<Vec<Load>>,
@@ -77,6 +79,8 @@ pub(crate) struct Notice {
     pub(crate) is_error: bool,
     pub(crate) title: String,
     pub(crate) detail: String,
+    /// Whether the detail is a compiler's, whose marks stand under their columns.
+    pub(crate) is_output: bool,
     /// Buttons, each of which also dismisses it.
     pub(crate) actions: Vec<Action>,
 }
@@ -90,7 +94,13 @@ impl Notice {
     }
 
     fn news(title: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { is_error: false, title: title.into(), detail: detail.into(), actions: Vec::new() }
+        Self {
+            is_error: false,
+            title: title.into(),
+            detail: detail.into(),
+            is_output: false,
+            actions: Vec::new(),
+        }
     }
 
     fn with_action(mut self, label: &'static str, action: impl Fn() + 'static) -> Self {
@@ -110,6 +120,7 @@ impl Workspace {
             relaid: Trigger::new(),
             written: Trigger::new(),
             cache_line_bytes: RwSignal::new(USUAL_CACHE_LINE_BYTES),
+            is_hex: RwSignal::new(false),
             last_id: StoredValue::new(0),
             entries: RwSignal::new_local(Vec::new()),
             loads: RwSignal::new(Vec::new()),

@@ -147,6 +147,7 @@ test("going back finds the overview as it was, and a type then starts afresh", a
   const fields = Array.from({ length: 400 }, (_, index) => `long f${index};`).join("");
   const source = `struct Loose { char first; ${fields} }; struct Snug { short s; int i; };`;
   await explorer.open(dumpSource(dir, "back", source));
+  await page.getByRole("link", { name: "Padding" }).click();
   const filter = page.getByLabel("Filter by name or file");
   await filter.fill("Loose");
   for (let round = 0; round < 3; round++) {

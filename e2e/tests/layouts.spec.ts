@@ -79,6 +79,7 @@ test("the page's command states the target, and the compiler can be chosen", asy
 
 test("a doubt says where it comes from, and a typed value removes it", async ({ explorer, page, dir }) => {
   await explorer.open(dumpSource(dir, "doubt", packed));
+  await page.getByText("of yours in doubt").click();
   await page.getByRole("region", { name: "In doubt" }).getByRole("link", { name: "Holder" }).click();
   await expect(explorer.facts()).toContainText("assumed");
   await expect(page.locator(".doubts")).toContainText(/#pragma pack.*See Packed/);
@@ -140,7 +141,11 @@ test("a dropped folder of headers removes a doubt, unless they have changed", as
   await expect(explorer.facts()).toContainText(/6 bytes.*computed/);
 });
 
-test("headers wait for a dump that a reload has let go of", async ({ explorer, page, dir }) => {
+test("headers remove doubt after a reload, and still count when the dump comes again", async ({
+  explorer,
+  page,
+  dir,
+}) => {
   const dump = dumpSource(dir, "doubt", packed);
   await explorer.open(dump);
   await explorer.show("Holder");
@@ -148,8 +153,10 @@ test("headers wait for a dump that a reload has let go of", async ({ explorer, p
   await page.reload();
   await expect(explorer.facts()).toContainText("assumed");
   await explorer.pick(path.join(dir, "doubt.hpp"));
-  await expect(page.getByText("Drop the dump now")).toBeVisible();
+  await expect(explorer.facts()).toContainText(/6 bytes.*computed/);
   await explorer.pick(dump);
+  await explorer.tab("AST");
+  await expect(page.getByRole("tree", { name: "Syntax tree" })).toBeVisible();
   await expect(explorer.facts()).toContainText(/6 bytes.*computed/);
   await expect(explorer.dumps()).toHaveText(["doubt.json"]);
 });
@@ -179,7 +186,8 @@ test("the ranking leads to a better order, which the compiler confirms", async (
 }) => {
   const source = `struct Loose { char a; double b; char c; char text[50]; double d; short e; };
     struct Tight { double b; char a; }; struct Slight { short s; char c; };`;
-  await explorer.open(dumpSource(dir, "waste", source));
+  await explorer.pick(dumpSource(dir, "waste", source), path.join(dir, "waste.hpp"));
+  await page.getByRole("link", { name: "Padding" }).click();
   const ranked = page.getByRole("region", { name: "Most padding" }).getByRole("link");
   await expect(ranked).toHaveText(["Loose", "Tight", "Slight"]);
   await page.getByLabel("At least").fill("2");

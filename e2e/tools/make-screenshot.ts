@@ -8,6 +8,7 @@ import { launchChromium } from "../support/browsers.ts";
 import { repositoryDir, samplesDir } from "../support/clang.ts";
 import { type Served, serve } from "../support/cli.ts";
 import { Explorer, expect } from "../support/explorer.ts";
+import { dumpBullet, dumpWire } from "../support/libraries.ts";
 import { serveSite } from "../support/serve.ts";
 
 const picturesDir = path.join(repositoryDir, "docs/pictures");
@@ -43,11 +44,25 @@ const scenes: Record<string, () => Promise<void>> = {
     await expect(button("Open the sample")).toBeVisible();
   },
   async overview() {
-    await explorer.openSample();
-    await explorer.dumps().click();
-    await expect(region("Most padding")).toContainText("sim::Waypoint");
+    await explorer.open(dumpBullet(dir));
+    await expect(region("Most used")).toContainText("btVector3");
+  },
+  async map() {
+    await explorer.show("btCollisionWorld");
+    await explorer.tab("Map");
+    await page.getByRole("searchbox").fill("");
+    await expect(page.getByRole("group", { name: "Map" })).toContainText("btDispatcher");
+  },
+  async bits() {
+    await button("Close bullet.json").click();
+    await explorer.open(dumpWire(dir));
+    await explorer.show("iphdr");
+    await expect(page.getByRole("group", { name: "Byte map" })).toContainText("0xf0");
   },
   async layout() {
+    await button("Close wire.json").click();
+    while (await button("Dismiss").isVisible()) await button("Dismiss").click();
+    await explorer.openSample();
     await go("sim::Rover", "Layout");
     await explorer.offsetOf("battery").click();
     await expect(region("Better order")).toBeVisible();
@@ -138,7 +153,7 @@ const scenes: Record<string, () => Promise<void>> = {
   },
 };
 
-const shortViews = ["overview", "target", "declarations", "uses"];
+const shortViews = ["target", "declarations", "uses"];
 
 try {
   mkdirSync(picturesDir, { recursive: true });

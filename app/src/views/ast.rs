@@ -11,6 +11,7 @@ use leptos::prelude::*;
 use super::file_picker::FilePicker;
 use crate::dump::Dump;
 use crate::route::{Route, Router, Tab};
+use crate::widgets::splitter;
 use crate::workspace::{SAMPLE_NAME, Workspace};
 
 /// Each way to show the nodes, with its name in a URL.
@@ -164,6 +165,7 @@ fn Browser(scope: StoredValue<Scope>, input: u32) -> impl IntoView {
                     </a>
                 </div>
                 <For each=move || [mode.get()] key=|mode| *mode children=content />
+                {splitter("Width of the syntax tree")}
             </div>
             <node::NodePane view=view />
         </div>

@@ -3,9 +3,10 @@
 use cxxray_protocol::layout::{BetterOrder, SuggestOrder};
 use leptos::prelude::*;
 
+use super::file_picker::FilePicker;
 use crate::dump::Dump;
 use crate::format::{counted, grouped};
-use crate::widgets::CopyButton;
+use crate::widgets::{CopyButton, download};
 
 #[component]
 pub(super) fn BetterOrderCard(key: String, is_previewed: RwSignal<bool>) -> impl IntoView {
@@ -21,17 +22,32 @@ pub(super) fn BetterOrderCard(key: String, is_previewed: RwSignal<bool>) -> impl
 
 fn card(better: &BetterOrder, is_previewed: RwSignal<bool>) -> AnyView {
     let warning = |text: &String| view! { <p class="caution">{text.clone()}</p> };
+    let has_patch = better.patch.is_ok();
+    let diff = better.patch.as_ref().ok().map(|it| String::from_utf8_lossy(&it.diff).into_owned());
+    let line = |line: &str| {
+        view! { <div class:added=line.starts_with('+') class:removed=line.starts_with('-')>{line.to_owned()}</div> }
+    };
+    let actions = match (&better.patch, &better.missing_header) {
+        (Ok(patch), _) => {
+            let bytes = patch.diff.clone();
+            view! {
+                <button type="button" title="Apply it with git apply or patch -p1" on:click=move |_| download("reorder.patch", &bytes)>
+                    "Save patch"
+                </button>
+                <CopyButton text=patch.members.clone() label="Copy declarations" />
+            }
+            .into_any()
+        }
+        (Err(_), Some(name)) => view! { <FilePicker label="Add headers" /> <span class="muted">"A patch needs " {name.clone()} "."</span> }.into_any(),
+        (Err(reason), None) => view! { <span class="muted">{reason.clone()}</span> }.into_any(),
+    };
     view! {
         <section class="card better-order" aria-label="Better order">
             <p>
                 <strong>"Reordering saves " {counted(better.size - better.better_size, "byte")}</strong>
                 {format!(" ({} → {})", grouped(better.size), grouped(better.better_size))}
             </p>
-            <div tabindex="0">
-                <p class="names" hidden=is_previewed>{better.names.join(", ")}</p>
-                {better.warnings.iter().map(warning).collect_view()}
-                <pre hidden=move || !is_previewed.get()>{better.members.trim_end().to_owned()}</pre>
-            </div>
+            {better.warnings.iter().map(warning).collect_view()}
             <div class="toolbar">
                 <button
                     type="button"
@@ -40,8 +56,12 @@ fn card(better: &BetterOrder, is_previewed: RwSignal<bool>) -> AnyView {
                 >
                     "Preview"
                 </button>
-                <CopyButton text=better.members.clone() label="Copy declarations" />
+                {actions}
             </div>
+            <p class="names" tabindex="0" hidden=move || has_patch && is_previewed.get()>{better.names.join(", ")}</p>
+            {diff.map(|diff| view! {
+                <pre tabindex="0" hidden=move || !is_previewed.get()>{diff.lines().map(line).collect_view()}</pre>
+            })}
         </section>
     }
     .into_any()

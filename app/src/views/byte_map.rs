@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapCell, MapLine, Mark, MemberRow, RowKind};
+use cxxray_protocol::layout::{LayoutView, MapCell, MapLine, Mark, MemberRow, RowKind};
 use cxxray_protocol::types::plain_text;
 use leptos::prelude::*;
 
@@ -29,12 +29,10 @@ pub(super) fn ByteMap(open_type: OpenType, selection: Selection) -> impl IntoVie
             line_in_view.set(view.map.iter().position(shows_marked));
         }
     });
-    let digits = move || {
-        let last = open_type.layout.get().and_then(|view| view.map.iter().rev().find_map(|line| line.offset));
-        last.unwrap_or(0).to_string().len().to_string()
-    };
+    let digits = move || open_type.layout.get().map(|view| digits_of(&view)).unwrap_or_default();
     view! {
         <div class="byte-map" style=("--digits", digits)>
+            {move || open_type.layout.get().map(|view| ruler(&view))}
             <VirtualList
                 id="bytes"
                 count=count
@@ -54,12 +52,37 @@ pub(super) fn ByteMap(open_type: OpenType, selection: Selection) -> impl IntoVie
     }
 }
 
+fn written(view: &LayoutView, offset: u64) -> String {
+    if view.is_hex { format!("{offset:#x}") } else { offset.to_string() }
+}
+
+/// The length of the longest offset.
+fn digits_of(view: &LayoutView) -> String {
+    written(view, view.map.iter().rev().find_map(|line| line.offset).unwrap_or(0)).len().to_string()
+}
+
+/// The number of each byte of a line, and of each bit where the map shows bits.
+fn ruler(view: &LayoutView) -> AnyView {
+    let line = |title: &'static str, marks: Vec<String>| {
+        let marks = marks.into_iter().map(|mark| view! { <span>{mark}</span> }).collect_view();
+        view! {
+            <div class="map-line ruler" data-unit=title aria-hidden="true">
+                <span class="offset">{title}</span><span class="cells">{marks}</span><span class="cache-line"></span>
+            </div>
+        }
+    };
+    let bytes = 0..view.bytes_per_line;
+    let bits =
+        view.bit_numbers.map(|bits| bytes.clone().flat_map(|_| bits).map(|bit| bit.to_string()).collect());
+    let bytes = bytes.map(|byte| if view.is_hex { format!("{byte:x}") } else { byte.to_string() });
+    (line("+", bytes.collect()), bits.map(|bits| line("bit", bits))).into_any()
+}
+
 /// A map that is only looked at.
 pub(super) fn whole_map(view: &LayoutView) -> AnyView {
-    let digits = view.map.iter().rev().find_map(|line| line.offset).unwrap_or(0).to_string().len();
     let lines = (0..view.map.len().min(MAX_WHOLE_LINES)).map(|index| map_line(index, view, None));
     view! {
-        <div class="byte-map whole" role="group" aria-label="Byte map" tabindex="0" style=("--digits", digits.to_string())>
+        <div class="byte-map whole" role="group" aria-label="Byte map" tabindex="0" style=("--digits", digits_of(view))>
             {lines.collect_view()} {left_off(view.map.len().saturating_sub(MAX_WHOLE_LINES))}
         </div>
     }
@@ -78,13 +101,16 @@ fn map_line(
     pointing: Option<(Selection, Memo<Option<Range<usize>>>)>,
 ) -> Option<AnyView> {
     let line = view.map.get(index)?;
-    let share = |bits: u32| format!("{}%", f64::from(bits) * 100.0 / (BYTES_PER_LINE * 8) as f64);
+    let share = |bits: u32| format!("{}%", f64::from(bits) * 100.0 / (view.bytes_per_line * 8) as f64);
+    let has_room = |row: &MemberRow, bits: u32| {
+        u64::from(bits) >= view.bytes_per_line || view.bit_numbers.is_some() && !row.mask.is_empty()
+    };
     let draw_cell = |&MapCell { row: row_index, start_bit, bits, is_first }: &MapCell| {
         let row = &view.rows[row_index];
         let name = plain_text(&row.name);
         let label = match line.folded {
             Some(bytes) => format!("⋯ {} of {name}", counted(bytes, "more byte")),
-            None if is_first && bits >= 16 && row.kind != RowKind::Padding => name.clone(),
+            None if is_first && has_room(row, bits) && row.kind != RowKind::Padding => name.clone(),
             None => String::new(),
         };
         let paint = paint(row)
@@ -105,13 +131,14 @@ fn map_line(
                 on:mouseover=move |_| pointing.iter().for_each(|it| it.0.hovered.set(Some(row_index)))
                 on:click=move |_| pointing.iter().for_each(|it| it.0.picked.set(Some(row_index)))
             >
-                {label}
+                <span>{label.clone()}</span>
+                {(!label.is_empty() && !row.mask.is_empty()).then(|| view! { <small>{row.mask.clone()}</small> })}
             </span>
         }
     };
     let line = view! {
         <div id=pointing.map(|_| format!("bytes-{index}")) class="map-line" class:starts-cache-line=line.cache_line.is_some()>
-            <span class="offset">{line.offset}</span>
+            <span class="offset">{line.offset.map(|it| written(view, it))}</span>
             <span class="cells">{line.cells.iter().map(draw_cell).collect_view()}</span>
             <span class="cache-line">{line.cache_line.map(|number| format!("cache line {number}"))}</span>
         </div>

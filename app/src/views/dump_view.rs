@@ -8,9 +8,12 @@ use super::changes::ChangesPage;
 use super::export::ExportPanel;
 use super::generators::GeneratorPanel;
 use super::live::Draft;
+use super::map::area_page;
 use super::open_type::OpenType;
-use super::overview::{Overview, first_ranking};
+use super::overview::Overview;
+use super::ranking::first_ranking;
 use super::run::RunPage;
+use super::source::source_panel;
 use super::type_list::TypeList;
 use super::type_page::TypePage;
 use crate::dump::Dump;
@@ -24,6 +27,7 @@ enum Page {
     Ast,
     Run,
     Changes,
+    Map,
     Type,
 }
 
@@ -40,6 +44,7 @@ pub(super) fn DumpView(id: DumpId) -> impl IntoView {
         Route { type_key: None, tab: Tab::Ast, .. } => Page::Ast,
         Route { type_key: None, tab: Tab::Run, .. } => Page::Run,
         Route { type_key: None, tab: Tab::Compare, .. } => Page::Changes,
+        Route { type_key: None, tab: Tab::Map, .. } => Page::Map,
         Route { type_key: None, .. } => Page::Overview,
         // What was shown stays until the type has come, so that no frame is blank.
         _ if open_type.key.read().is_none() => before.copied().unwrap_or(Page::Type),
@@ -61,9 +66,11 @@ pub(super) fn DumpView(id: DumpId) -> impl IntoView {
                     Page::Ast => view! { <AstPage /> }.into_any(),
                     Page::Run => view! { <RunPage /> }.into_any(),
                     Page::Changes => view! { <ChangesPage /> }.into_any(),
+                    Page::Map => area_page(),
                     Page::Type => view! { <TypePage open_type=open_type /> }.into_any(),
                 }}
             </main>
+            {source_panel()}
         </div>
         <Show when=move || is_generating.get()>
             <GeneratorPanel />
@@ -81,7 +88,7 @@ fn warnings(summary: &Summary, has_type: Memo<bool>) -> AnyView {
         view! {
             <p class=class role="alert" hidden=move || !has_type.get()>
                 {text}
-                <a href=move || Route { dump: router.get().dump, ..Route::default() }.href()>"Show them"</a>
+                <a href=move || Route { dump: router.get().dump, ..Route::default() }.with_detail("show", "diagnostics").href()>"Show them"</a>
             </p>
         }
     };

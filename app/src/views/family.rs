@@ -20,10 +20,7 @@ pub(super) fn FamilyGraph(key: String) -> impl IntoView {
     let question = move || DrawFamily { key: key.get_value(), is_whole: is_whole.get(), folds: folds.get() };
     let graph = |is_whole: bool| if is_whole { "family" } else { "" };
     let choice = move |title: &'static str, whole: bool| {
-        let choose = move |_| {
-            folds.set(Folds::default());
-            router.go(router.get_untracked().with_detail("graph", graph(whole)));
-        };
+        let choose = move |_| router.go(router.get_untracked().with_detail("graph", graph(whole)));
         view! { <button type="button" aria-pressed=move || (is_whole.get() == whole).to_string() on:click=choose>{title}</button> }
     };
     let place = router.select(|route| route.with_type(""));
@@ -31,6 +28,7 @@ pub(super) fn FamilyGraph(key: String) -> impl IntoView {
         <section class="family-graph" aria-label="Graph">
             <DiagramView
                 label="Hierarchy graph"
+                subject=Signal::derive(move || format!("{} {}", is_whole.get(), key.read_value()))
                 diagram=Dump::current().watch(question)
                 folds=folds
                 href=Callback::new(move |key: String| place.read().with_type(&key).with_detail("graph", graph(is_whole.get())).href())

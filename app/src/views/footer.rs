@@ -21,6 +21,7 @@ pub(super) fn Footer() -> impl IntoView {
     view! {
         <footer>
             <span>"Everything stays on this computer."</span>
+            <a href="manual/README.html" target="_blank">"Manual"</a>
             <span class="spacer"></span>
             <span>{status}</span>
             <button type="button" class="quiet" hidden=move || storage.is_working() on:click=move |_| workspace.store_again()>

@@ -45,7 +45,7 @@ impl Panel {
                 Ok(name) => {
                     self.workspace.withdraw(UNCHANGED);
                     match kind {
-                        Change::Create(_) => self.router.go(self.route_to(Some(&name))),
+                        Change::Create(_) | Change::Copy(_) => self.router.go(self.route_to(Some(&name))),
                         Change::Rename(_) => self.router.replace(self.route_to(Some(&name))),
                         Change::Delete => self.router.replace(self.route_to(Some(FIRST_GENERATOR))),
                         _ => {}
@@ -162,7 +162,7 @@ fn Workbench(row: GeneratorRow, panel: Panel) -> impl IntoView {
         source.set(Some(text.clone()));
         panel.change(name.get_value(), Change::Edit(text));
     });
-    let copy = move |_| panel.change(format!("my-{}", name.get_value()), Change::Create(source.get()));
+    let copy = move |_| panel.change(format!("my-{}", name.get_value()), Change::Copy(name.get_value()));
     let delete = move |_| {
         if window().confirm_with_message(&format!("Delete {} for good?", name.get_value())) == Ok(true) {
             panel.change(name.get_value(), Change::Delete);

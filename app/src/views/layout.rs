@@ -11,7 +11,8 @@ use super::member_table::MemberTable;
 use super::open_type::OpenType;
 use super::share::{link_button, report_buttons};
 use crate::format::counted;
-use crate::widgets::Choice;
+use crate::route::Router;
+use crate::widgets::{Choice, place, prose, splitter};
 use crate::workspace::Workspace;
 
 /// The number of member colours in the style sheet.
@@ -30,12 +31,14 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    /// Each type starts with nothing selected.
+    /// Each type starts with nothing selected but what was sought.
     pub(super) fn within(open_type: OpenType) -> Self {
         let (picked, hovered) = (RwSignal::new(None), RwSignal::new(None));
+        let finding =
+            Memo::new(move |_| open_type.layout.get().map(|view| view.finding.clone()).unwrap_or_default());
         Effect::new(move || {
-            open_type.key.get();
-            picked.set(None);
+            _ = (open_type.key.get(), finding.get());
+            picked.set(untrack(|| open_type.layout.get()?.found));
             hovered.set(None);
         });
         Self { picked, hovered, active: Memo::new(move |_| hovered.get().or(picked.get())) }
@@ -50,6 +53,7 @@ pub(super) fn LayoutTab(open_type: OpenType, selection: Selection) -> impl IntoV
         {view.error_view()}
         <div class="layout" class:reordered=is_reordered hidden=move || view.get().is_none_or(|view| view.rows.is_empty())>
             <div class="pane">
+                {finder(open_type)}
                 <MemberTable open_type=open_type selection=selection />
                 <div class="card explanation" aria-live="polite" tabindex="0">
                     {move || match selection.active.get().and_then(|index| open_type.member(index)) {
@@ -57,8 +61,9 @@ pub(super) fn LayoutTab(open_type: OpenType, selection: Selection) -> impl IntoV
                         None => view! { <p class="muted">"Point at a member or a hole to see why it lies there."</p> }.into_any(),
                     }}
                 </div>
+                {splitter("Width of the members")}
             </div>
-            <div class="pane" hidden=move || view.get().is_some_and(|view| view.map.is_empty())>
+            <div class="pane map-pane" hidden=move || view.get().is_some_and(|view| view.map.is_empty())>
                 <ByteMap open_type=open_type selection=selection />
                 <p class="cache-lines muted">
                     {move || view.get().map(|view| format!("In {} of", counted(view.cache_lines, "cache line")))}
@@ -74,9 +79,30 @@ pub(super) fn LayoutTab(open_type: OpenType, selection: Selection) -> impl IntoV
     }
 }
 
+fn finder(open_type: OpenType) -> AnyView {
+    let (router, is_hex) = (Router::current(), Workspace::current().is_hex);
+    view! {
+        <div class="toolbar finder">
+            <input
+                type="text"
+                aria-label="Find an offset or a member"
+                placeholder="+0x148, or a member"
+                spellcheck="false"
+                prop:value=open_type.find
+                on:input:target=move |event| router.replace(router.get_untracked().with_detail("find", &event.target().value()))
+            />
+            <span class="spacer" role="status">{move || open_type.layout.get().map(|view| prose(&view.finding))}</span>
+            <button type="button" title="Offsets in hexadecimal" aria-pressed=move || is_hex.get().to_string() on:click=move |_| is_hex.set(!is_hex.get())>
+                "Hex"
+            </button>
+        </div>
+    }
+    .into_any()
+}
+
 fn share(key: String, open_type: OpenType) -> impl IntoView {
-    let (cache_line_bytes, shown) = (Workspace::current().cache_line_bytes, key.clone());
-    let view = move || View::Layout(open_type.question(shown.clone(), cache_line_bytes.get()));
+    let shown = key.clone();
+    let view = move || View::Layout(open_type.question(shown.clone()));
     (report_buttons("svg", key.clone(), view), link_button(key))
 }
 
@@ -99,12 +125,13 @@ fn explanation(row: MemberRow) -> AnyView {
             view! { "Why is " <code>{plain_text(&row.name)}</code> " at " {row.offset} "?" }.into_any()
         }
     };
+    let mask = (!row.mask.is_empty()).then(|| format!("mask {} of the bytes that it touches", row.mask));
     let notes: Vec<_> =
-        std::iter::once(row.comment).chain(row.facts).filter(|note| !note.is_empty()).collect();
+        mask.into_iter().chain([row.comment]).chain(row.facts).filter(|note| !note.is_empty()).collect();
     view! {
         <h2>{question}</h2>
         <p>{row.reason} {row.straddles.then_some(" It lies across a cache line boundary.")}</p>
-        <p class="muted">{notes.join(" · ")}</p>
+        <p class="muted">{row.place.as_ref().map(|at| (place(at), (!notes.is_empty()).then_some(" · ")))} {notes.join(" · ")}</p>
     }
     .into_any()
 }

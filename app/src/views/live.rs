@@ -18,7 +18,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, FileList, HtmlElement};
 
 use crate::dump::{Dump, Watched};
-use crate::widgets::{Picks, file_picker};
+use crate::widgets::{Picks, file_picker, splitter};
 use crate::workspace::Workspace;
 pub(super) use details::DetailsCard;
 use preview::PreviewPane;
@@ -168,6 +168,7 @@ pub(super) fn LiveTab(key: String) -> impl IntoView {
                 </p>
                 <ValueTree live=live attr:hidden=is_empty />
                 <DetailsCard live=live />
+                {splitter("Width of the values")}
             </div>
             <PreviewPane live=live />
         </div>

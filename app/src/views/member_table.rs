@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::layout::{Selection, paint};
 use super::open_type::OpenType;
-use crate::widgets::{VirtualList, spelling, tree_level, twisty};
+use crate::widgets::{VirtualList, abridged, spelling, tree_level, twisty};
 
 #[component]
 pub(super) fn MemberTable(open_type: OpenType, selection: Selection) -> impl IntoView {
@@ -57,7 +57,7 @@ fn member_row(index: usize, row: MemberRow, open_type: OpenType, selection: Sele
     let straddle = row
         .straddles
         .then(|| view! { <span class="straddle" title="Lies across a cache line boundary"></span> });
-    let MemberRow { path, depth, kind, name, type_name, offset, size, open, .. } = row;
+    let MemberRow { path, depth, kind, name, type_name, offset, size, open, mask, .. } = row;
     let on_click = move |event: MouseEvent| {
         selection.picked.set(Some(index));
         if open.is_some() && !is_on_link(&event) {
@@ -81,9 +81,11 @@ fn member_row(index: usize, row: MemberRow, open_type: OpenType, selection: Sele
             <span class="number" role="gridcell">{offset}</span>
             <span class="number" role="gridcell">{size}</span>
             <span class="name" role="gridcell" title=plain_text(&name)>
-                {swatch} {open.is_some().then(|| twisty(open))} {spelling(&name)} {straddle}
+                {swatch} {open.is_some().then(|| twisty(open))} {if kind == RowKind::Field { abridged(&plain_text(&name)) } else { spelling(&name) }} {straddle}
             </span>
-            <span class="muted" role="gridcell" title=plain_text(&type_name)>{spelling(&type_name)}</span>
+            <span class="muted" role="gridcell" title=plain_text(&type_name)>
+                {spelling(&type_name)} {(!mask.is_empty()).then(|| view! { <span class="mask" data-mask=mask></span> })}
+            </span>
         </div>
     }
     .into_any()

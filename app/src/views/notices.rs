@@ -36,11 +36,11 @@ fn progress(Load { call, name, bytes, bytes_read, .. }: Load) -> impl IntoView {
     }
 }
 
-fn notice(Notice { is_error, title, detail, actions }: Notice) -> impl IntoView {
+fn notice(Notice { is_error, title, detail, is_output, actions }: Notice) -> impl IntoView {
     let workspace = Workspace::current();
     // A message that tells how to dump ends with the command.
     let (text, command) = match detail.rsplit_once('\n') {
-        Some((text, command)) if command.contains("-ast-dump=json") => {
+        Some((text, command)) if command.contains("-ast-dump=json") || command.starts_with("cxxray dump") => {
             (text.to_owned(), Some(command.to_owned()))
         }
         _ => (detail, None),
@@ -59,7 +59,7 @@ fn notice(Notice { is_error, title, detail, actions }: Notice) -> impl IntoView 
         <div class=if is_error { "notice error" } else { "notice news" } role=if is_error { "alert" } else { "status" }>
             <div>
                 <strong>{title}</strong>
-                <p tabindex={(text.lines().count() > 3).then_some("0")}>{text.clone()}</p>
+                <p class:output=is_output tabindex={(text.lines().count() > 3).then_some("0")}>{text.clone()}</p>
                 {command.as_deref().map(command_line)}
             </div>
             {command.clone().map(|command| view! { <CopyButton text=command label="Copy command" /> })}

@@ -5,6 +5,7 @@ use cxxray_protocol::types::{DescribeType, TypeView};
 use leptos::prelude::*;
 
 use crate::dump::{Dump, Watched};
+use crate::route::Router;
 use crate::widgets::Toggles;
 use crate::workspace::Workspace;
 
@@ -17,15 +18,27 @@ pub(super) struct OpenType {
     pub(super) toggles: Toggles,
     /// Whether the layout is a preview of the better order.
     pub(super) is_reordered: RwSignal<bool>,
+    /// The member or offset that the address asks for.
+    pub(super) find: Memo<String>,
+    workspace: Workspace,
 }
 
 impl OpenType {
     pub(super) fn follow(wanted: Memo<Option<String>>) -> Self {
-        let (dump, cache_line_bytes) = (Dump::current(), Workspace::current().cache_line_bytes);
+        let (dump, workspace) = (Dump::current(), Workspace::current());
+        let find = Router::current().select(|route| route.detail("find").to_owned());
         let (answered, described, layout) = (RwSignal::new(None), Watched::new(), Watched::new());
         let (toggles, is_reordered) = (Toggles::default(), RwSignal::new(false));
-        let this = Self { key: Memo::new(move |_| answered.get()), described, layout, toggles, is_reordered };
-        let last_wanted = StoredValue::new(None);
+        let this = Self {
+            key: Memo::new(move |_| answered.get()),
+            described,
+            layout,
+            toggles,
+            is_reordered,
+            find,
+            workspace,
+        };
+        let (last_wanted, last_sought) = (StoredValue::new(None), StoredValue::new(String::new()));
         let question = move || {
             let key = wanted.get();
             // An effect of its own could come too late for the first question about the next type.
@@ -34,7 +47,11 @@ impl OpenType {
                 toggles.clear();
                 is_reordered.set(false);
             }
-            Some(this.question(key?, cache_line_bytes.get()))
+            // A row that was opened by hand would close when a search opens it too.
+            if std::mem::replace(&mut *last_sought.write_value(), find.get()) != find.get() {
+                toggles.clear();
+            }
+            Some(this.question(key?))
         };
         dump.follow(question, async move |question: Option<ShowLayout>| {
             let Some(question) = question else {
@@ -52,11 +69,13 @@ impl OpenType {
     }
 
     /// Asks for a layout as the user has arranged it.
-    pub(super) fn question(self, key: String, cache_line_bytes: u64) -> ShowLayout {
+    pub(super) fn question(self, key: String) -> ShowLayout {
         ShowLayout {
             key,
             toggled: self.toggles.get(),
-            cache_line_bytes,
+            cache_line_bytes: self.workspace.cache_line_bytes.get(),
+            is_hex: self.workspace.is_hex.get(),
+            find: self.find.get(),
             is_reordered: self.is_reordered.get(),
         }
     }

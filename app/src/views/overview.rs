@@ -1,36 +1,67 @@
-//! A dump before any type is picked: what it holds, what needs attention, and which types waste the most.
+//! A dump before any type is picked: where to start in it, what needs attention, and the way to its padding.
 
-use cxxray_protocol::dump::Summary;
-use cxxray_protocol::list::{RankWaste, WasteRanking, WasteRow};
-use cxxray_protocol::types::Certainty;
+use cxxray_protocol::dump::{Area, Landmarks, Summary, Survey};
+use cxxray_protocol::list::RankWaste;
+use cxxray_protocol::types::{Entry, Section, plain_text};
 use leptos::prelude::*;
 
 use super::ast::whole_dump;
 use super::conflicts::conflict;
+use super::map::area_route;
+use super::ranking::Ranking;
 use crate::dump::{Dump, Watched};
 use crate::format::{counted, grouped};
 use crate::route::Router;
-use crate::widgets::{CertaintyBadge, left_off, link, section};
-
-/// It has few rows, because a better order is sought for each while the user waits to search.
-pub(super) fn first_ranking() -> RankWaste {
-    RankWaste { rows: 25, ..RankWaste::default() }
-}
+use crate::widgets::{abridged, left_off, section};
 
 #[component]
 pub(super) fn Overview(summary: Watched<Summary>, ranking: RwSignal<RankWaste>) -> impl IntoView {
     let router = Router::current();
     let name = router.select(|route| route.dump.clone());
+    let shows_padding = router.select(|route| route.detail("show") == "padding");
+    let tab = move |title: &'static str, show: &'static str| {
+        let is_shown = move || (shows_padding.get() != show.is_empty()).then_some("page");
+        view! { <a href=move || router.get().with_detail("show", show).href() aria-current=is_shown>{title}</a> }
+    };
+    let content = move || match shows_padding.get() {
+        true => view! { <Ranking question=ranking /> }.into_any(),
+        false => Dump::current().watch(|| Survey).view(landmarks).into_any(),
+    };
     view! {
         <div class="type-heading">
             <h1>{name}</h1>
-            <p class="facts muted">
-                <span>{summary.view(census)}</span>
-                <a href=move || whole_dump(&router.get(), 0).href()>"Browse the AST"</a>
-            </p>
+            <p class="facts muted">{summary.view(census)}</p>
         </div>
-        <div class="overview">{summary.view(findings)} <Ranking question=ranking /></div>
+        <div class="tabs">
+            {tab("Overview", "")} {tab("Padding", "padding")}
+            <a href=move || whole_dump(&router.get(), 0).href()>"Browse the AST"</a>
+        </div>
+        <div class="overview">{summary.view(findings)} {content}</div>
     }
+}
+
+fn landmarks(Landmarks { types, namespaces, folders, globals }: &Landmarks) -> AnyView {
+    let route = Router::current().get_untracked();
+    let row = |name: &str, href: Option<String>, figure: String| {
+        view! { <li><a title=name.to_owned() aria-label=name.to_owned() href=href>{abridged(name)}</a> <span class="muted">{figure}</span></li> }.into_any()
+    };
+    let card = |title: &str, rows: Vec<AnyView>, more: usize| {
+        view! { <section class="card" aria-label=title.to_owned() tabindex="0"><h2>{title.to_owned()}</h2><ul>{rows}</ul>{left_off(more)}</section> }
+            .into_any()
+    };
+    let ranked = |section: &Section| {
+        let href = |entry: &Entry| Some(route.with_type(entry.code.first()?.key.as_ref()?).href());
+        let rows =
+            section.entries.iter().map(|it| row(&plain_text(&it.code), href(it), plain_text(&it.note)));
+        card(&section.title, rows.collect(), section.left_off)
+    };
+    let areas = |title: &str, areas: &[Area]| {
+        let href = |area: &Area| Some(area_route(route.dump.clone(), &area.id).href());
+        let rows = areas.iter().map(|it| row(&it.label, href(it), counted(it.types as u64, "type")));
+        areas.iter().any(|it| it.id != "::").then(|| card(title, rows.collect(), 0))
+    };
+    let places = [areas("Folders", folders), areas("Namespaces", namespaces), globals.as_ref().map(ranked)];
+    view! { <div class="landmarks">{types.iter().map(ranked).chain(places.into_iter().flatten()).collect_view()}</div> }.into_any()
 }
 
 fn census(summary: &Summary) -> AnyView {
@@ -55,92 +86,24 @@ fn findings(summary: &Summary) -> AnyView {
     };
     let conflicts = summary.conflicts.iter().map(conflict).collect();
     let notes = summary.notes.iter().map(|note| view! { <p>{note.clone()}</p> }.into_any()).collect();
+    let length = |section: &Option<Section>| section.as_ref().map_or(0, |it| it.entries.len() + it.left_off);
+    let counts = [
+        (length(&summary.disagreements), "layout", " that clang disagrees about"),
+        (summary.conflicts.len() + summary.conflicts_left_off, "conflicting definition", ""),
+        (length(&summary.doubted), "type", " of yours in doubt"),
+        (summary.notes.len(), "note", " on the headers and layout text"),
+    ];
+    let line: Vec<String> =
+        counts.iter().filter(|it| it.0 > 0).map(|it| counted(it.0 as u64, it.1) + it.2).collect();
+    let is_asked_for = Router::current().get_untracked().detail("show") == "diagnostics";
     view! {
-        {summary.disagreements.as_ref().map(|it| view! { <div class="callout error" role="alert">{scrolling(section(it))}</div> })}
-        {titled("Conflicting definitions", conflicts, summary.conflicts_left_off)}
-        {summary.doubted.as_ref().map(section).map(scrolling)}
-        {titled("What the headers and layout text left open", notes, 0)}
-    }
-    .into_any()
-}
-
-#[component]
-fn Ranking(question: RwSignal<RankWaste>) -> impl IntoView {
-    let RankWaste { filter, min_bytes, only_fixable, include_system, .. } = question.get_untracked();
-    let ranking = Dump::current().watch(move || question.get());
-    view! {
-        <section aria-labelledby="waste">
-            <h2 id="waste">"Most padding"</h2>
-            <div class="toolbar filters">
-                <input
-                    type="text"
-                    aria-label="Filter by name or file"
-                    placeholder="Filter by name or file"
-                    value=filter
-                    on:input:target=move |event| question.write().filter = event.target().value()
-                />
-                <label>
-                    "At least "
-                    <input
-                        type="number"
-                        min="1"
-                        placeholder="1"
-                        value={(min_bytes > 0).then_some(min_bytes)}
-                        on:input:target=move |event| question.write().min_bytes = event.target().value_as_number() as u64
-                    />
-                    " bytes"
-                </label>
-                <label>
-                    <input type="checkbox" checked=only_fixable on:change:target=move |event| question.write().only_fixable = event.target().checked() />
-                    " Only what reordering shrinks"
-                </label>
-                <label>
-                    <input type="checkbox" checked=include_system on:change:target=move |event| question.write().include_system = event.target().checked() />
-                    " System types too"
-                </label>
-            </div>
-            {ranking.view(waste_table)}
-            <div hidden=move || !ranking.get().is_some_and(|ranking| ranking.has_more)>
-                <button type="button" on:click=move |_| question.write().rows *= 4>"Show more"</button>
-            </div>
-        </section>
-    }
-}
-
-fn waste_table(ranking: &WasteRanking) -> AnyView {
-    if ranking.rows.is_empty() {
-        return view! { <p class="muted">"None of these types has padding."</p> }.into_any();
-    }
-    view! {
-        <table class="plain ranking">
-            <thead>
-                <tr>
-                    <th class="number">"Padding"</th>
-                    <th class="number">"Size"</th>
-                    <th class="share">"Share"</th>
-                    <th class="number">"Reordering saves"</th>
-                    <th>"Type"</th>
-                </tr>
-            </thead>
-            <tbody>{ranking.rows.iter().map(waste_row).collect_view()}</tbody>
-        </table>
-    }
-    .into_any()
-}
-
-fn waste_row(row: &WasteRow) -> AnyView {
-    let share = format!("{:.0}%", row.padding as f64 * 100.0 / row.size as f64);
-    let certainty = row.certainty;
-    let badge =
-        (certainty == Some(Certainty::Assumed)).then(|| view! { " " <CertaintyBadge certainty=certainty /> });
-    view! {
-        <tr>
-            <td class="number waste">{grouped(row.padding)}</td>
-            <td class="number">{grouped(row.size)}</td>
-            <td class="share"><span class="meter"><span style:width=share.clone()></span></span>{share.clone()}</td>
-            <td class="number saving">{(row.saved > 0).then(|| grouped(row.saved))}</td>
-            <td><code>{link(&row.record)}</code> {badge}</td>
-        </tr>
+        <details class="diagnostics" class:grave=summary.disagreements.is_some() open=is_asked_for hidden=line.is_empty()>
+            <summary>{line.join(" · ")}</summary>
+            {summary.disagreements.as_ref().map(|it| view! { <div class="callout error" role="alert">{scrolling(section(it))}</div> })}
+            {titled("Conflicting definitions", conflicts, summary.conflicts_left_off)}
+            {summary.doubted.as_ref().map(section).map(scrolling)}
+            {titled("What the headers and layout text left open", notes, 0)}
+        </details>
     }
     .into_any()
 }

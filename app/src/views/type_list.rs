@@ -9,7 +9,7 @@ use leptos::task::spawn_local;
 use crate::dump::Dump;
 use crate::format::grouped;
 use crate::route::Router;
-use crate::widgets::{Choice, Toggles, VirtualList, step, tree_level, twisty};
+use crate::widgets::{Choice, Toggles, VirtualList, abridged, splitter, step, tree_level, twisty};
 
 const GROUPINGS: &[(Grouping, &str)] = &[(Grouping::Namespace, "By namespace"), (Grouping::File, "By file")];
 const ORDERS: &[(Order, &str)] =
@@ -28,6 +28,7 @@ pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
         grouping: grouping.get(),
         order: order.get(),
         toggled: toggles.get(),
+        within: search.read().trim_start().starts_with('+').then(|| shown.get()).flatten(),
     };
     let list = dump.watch(question);
     let count = Memo::new(move |_| list.get().map_or(0, |list| list.rows.len()));
@@ -43,7 +44,9 @@ pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
     });
     let press = move |key: &str, row: &ListRow| match &row.target {
         Target::Group { id, open } => toggles.follow_key(key, id, *open),
-        Target::Type(type_key) if key == "Enter" => router.go(router.get_untracked().with_type(type_key)),
+        Target::Type(type_key) if key == "Enter" => {
+            router.go(router.get_untracked().with_member(type_key, &row.find))
+        }
         Target::Type(_) => {}
     };
     let on_search_key = move |event: KeyboardEvent| match event.key().as_str() {
@@ -69,6 +72,9 @@ pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
     let footnote = move || match list.get()? {
         list if list.rows.is_empty() && search.read().is_empty() => {
             Some("This dump has no types.".to_owned())
+        }
+        list if list.rows.is_empty() && search.read().starts_with('+') => {
+            Some("Open a type, and give an offset within it, such as +0x148.".to_owned())
         }
         list if list.rows.is_empty() => Some("Nothing matches.".to_owned()),
         list => (list.left_off > 0)
@@ -109,13 +115,14 @@ pub(super) fn TypeList(shown: Memo<Option<String>>) -> impl IntoView {
                 on:keydown=move |event| _ = cursor.get().and_then(row_at).map(|row| press(&event.key(), &row))
             />
             <p class="muted footnote" role="status">{footnote}</p>
+            {splitter("Width of the list of types")}
         </aside>
     }
 }
 
 fn list_row(
     index: usize,
-    ListRow { depth, label, context, figure, target }: ListRow,
+    ListRow { depth, label, context, kind, find, figure, target }: ListRow,
     cursor: RwSignal<Option<usize>>,
     shown: Memo<Option<String>>,
     toggles: Toggles,
@@ -128,7 +135,15 @@ fn list_row(
     let title = key.clone().unwrap_or_else(|| label.clone());
     let href = {
         let key = key.clone();
-        move || key.as_ref().map(|key| router.type_href(key))
+        move || {
+            key.as_ref().map(|key| {
+                if find.is_empty() {
+                    router.type_href(key)
+                } else {
+                    router.get().with_member(key, &find).href()
+                }
+            })
+        }
     };
     let on_click = move |_| {
         cursor.set(Some(index));
@@ -140,7 +155,9 @@ fn list_row(
         <a
             id=format!("types-{index}")
             class="list-row"
-            class:group=open.is_some()
+            class:group=open.is_some() && kind.is_empty()
+            aria-label=format!("{label} {context} {figure}")
+            aria-description=kind.clone()
             class:cursor=move || cursor.get() == Some(index)
             role="treeitem"
             tabindex="-1"
@@ -152,9 +169,10 @@ fn list_row(
             on:click=on_click
         >
             {open.is_some().then(|| twisty(open))}
-            <span class="label">{label}</span>
-            <span class="context">{context}</span>
-            <span class="figure">{figure}</span>
+            {(open.is_none() && !kind.is_empty()).then(|| view! { <span class="kind-mark" data-kind=kind.clone() title=kind.clone()></span> })}
+            <span class="label">{abridged(&label)}</span>
+            <span class="context" title=context.clone()>{context.clone()}</span>
+            <span class="figure">{figure.clone()}</span>
         </a>
     }
     .into_any()

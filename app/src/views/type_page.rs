@@ -1,5 +1,6 @@
 //! One type: its heading, and the tabs that apply to its kind.
 
+use cxxray_protocol::map::Subject;
 use cxxray_protocol::types::{Enumerator, Extent, Shape, Spelling, TypeView};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
@@ -13,11 +14,12 @@ use super::conflicts::conflict;
 use super::doubts::doubts;
 use super::layout::{LayoutTab, Selection};
 use super::live::LiveTab;
+use super::map::map;
 use super::open_type::OpenType;
 use super::relations::{DeclarationsTab, HierarchyTab, UsesTab};
 use crate::format::{grouped, plural};
 use crate::route::{Route, Router, Tab};
-use crate::widgets::{CertaintyBadge, spelling};
+use crate::widgets::{CertaintyBadge, place, spelling};
 
 #[component]
 pub(super) fn TypePage(open_type: OpenType) -> impl IntoView {
@@ -106,6 +108,7 @@ impl Panel {
             }
             Self::Values(enumerators) => enumerator_table(enumerators),
             Self::Other(Tab::Hierarchy, key) => view! { <HierarchyTab key=key /> }.into_any(),
+            Self::Other(Tab::Map, key) => map(Subject::Type(key)),
             Self::Other(Tab::Live, key) => view! { <LiveTab key=key /> }.into_any(),
             Self::Other(Tab::Bytes, key) => view! { <BytesTab key=key /> }.into_any(),
             Self::Other(Tab::Annotations, key) => view! { <AnnotationsTab key=key /> }.into_any(),
@@ -132,7 +135,7 @@ fn move_between_tabs(event: KeyboardEvent) {
 }
 
 fn heading(view: &TypeView) -> AnyView {
-    let location = view.location.clone().map(|at| view! { " · " <span title=at.path>{at.short}</span> });
+    let location = view.location.as_ref().map(|at| view! { " · " {place(at)} });
     let definition = match &view.shape {
         Shape::Record => None,
         Shape::Enum { underlying, .. } => (!underlying.is_empty()).then(|| definition(":", underlying)),
@@ -172,8 +175,16 @@ pub(super) fn extent(Extent { size, align, padding }: Extent) -> impl IntoView {
 }
 
 fn enumerator_table(enumerators: Vec<Enumerator>) -> AnyView {
+    let found = Router::current().select(|route| route.detail("find").to_owned());
+    Effect::new(move || {
+        found.track();
+        request_animation_frame(|| {
+            _ = document().query_selector("tr.found").map(|row| row.map(|it| it.scroll_into_view()))
+        });
+    });
     let row = |Enumerator { name, value, comment }| {
-        view! { <tr><td class="number">{value}</td><td><code>{name}</code></td><td class="muted">{comment}</td></tr> }
+        let own = String::clone(&name);
+        view! { <tr class:found=move || *found.read() == own><td class="number">{value}</td><td><code>{name}</code></td><td class="muted">{comment}</td></tr> }
     };
     view! {
         <table class="plain">

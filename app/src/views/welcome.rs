@@ -87,7 +87,10 @@ pub(super) fn Welcome() -> impl IntoView {
                 </p>
                 {move || command_line(command.get())}
                 <p class="muted">
-                    "The sample is a dump of " <a href="samples/rover.hpp" download="rover.hpp">"rover.hpp"</a> "."
+                    "The sample is a dump of " <a href="samples/rover.hpp" download="rover.hpp">"rover.hpp"</a> ". "
+                    "The " <a href="manual/README.html" target="_blank">"manual"</a> " starts with a tutorial. The "
+                    <a href="manual/guide/install.html" target="_blank">"command line"</a> " runs clang for you: "
+                    <code>"cxxray open all.hpp"</code> "."
                 </p>
             </section>
         </main>

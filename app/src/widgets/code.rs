@@ -1,6 +1,6 @@
 //! The names of types, and what is known of them.
 
-use cxxray_protocol::types::{Certainty, Span, TypeLink};
+use cxxray_protocol::types::{Certainty, Location, Span, TypeLink};
 use leptos::prelude::*;
 
 use crate::route::Router;
@@ -26,6 +26,25 @@ pub(crate) fn spelling(spans: &[Span]) -> AnyView {
 /// A type's qualified name, as a link.
 pub(crate) fn link(link: &TypeLink) -> AnyView {
     anchor(link.name.clone(), link.key.clone())
+}
+
+/// `file:line`, as a link to the source.
+pub(crate) fn place(Location { short, path, line }: &Location) -> AnyView {
+    let (router, source) = (Router::current(), format!("{path}:{line}"));
+    let href = move || router.get().with_detail("source", &source).href();
+    view! { <a class="type-link place" title=path.clone() href=href>{short.clone()}</a> }.into_any()
+}
+
+/// A name that loses its middle where it does not fit. Names that start alike differ at the end.
+pub(crate) fn abridged(name: &str) -> AnyView {
+    const WHOLE: usize = 14;
+    const TAIL: usize = 10;
+    let Some((cut, _)) = name.char_indices().rev().nth(TAIL - 1).filter(|_| name.len() > WHOLE) else {
+        return name.to_owned().into_any();
+    };
+    let (head, tail) = name.split_at(cut);
+    view! { <span class="abridged"><span>{head.to_owned()}</span><span>{tail.to_owned()}</span></span> }
+        .into_any()
 }
 
 fn anchor(text: String, key: String) -> AnyView {

@@ -1,19 +1,22 @@
 //! A diagram that pans, zooms, folds and saves. Its boxes are links, over an SVG of its arrows.
 
 mod camera;
+mod memory;
 
 use camera::{Camera, ZOOM_STEP};
 use cxxray_protocol::Question;
-use cxxray_protocol::diagram::{Arrow, Diagram, Folds, Look, Picture, Shape, TRIANGLE};
+use cxxray_protocol::diagram::{Arrow, Diagram, Folds, HEAD, Look, Picture, Shape, TRIANGLE};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 
-use super::download;
+use super::{abridged, download};
 use crate::dump::{Dump, Watched};
 use crate::format::grouped;
 use crate::workspace::Workspace;
 
+/// A box has room for a label up to this length.
+const LONG_LABEL: usize = 44;
 const UNSAVED: &str = "Could not save the graph";
 
 #[derive(Clone, Copy)]
@@ -29,6 +32,9 @@ struct State {
 #[component]
 pub(crate) fn DiagramView(
     label: &'static str,
+    /// Tells it from the other diagrams of this label and dump. Its folds and zoom are remembered by that.
+    #[prop(into)]
+    subject: Signal<String>,
     diagram: Watched<Diagram>,
     folds: RwSignal<Folds>,
     /// Where the box with an id leads.
@@ -43,6 +49,28 @@ pub(crate) fn DiagramView(
 ) -> impl IntoView {
     let camera = Camera::new();
     let state = State { camera, folds, href, selected, anchor: StoredValue::new(None) };
+    let dump = Dump::current().id;
+    let subject = Memo::new(move |_| format!("{} {label} {}", dump.0, subject.read()));
+    let recall_folds = move || {
+        let recalled = memory::recall(&subject.get_untracked()).map(|it| it.0).unwrap_or_default();
+        if *folds.read_untracked() != recalled {
+            folds.set(recalled);
+        }
+    };
+    recall_folds();
+    Effect::watch(move || subject.track(), move |(), _, _| recall_folds(), false);
+    Effect::watch(
+        move || camera.pose(),
+        move |&pose, _, _| memory::remember(subject.get_untracked(), folds.get_untracked(), pose),
+        false,
+    );
+    let is_full = RwSignal::new(false);
+    let fill_window = move |fills: bool| {
+        is_full.set(fills);
+        request_animation_frame(move || {
+            _ = diagram.get().filter(|_| !is_full.is_disposed()).map(|it| camera.start(&it))
+        });
+    };
     // A diagram that is drawn again only because the types have changed keeps the user's place.
     let (relaid, is_relaid) = (Workspace::current().relaid, StoredValue::new(false));
     Effect::watch(
@@ -58,7 +86,11 @@ pub(crate) fn DiagramView(
         let anchor = state.anchor.write_value().take();
         let moved = anchor
             .and_then(|old| Some((diagram.shapes.iter().position(|it| it.item.id == old.item.id)?, old)));
-        let Some((index, old)) = moved else { return camera.start(&diagram) };
+        let Some((index, old)) = moved else {
+            let recalled =
+                memory::recall(&subject.get_untracked()).filter(|it| it.0 == *folds.read_untracked());
+            return recalled.map_or_else(|| camera.start(&diagram), |it| camera.set_pose(it.1));
+        };
         camera.shift([old.x - diagram.shapes[index].x, old.y - diagram.shapes[index].y]);
         request_animation_frame(move || focus_fold(index));
     });
@@ -68,7 +100,7 @@ pub(crate) fn DiagramView(
     let left_off = move || diagram.get().map(|it| it.left_off).filter(|&count| count > 0);
 
     view! {
-        <div class="diagram">
+        <div class="diagram" class:full=is_full on:keydown=move |event| _ = (event.key() == "Escape" && is_full.get()).then(|| fill_window(false))>
             <div class="toolbar">
                 {children()}
                 <button
@@ -79,6 +111,9 @@ pub(crate) fn DiagramView(
                     {move || if is_changed() { "Reset folds" } else { "Unfold all" }}
                 </button>
                 <span class="spacer"></span>
+                <button type="button" aria-pressed=move || is_full.get().to_string() on:click=move |_| fill_window(!is_full.get())>
+                    "Fill window"
+                </button>
                 <button type="button" on:click=move |_| save.run(Picture::Svg)>"Save SVG"</button>
                 <button type="button" on:click=move |_| save.run(Picture::Dot)>"Save DOT"</button>
             </div>
@@ -147,18 +182,20 @@ fn focus_fold(index: usize) {
 fn drawing(diagram: &Diagram, state: State) -> AnyView {
     let marker = diagram.is_inheritance.then_some("url(#base-mark)");
     let line = |Arrow { path, line, .. }: &Arrow| {
-        view! { <path d=path.clone() class:dashed=line.is_dashed class:restricted=line.is_restricted marker-start=marker /> }
+        let [start, end] = line.heads.map(|has_head| has_head.then_some("url(#head)"));
+        view! { <path d=path.clone() class:dashed=line.is_dashed class:restricted=line.is_restricted marker-start=start.or(marker) marker-end=end /> }
     };
-    let label = |Arrow { label, label_at: [x, y], .. }: &Arrow| {
-        view! { <span class="edge-label" style=format!("left:{x}px;top:{y}px")>{label.clone()}</span> }
+    let label = |Arrow { label, label_at, .. }: &Arrow| {
+        label_at.map(|[x, y]| view! { <span class="edge-label" style=format!("left:{x}px;top:{y}px")>{label.clone()}</span> })
     };
     let boxes = diagram.shapes.iter().enumerate().map(|(index, it)| shape(index, it, state));
     view! {
         <svg width=diagram.width.to_string() height=diagram.height.to_string() aria-hidden="true">
             <marker id="base-mark" markerUnits="userSpaceOnUse" orient="auto"><path d=TRIANGLE /></marker>
+            <marker id="head" markerUnits="userSpaceOnUse" orient="auto-start-reverse"><path d=HEAD /></marker>
             {diagram.arrows.iter().map(line).collect_view()}
         </svg>
-        {diagram.arrows.iter().filter(|arrow| !arrow.label.is_empty()).map(label).collect_view()}
+        {diagram.arrows.iter().filter_map(label).collect_view()}
         <div class:downward=diagram.is_downward>{boxes.collect_view()}</div>
     }
     .into_any()
@@ -202,7 +239,7 @@ fn shape(index: usize, shape: &Shape, state: State) -> AnyView {
                 draggable="false"
                 aria-current=move || is_current().then_some("true")
             >
-                <span>{item.label.clone()}</span> " " <small>{item.note.clone()}</small>
+                <span>{if item.label.len() > LONG_LABEL { abridged(&item.label) } else { item.label.clone().into_any() }}</span> " " <small>{item.note.clone()}</small>
             </a>
             <span class="folds">{unfold} {refold}</span>
         </div>

@@ -3,12 +3,12 @@
 use cxxray_protocol::types::{Entry, Section};
 use leptos::prelude::*;
 
-use super::spelling;
+use super::{place, spelling};
 use crate::format::grouped;
 
 pub(crate) fn section(section: &Section) -> AnyView {
-    let row = |Entry { code, note }: &Entry| {
-        view! { <tr><td><code>{spelling(code)}</code></td><td class="muted">{spelling(note)}</td></tr> }
+    let row = |Entry { code, note, place: at }: &Entry| {
+        view! { <tr><td><code>{spelling(code)}</code></td><td class="muted">{spelling(note)}</td>{at.as_ref().map(|at| view! { <td class="muted at">{place(at)}</td> })}</tr> }
     };
     view! {
         <section aria-label=section.title.clone()>

@@ -65,7 +65,14 @@ pub(crate) fn VirtualList(
             let (Some(list), Some(index)) = (list.get(), cursor_row.get()) else { return };
             let top = index * row_height;
             let least = (top + row_height + heading_height).saturating_sub(list.client_height() as usize);
-            scroll_to(&list, (list.scroll_top().max(0) as usize).max(least).min(top));
+            let now = list.scroll_top().max(0) as usize;
+            let nearest = now.max(least).min(top);
+            // A step moves the list as little as it can. A jump shows what lies around the row.
+            let is_jump = nearest.abs_diff(now) > 2 * row_height;
+            scroll_to(
+                &list,
+                if is_jump { top.saturating_sub(list.client_height() as usize / 3) } else { nearest },
+            );
         });
     }
     let move_cursor = move |event: KeyboardEvent| {

@@ -1,4 +1,4 @@
-//! Lists what was dropped, with the headers inside dropped folders.
+//! Lists what was dropped, with the headers and dumps inside dropped folders.
 
 use cxxray_wire::Source;
 use futures::future::join_all;
@@ -6,7 +6,7 @@ use js_sys::{Array, Promise};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DataTransfer, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
-use super::intake::may_be_header;
+use super::intake::{may_be_dump, may_be_header};
 
 /// A drop of more files and folders than this is more likely a slip than a project.
 const MAX_ENTRIES: usize = 200_000;
@@ -39,11 +39,13 @@ pub(super) fn list(transfer: &DataTransfer) -> impl Future<Output = Result<Vec<S
             folders.extend(
                 inner.into_iter().filter(|it| !it.name().starts_with('.')).map(JsCast::unchecked_into),
             );
-            let headers = leaves.into_iter().filter(|entry| may_be_header(&path_of(entry)));
+            let headers = leaves
+                .into_iter()
+                .filter(|entry| may_be_header(&path_of(entry)) || may_be_dump(&path_of(entry)));
             files.extend(join_all(headers.map(file_of)).await.into_iter().flatten());
         }
         if files.is_empty() {
-            return Err("There are no headers in it.".to_owned());
+            return Err("There is no dump and no header in it.".to_owned());
         }
         Ok(files)
     }

@@ -3,6 +3,7 @@
 use cxxray_protocol::compare::FindKin;
 use cxxray_protocol::dump::Summarize;
 use cxxray_protocol::settings::InheritSettings;
+use cxxray_protocol::source::UsesAny;
 use cxxray_wire::{Source, Sources};
 use js_sys::{Array, Reflect};
 use leptos::prelude::*;
@@ -53,9 +54,11 @@ impl Workspace {
             return;
         }
         self.notices.write().clear();
-        let mut sources = Sources::default();
+        let (mut sources, mut in_folders) = (Sources::default(), Vec::new());
         for source in files {
-            if source.path.contains('/') {
+            if source.path.contains('/') && may_be_dump(&source.path) {
+                in_folders.push(Source { path: source.file.name(), ..source });
+            } else if source.path.contains('/') {
                 sources.headers.extend(may_be_header(&source.path).then_some(source));
             } else if is_source_code(&source.path) {
                 sources.headers.push(source);
@@ -64,6 +67,9 @@ impl Workspace {
             } else {
                 sources.dumps.push(source);
             }
+        }
+        if sources.dumps.is_empty() {
+            sources.dumps = self.dumps_meant(in_folders, &sources.headers).await;
         }
         match self.shown() {
             _ if !sources.dumps.is_empty() => self.open_dumps(sources, None).await,
@@ -78,6 +84,38 @@ impl Workspace {
             // The engine says what layout text is good for.
             None => self.open_dumps(Sources { dumps: sources.layout_texts, ..Sources::default() }, None).await,
         }
+    }
+
+    /// Which of the files that lay in folders to open. A folder that has the open dump's headers is there for those.
+    async fn dumps_meant(self, candidates: Vec<Source>, headers: &[Source]) -> Vec<Source> {
+        let (saved, others): (Vec<_>, Vec<_>) =
+            candidates.into_iter().partition(|it| it.path.ends_with(".cxxray"));
+        let mut dumps = Vec::new();
+        for source in others {
+            let head = legible(&source.file, 0.0, 512.0).await.unwrap_or_default();
+            dumps.extend(
+                (source.path.ends_with(".gz") || head.contains("\"TranslationUnitDecl\"")).then_some(source),
+            );
+        }
+        match self.shown() {
+            Some(entry) if self.uses_any(&entry, headers).await => {
+                dumps.retain(|it| {
+                    entry.fingerprint.lines().any(|line| line == fingerprint(std::slice::from_ref(it)))
+                });
+                if fingerprint(&dumps) == entry.fingerprint && !is_readable(&entry.sources) {
+                    dumps
+                } else {
+                    Vec::new()
+                }
+            }
+            _ if dumps.is_empty() => saved,
+            _ => dumps,
+        }
+    }
+
+    async fn uses_any(self, entry: &Entry, headers: &[Source]) -> bool {
+        self.engine.ask(entry.id, UsesAny(headers.iter().map(|it| it.path.clone()).collect())).await
+            == Ok(true)
     }
 
     pub(super) async fn open_dumps(self, mut sources: Sources, first_type: Option<&str>) {
@@ -193,19 +231,33 @@ impl Workspace {
             (count, true) => counted(count, "source file"),
             (count, false) => format!("{} and clang's layouts", counted(count, "source file")),
         };
-        let sources = with_evidence_of(&entry, evidence);
-        let sources = Sources { dumps: entry.sources.dumps.clone(), ..sources };
-        if !is_readable(&sources) {
-            let detail =
-                "They are read together with the dump, and only its types were kept. Drop the dump now.";
-            self.notify(Notice::news(format!("Got {added}"), detail));
-            let mut entries = self.entries.write_untracked();
-            entries
-                .iter_mut()
-                .filter(|it| it.id == entry.id)
-                .for_each(|it| it.sources = sources.clone().into());
-        } else if self.read_again(&entry, sources).await {
-            self.notify(Notice::news(format!("Read {} again with {added}", entry.name), ""));
+        let is_unused = evidence.layout_texts.is_empty() && !self.uses_any(&entry, &evidence.headers).await;
+        let notice = match &evidence.headers[..] {
+            [first, others @ ..] if is_unused => {
+                let more = if others.is_empty() {
+                    String::new()
+                } else {
+                    format!(" or the {} with it", counted(others.len() as u64, "file"))
+                };
+                Notice::news(
+                    format!("{} has nothing from {}{more}", entry.name, first.path),
+                    format!(
+                        "To see what a header declares, include it in all.hpp and dump again:\n{}",
+                        crate::views::DUMP_COMMAND
+                    ),
+                )
+            }
+            _ => Notice::news(format!("Read {} again with {added}", entry.name), ""),
+        };
+        // A header that declares nothing may still hold a `#pragma pack`.
+        let sources = Sources { dumps: entry.sources.dumps.clone(), ..with_evidence_of(&entry, evidence) };
+        let is_done = if is_readable(&sources) {
+            self.read_again(&entry, sources).await
+        } else {
+            self.settle(&entry, sources).await
+        };
+        if is_done {
+            self.notify(notice);
         }
     }
 }
@@ -247,15 +299,19 @@ pub(super) fn may_be_header(path: &str) -> bool {
     !path.contains("/.") && (is_source_code(name) || !name.contains('.'))
 }
 
+pub(super) fn may_be_dump(path: &str) -> bool {
+    !path.contains("/.") && [".json", ".json.gz", ".cxxray"].iter().any(|ending| path.ends_with(ending))
+}
+
+/// A part of a file as text, UTF-16 included.
+async fn legible(file: &File, start: f64, end: f64) -> Option<String> {
+    Some(file.slice_with_f64_and_f64(start, end).ok()?.text().await.ok()?.as_string()?.replace('\0', ""))
+}
+
 /// Whether a file is the output of `-fdump-record-layouts`, with no dump after it.
 async fn is_layout_text(file: &File) -> bool {
-    let text = async |start: f64, end: f64| {
-        let text = file.slice_with_f64_and_f64(start, end).ok()?.text().await.ok()?.as_string()?;
-        // This makes UTF-16 legible enough.
-        Some(text.replace('\0', ""))
-    };
-    text(0.0, 128.0).await.is_some_and(|head| head.contains("*** Dumping AST Record Layout"))
-        && text(-16.0, file.size()).await.is_some_and(|tail| !tail.trim_end().ends_with('}'))
+    legible(file, 0.0, 128.0).await.is_some_and(|head| head.contains("*** Dumping AST Record Layout"))
+        && legible(file, -16.0, file.size()).await.is_some_and(|tail| !tail.trim_end().ends_with('}'))
 }
 
 /// Makes a file of a blob or a byte array.

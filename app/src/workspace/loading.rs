@@ -30,8 +30,26 @@ impl Workspace {
 
     /// Gives an entry a new model, and keeps the user's work. The result tells whether that was done.
     pub(super) async fn read_again(self, entry: &Entry, sources: Sources) -> bool {
+        self.renew(entry, sources.clone(), fingerprint(&sources.dumps), sources).await
+    }
+
+    /// The same for an entry whose dump is gone. Its model takes what it lacks from the headers and layout text.
+    pub(super) async fn settle(self, entry: &Entry, sources: Sources) -> bool {
+        let Some(model) = self.back_up(entry).await.and(entry.backup.model()) else { return false };
+        let read = Sources { dumps: vec![source_of(&model, &entry.name)], ..sources.clone() };
+        let earlier = entry.backup.evidence.borrow().headers.clone();
+        let is_done = self.renew(entry, read, entry.fingerprint.clone(), sources).await;
+        // Few headers are read this way, and the others that are stored still give the source.
+        let headers = &mut entry.backup.evidence.borrow_mut().headers;
+        let kept: Vec<_> = earlier.into_iter().filter(|it| headers.iter().all(|new| new.0 != it.0)).collect();
+        headers.extend(kept);
+        is_done
+    }
+
+    /// Reads from `read`, and has the entry keep `sources`.
+    async fn renew(self, entry: &Entry, read: Sources, fingerprint: String, sources: Sources) -> bool {
         self.cancel_loads_of(entry.id);
-        let evidence = match self.load(entry.id, &entry.name, sources.clone()).await {
+        let evidence = match self.load(entry.id, &entry.name, read).await {
             Ok(Some((_, evidence))) => evidence,
             Ok(None) => return false,
             Err(message) => {
@@ -40,7 +58,7 @@ impl Workspace {
             }
         };
         if let Some(entry) = self.entries.write().iter_mut().find(|it| it.id == entry.id) {
-            entry.fingerprint = fingerprint(&sources.dumps);
+            entry.fingerprint = fingerprint;
             entry.sources = sources.into();
             entry.backup.forget_model(evidence);
         }

@@ -88,7 +88,7 @@ impl Workspace {
                         "The page still works, but no longer follows your headers.",
                     ));
                 } else if !error.trim().is_empty() {
-                    self.notify(Notice::error(FAILED, error.trim()));
+                    self.notify(Notice { is_output: true, ..Notice::error(FAILED, error.trim()) });
                 } else if version.is_empty() {
                     self.notify(Notice::news(WAITING, ""));
                 }

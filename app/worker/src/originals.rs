@@ -1,5 +1,6 @@
 //! Lets the engine read any part of the user's files again, whether they were dropped or are served.
 
+use std::collections::HashSet;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use cxxray_explorer::{Original, find_header};
@@ -27,6 +28,9 @@ pub(crate) enum Input {
 impl Originals {
     pub(crate) fn extend(&mut self, later: &Self) {
         self.inputs.extend_from_slice(&later.inputs);
+        // Two copies of one header would each hide the other.
+        let paths: HashSet<&str> = later.headers.iter().map(|it| it.path.as_str()).collect();
+        self.headers.retain(|it| !paths.contains(it.path.as_str()));
         self.headers.extend_from_slice(&later.headers);
         self.served.extend_from_slice(&later.served);
     }

@@ -15,6 +15,7 @@ use serde_json::json;
 use crate::input::Inputs;
 use crate::lookup;
 use crate::output::{self, Out};
+use crate::patches::Headers;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -24,6 +25,9 @@ pub(crate) struct Arguments {
     /// The size of a cache line [default: 64].
     #[arg(long, value_name = "BYTES")]
     cache_line: Option<NonZero<u64>>,
+    /// Write only a patch that puts the headers' own lines in the better order.
+    #[arg(long, conflicts_with = "json")]
+    patch: bool,
     /// Write JSON for programs.
     #[arg(long)]
     json: bool,
@@ -46,7 +50,10 @@ struct Advice<'a> {
 #[derive(Serialize)]
 struct BetterOrder {
     size: u64,
+    order: Vec<String>,
     members: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    no_patch: Option<String>,
     warnings: Vec<String>,
 }
 
@@ -70,10 +77,19 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let line = arguments.cache_line.map_or(CACHE_LINE_BYTES, NonZero::get);
     let mut records = lookup::records(model, &arguments.types, false)?;
     records.retain(|&id| !arguments.types.is_empty() || advice::reorder(model, &layouts, id).is_some());
+    let mut headers = Headers::new(model, &layouts, &arguments.inputs.paths);
+    if arguments.patch {
+        let patch = headers.patch(&records)?;
+        return output::print(|out| out.write_all(&patch));
+    }
     let types: HashSet<TypeId> = records.iter().map(|&id| model[id].header.ty).collect();
     let mut uses = advice::uses_where(model, |ty| types.contains(&ty));
     let advise = |id: RecordId| {
-        advise(model, &layouts, id, line, uses.remove(&model[id].header.ty).unwrap_or_default())
+        let uses = uses.remove(&model[id].header.ty).unwrap_or_default();
+        Advice {
+            better_order: better_order(model, &mut headers, id),
+            ..advise(model, &layouts, id, line, uses)
+        }
     };
     let records: Vec<Advice> = records.into_iter().map(advise).collect();
 
@@ -92,6 +108,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     })
 }
 
+fn better_order(model: &Model, headers: &mut Headers, id: RecordId) -> Option<BetterOrder> {
+    let (better, edit) = headers.reorder(id)?;
+    Some(BetterOrder {
+        size: better.size,
+        order: better.names(model, id),
+        members: edit.as_ref().map(|edit| String::from_utf8_lossy(&edit.text).into()).unwrap_or_default(),
+        no_patch: edit.err().map(|reason| reason.to_string()),
+        warnings: better.warnings,
+    })
+}
+
 fn advise<'a>(model: &'a Model, layouts: &Layouts, id: RecordId, line: u64, uses: Vec<Use>) -> Advice<'a> {
     let user = |found: Use| User {
         record: &model[found.record].header.qualified_name,
@@ -103,11 +130,7 @@ fn advise<'a>(model: &'a Model, layouts: &Layouts, id: RecordId, line: u64, uses
         certainty: layouts.certainty(id),
         doubts: layouts.doubts(id).iter().map(|doubt| doubt.describe(model)).collect(),
         size: layouts.record(id).map(|layout| layout.size),
-        better_order: advice::reorder(model, layouts, id).map(|better| BetterOrder {
-            size: better.size,
-            members: better.members,
-            warnings: better.warnings,
-        }),
+        better_order: None,
         straddlers: advice::straddlers(model, layouts, id, line)
             .into_iter()
             .map(|it| Straddler { name: it.path, bit_offset: it.part.bit_offset, bit_size: it.part.bit_size })
@@ -128,7 +151,8 @@ fn write(out: &mut Out, advice: &Advice, line: u64) -> io::Result<()> {
                 better.size,
                 size - better.size
             )?;
-            better.members.lines().try_for_each(|line| writeln!(out, "    {line}"))?;
+            better.order.iter().try_for_each(|name| writeln!(out, "    {name}"))?;
+            writeln!(out, "\n  {}", better.no_patch.as_deref().unwrap_or("--patch writes this as a patch."))?;
             better.warnings.iter().try_for_each(|warning| writeln!(out, "\n  ! {warning}"))?;
         }
         None => writeln!(out, "\n  No smaller order of its members was found.")?,

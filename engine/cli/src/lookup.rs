@@ -21,6 +21,15 @@ pub(crate) fn find(model: &Model, name: &str) -> Result<Vec<Decl>> {
     if !found.is_empty() {
         return Ok(found);
     }
+    match ending_in(model, name)[..] {
+        [] => {}
+        [only] => return Ok(vec![only]),
+        ref several => {
+            let names: Vec<&str> =
+                several.iter().take(8).map(|&it| &*model.header(it).qualified_name).collect();
+            bail!("{} types are named {name:?}. Did you mean {}?", several.len(), names.join(" or "));
+        }
+    }
     let identifier = name.split('<').next().and_then(|name| name.rsplit("::").next()).unwrap_or(name).trim();
     let headers = model.decls().map(|decl| model.header(decl));
     let similar = headers.filter(|header| header.name.eq_ignore_ascii_case(identifier));
@@ -30,6 +39,20 @@ pub(crate) fn find(model: &Model, name: &str) -> Result<Vec<Decl>> {
         ),
         names => bail!("The dump has no type named {name:?}. Did you mean {}?", names.join(" or ")),
     }
+}
+
+/// The types that have this name in some scope, or are instances of it. The user's hide the system's.
+fn ending_in(model: &Model, name: &str) -> Vec<Decl> {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    let ending = format!("::{}", squeezed(name));
+    let is_named = |&decl: &Decl| {
+        let header = model.header(decl);
+        name.contains(&header.name)
+            && model.is_listed(decl)
+            && (header.name == name || squeezed(&header.qualified_name).ends_with(&ending))
+    };
+    let (mine, system): (Vec<_>, Vec<_>) = model.decls().filter(is_named).partition(|&it| model.is_mine(it));
+    if mine.is_empty() { system } else { mine }
 }
 
 /// The records that `names` name, or else the user's own, or else all.

@@ -16,6 +16,7 @@ mod layout;
 mod lookup;
 mod open;
 mod output;
+mod patches;
 mod preview;
 mod project;
 mod settings;

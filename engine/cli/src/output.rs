@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cxxray_layout::document::{Block, Document};
-use cxxray_layout::{Layouts, Part};
+use cxxray_layout::{Layouts, Part, offsets};
 use serde::Serialize;
 
 pub(crate) type Out = BufWriter<StdoutLock<'static>>;
@@ -97,9 +97,9 @@ pub(crate) fn target(layouts: &Layouts) -> String {
 }
 
 /// `49`, or `49:3` for bit 3 of byte 49.
-pub(crate) fn offset(part: &Part) -> String {
-    let (byte, bit) = (part.bit_offset / 8, part.bit_offset % 8);
-    if bit == 0 && part.bit_size.is_multiple_of(8) { byte.to_string() } else { format!("{byte}:{bit}") }
+pub(crate) fn offset(part: &Part, is_hex: bool) -> String {
+    let (byte, bit) = (offsets::written(part.bit_offset / 8, is_hex), part.bit_offset % 8);
+    if bit == 0 && part.bit_size.is_multiple_of(8) { byte } else { format!("{byte}:{bit}") }
 }
 
 /// Bits as bytes, with any that are left over.

@@ -21,6 +21,11 @@ impl Workspace {
         let dump = self.dumps.get_mut(&id).ok_or(Error::Closed)?;
         reply! { request,
             Summarize(_) => dump.summary(),
+            Survey(_) => dump.survey(),
+            DrawMap(it) => dump.map_graph(&it)?.lay_out(),
+            SaveMap(it) => dump.map_file(&it)?,
+            ShowSource(it) => dump.show_source(&it),
+            UsesAny(it) => dump.uses_any(&it.0),
             SaveFile(_) => dump.save_file().into(),
             StoreModel(_) => dump.store_model().into(),
             StoreWork(_) => dump.store_work().into(),

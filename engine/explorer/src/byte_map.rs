@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use cxxray_model::Order;
-use cxxray_protocol::layout::{BYTES_PER_LINE, MapCell, MapLine};
+use cxxray_protocol::layout::{MAX_BYTES_PER_LINE, MapCell, MapLine};
 
-const BITS_PER_LINE: u64 = BYTES_PER_LINE * 8;
+/// A map is drawn finer only while it has no more lines than this.
+const MAX_FINE_LINES: u64 = 16;
 /// A longer run of lines in which nothing starts or ends is folded into one.
 const MAX_PLAIN_LINES: u64 = 3;
 
@@ -17,14 +18,14 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
-    fn lines(&self) -> Range<u64> {
-        self.bits.start / BITS_PER_LINE..self.bits.end.div_ceil(BITS_PER_LINE)
+    fn lines(&self, line_bits: u64) -> Range<u64> {
+        self.bits.start / line_bits..self.bits.end.div_ceil(line_bits)
     }
 
-    fn cell(&self, line: u64) -> MapCell {
-        let line_start = line * BITS_PER_LINE;
+    fn cell(&self, line: u64, line_bits: u64) -> MapCell {
+        let line_start = line * line_bits;
         let start = self.bits.start.saturating_sub(line_start);
-        let end = (self.bits.end - line_start).min(BITS_PER_LINE);
+        let end = (self.bits.end - line_start).min(line_bits);
         MapCell {
             row: self.row,
             start_bit: start as u32,
@@ -34,20 +35,31 @@ impl Piece {
     }
 }
 
+/// The width of a line that gives the narrowest member room for its name.
+pub(crate) fn bytes_per_line(size: u64, narrowest_bits: u64) -> u64 {
+    let fine = 1 << (narrowest_bits / 2).clamp(1, MAX_BYTES_PER_LINE).ilog2();
+    let coarse = size.div_ceil(MAX_FINE_LINES).min(MAX_BYTES_PER_LINE).next_power_of_two();
+    u64::max(fine, coarse).min(size.min(MAX_BYTES_PER_LINE).next_power_of_two())
+}
+
 /// The work grows with the number of pieces, whatever their size.
-pub(crate) fn byte_map(mut pieces: Vec<Piece>, cache_line_bytes: u64) -> Vec<MapLine> {
+pub(crate) fn byte_map(mut pieces: Vec<Piece>, line_bytes: u64, cache_line_bytes: u64) -> Vec<MapLine> {
+    let line_bits = line_bytes * 8;
     pieces.retain(|piece| !piece.bits.is_empty());
     pieces.order_by_key(|piece| piece.bits.start);
     let mut upcoming = pieces.iter().peekable();
     let mut current: Vec<&Piece> = Vec::new();
     let mut map = Vec::new();
-    for run in runs(&pieces) {
-        current.retain(|piece| piece.lines().end > run.start);
-        current.extend(std::iter::from_fn(|| upcoming.next_if(|piece| piece.lines().start <= run.start)));
-        let offset = run.start * BYTES_PER_LINE;
-        let folded = (run.end - run.start > 1).then_some((run.end - run.start) * BYTES_PER_LINE);
+    for run in runs(&pieces, line_bits) {
+        current.retain(|piece| piece.lines(line_bits).end > run.start);
+        current.extend(std::iter::from_fn(|| {
+            upcoming.next_if(|piece| piece.lines(line_bits).start <= run.start)
+        }));
+        let offset = run.start * line_bytes;
+        let folded = (run.end - run.start > 1).then_some((run.end - run.start) * line_bytes);
         let starts_cache_line = offset > 0 && offset.is_multiple_of(cache_line_bytes);
-        for (index, cells) in lanes(current.iter().map(|piece| piece.cell(run.start))).into_iter().enumerate()
+        for (index, cells) in
+            lanes(current.iter().map(|piece| piece.cell(run.start, line_bits))).into_iter().enumerate()
         {
             let cache_line = (index == 0 && starts_cache_line).then_some(offset / cache_line_bytes);
             map.push(MapLine { offset: (index == 0).then_some(offset), folded, cache_line, cells });
@@ -57,9 +69,12 @@ pub(crate) fn byte_map(mut pieces: Vec<Piece>, cache_line_bytes: u64) -> Vec<Map
 }
 
 /// The lines to show: single ones, and long runs to fold.
-fn runs(pieces: &[Piece]) -> Vec<Range<u64>> {
-    let boundaries: BTreeSet<u64> =
-        pieces.iter().map(Piece::lines).flat_map(|lines| [lines.start, lines.end - 1]).collect();
+fn runs(pieces: &[Piece], line_bits: u64) -> Vec<Range<u64>> {
+    let boundaries: BTreeSet<u64> = pieces
+        .iter()
+        .map(|piece| piece.lines(line_bits))
+        .flat_map(|lines| [lines.start, lines.end - 1])
+        .collect();
     let mut runs = Vec::new();
     let mut next = 0;
     for line in boundaries {

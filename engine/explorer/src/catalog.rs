@@ -38,6 +38,10 @@ impl Catalog {
         }
     }
 
+    pub(crate) fn has_namesake(&self, model: &Model, decl: Decl) -> bool {
+        self.named(model, name(model, decl)).any(|other| other != decl && model.is_listed(other))
+    }
+
     fn named<'a>(&'a self, model: &'a Model, wanted: &'a str) -> impl Iterator<Item = Decl> {
         let start = self.sorted.partition_point(|&decl| name(model, decl) < wanted);
         self.sorted[start..].iter().copied().take_while(move |&decl| name(model, decl) == wanted)

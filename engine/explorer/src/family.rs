@@ -45,7 +45,7 @@ impl Dump {
 
 fn edge(parent: usize, child: usize, base: &Base) -> Edge {
     let words = [restriction(base.access), base.is_virtual.then_some("virtual")];
-    let line = Line { is_dashed: base.is_virtual, is_restricted: words[0].is_some() };
+    let line = Line { is_dashed: base.is_virtual, is_restricted: words[0].is_some(), ..Line::default() };
     Edge { parent, child, line, label: words.into_iter().flatten().collect::<Vec<_>>().join(" ") }
 }
 

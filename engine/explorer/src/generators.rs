@@ -58,7 +58,7 @@ impl Dump {
         let ChangeGenerator { name, change } = question;
         let mut saved = self.saved_generators()?;
         let name = match change {
-            Change::Create(_) => free_name(&saved, &name)?,
+            Change::Create(_) | Change::Copy(_) => free_name(&saved, &name)?,
             _ => self.generator(&name)?.name,
         };
         let index = saved.generators.iter().position(|entry| entry.name == name).unwrap_or_else(|| {
@@ -68,6 +68,16 @@ impl Dump {
         let mut entry = saved.generators.remove(index);
         match change {
             Change::Create(source) => entry.source = Some(source.unwrap_or_else(|| EXAMPLE.to_owned())),
+            Change::Copy(original) => {
+                let original = self.generator(&original)?;
+                // A tag names the original, so the copy picks the tagged classes.
+                let choice = Choice::of(&original, &self.model);
+                let tagged =
+                    self.model.records().filter(|it| choice.standing(it.0) == Some(Standing::Tagged));
+                entry.picked =
+                    tagged.map(|it| it.1.header.qualified_name.clone()).chain(original.picked).collect();
+                entry.source = Some(original.source);
+            }
             Change::Export(is_exported) => entry.is_exported = is_exported,
             Change::Pick(class, is_picked) => {
                 entry.picked.retain(|picked| *picked != class);

@@ -64,7 +64,7 @@ impl Dump {
         note.extend(
             Some(below.count()).filter(|&more| more > 0).map(|more| Span::plain(format!(" and {more} more"))),
         );
-        Entry { code: vec![Span::plain(signature(function.method))], note }
+        Entry::new(vec![Span::plain(signature(function.method))], note)
     }
 
     /// The tree below `root`, depth first. A class that is met again is not expanded again, so that

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use cxxray_model::{Decl, Order as _, Scope};
 use cxxray_protocol::list::{Grouping, ListRow, ListTypes, Order, Target, TypeList};
+use rustc_hash::FxHashMap;
 
 use crate::describe::is_sizeless;
 use crate::spelling::file_name;
@@ -16,7 +17,7 @@ const MAX_TYPES_UNFOLDED: usize = 300;
 impl Dump {
     pub(crate) fn list_types(&self, question: &ListTypes) -> TypeList {
         if !question.search.trim().is_empty() {
-            return self.search(question.search.trim());
+            return self.search(question);
         }
         let (mine, system): (Vec<_>, Vec<_>) =
             self.catalog.listed().partition(|&decl| self.model.is_mine(decl));
@@ -37,10 +38,62 @@ impl Dump {
         ListRow {
             depth,
             label: self.split_name(decl).1.to_owned(),
-            context: String::new(),
+            context: self.namesake_place(decl).unwrap_or_default(),
+            kind: self.keyword(decl).to_owned(),
+            find: String::new(),
             figure: figure
                 .unwrap_or_else(|| if is_sizeless(&self.model, decl) { "" } else { "?" }.to_owned()),
             target: Target::Type(self.key(decl)),
+        }
+    }
+
+    /// Where a type is, if another has the same qualified name.
+    fn namesake_place(&self, decl: Decl) -> Option<String> {
+        let location =
+            self.model.header(decl).location.filter(|_| self.catalog.has_namesake(&self.model, decl))?;
+        Some(self.location(location).short)
+    }
+
+    /// The qualified name of the template that a type is an instance of, or lies in one of.
+    pub(crate) fn template_name(&self, decl: Decl) -> Option<&str> {
+        Some(self.model.header(decl).qualified_name.split_once('<')?.0)
+    }
+
+    /// Adds a row for each item, and gathers those of one template under a row where the first of them would be.
+    pub(crate) fn add_rows<T>(
+        &self,
+        rows: &mut Vec<ListRow>,
+        items: &[(Option<&str>, T)],
+        toggled: &[String],
+        row: &dyn Fn(&T) -> ListRow,
+    ) {
+        let mut instances = FxHashMap::<&str, Vec<&T>>::default();
+        for (template, item) in items {
+            template.iter().for_each(|name| instances.entry(name).or_default().push(item));
+        }
+        instances.retain(|_, instances| instances.len() > 1);
+        for (template, item) in items {
+            let Some((name, instances)) = template.and_then(|name| Some((name, instances.get_mut(name)?)))
+            else {
+                rows.push(row(item));
+                continue;
+            };
+            let instances = std::mem::take(instances);
+            let Some(first) = instances.first().map(|&item| row(item)) else { continue };
+            let id = format!("{name}<>");
+            let (open, stem) = (is_open(&id, false, toggled), first.label.find('<').unwrap_or(0));
+            let (label, figure) = (format!("{}<…>", &first.label[..stem]), format!("×{}", instances.len()));
+            rows.push(ListRow {
+                label,
+                kind: "template".to_owned(),
+                figure,
+                target: Target::Group { id, open },
+                ..first
+            });
+            for row in instances.into_iter().filter(|_| open).map(row) {
+                let label = row.label.get(stem..).unwrap_or_default().to_owned();
+                rows.push(ListRow { depth: row.depth + 1, label, ..row });
+            }
         }
     }
 
@@ -56,11 +109,11 @@ impl Dump {
         }
     }
 
-    fn size(&self, decl: Decl) -> Option<u64> {
+    pub(crate) fn size(&self, decl: Decl) -> Option<u64> {
         Some(self.layouts.size_of(&self.model, self.model.header(decl).ty)?.size)
     }
 
-    fn path_of(&self, decl: Decl) -> &str {
+    pub(crate) fn path_of(&self, decl: Decl) -> &str {
         self.model.header(decl).location.map_or("", |location| &self.model[location.file].path)
     }
 }
@@ -114,6 +167,8 @@ impl ListBuilder<'_> {
             depth,
             label,
             context,
+            kind: String::new(),
+            find: String::new(),
             figure: count.to_string(),
             target: Target::Group { id, open },
         });
@@ -132,11 +187,18 @@ impl ListBuilder<'_> {
             // Reserved names, which are a library's private ones, go last.
             (Reverse(weight), label.starts_with(['_', '(']), label.to_ascii_lowercase())
         });
-        self.rows.extend(types.into_iter().map(|decl| dump.type_row(decl, depth, order)));
+        let row = |&decl: &Decl| match dump.type_row(decl, depth, order) {
+            row if row.context.is_empty() && self.question.grouping == Grouping::File => {
+                ListRow { context: dump.split_name(decl).0.to_owned(), ..row }
+            }
+            row => row,
+        };
+        let types: Vec<_> = types.into_iter().map(|decl| (dump.template_name(decl), decl)).collect();
+        dump.add_rows(&mut self.rows, &types, &self.question.toggled, &row);
     }
 }
 
-fn short_size(bytes: u64) -> String {
+pub(crate) fn short_size(bytes: u64) -> String {
     let units = [("TiB", 40), ("GiB", 30), ("MiB", 20), ("KiB", 10)];
     match units.into_iter().find(|(_, shift)| bytes >= 10_000 && bytes >> shift > 0) {
         Some((unit, shift)) => format!("{:.1} {unit}", bytes as f64 / (1_u64 << shift) as f64),

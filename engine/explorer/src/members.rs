@@ -1,34 +1,44 @@
 //! A record's member tree, as far as the user has expanded it.
 
 use cxxray_layout::advice::straddlers;
-use cxxray_layout::{Layouts, Member, Part, PartKind};
+use cxxray_layout::{Layouts, Member, Part, PartKind, offsets};
 use cxxray_model::{Field, Model, RecordId, Scope, Type};
 use cxxray_protocol::Error;
-use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MemberRow, RowKind, ShowLayout};
+use cxxray_protocol::layout::{LayoutView, MAX_BYTES_PER_LINE, MemberRow, RowKind, ShowLayout};
 use cxxray_protocol::types::{Span, Spelling};
 
-use crate::byte_map::{Piece, byte_map};
+use crate::byte_map::{Piece, byte_map, bytes_per_line};
 use crate::spelling::{comment_text, restriction};
 use crate::{Dump, MAX_ROWS, is_open};
 
 /// Bases start open only until there are this many rows: stacked diamonds double with each level.
 const MAX_ROWS_UNFOLDED: usize = 2000;
+/// A wider line has no room to number its bits.
+const MAX_BYTES_WITH_BITS: u64 = 4;
 
 impl Dump {
     pub(crate) fn layout_view(&self, question: &ShowLayout) -> Result<LayoutView, Error> {
-        let tree = self.member_tree(&question.key, question.cache_line_bytes.max(BYTES_PER_LINE))?;
+        let tree = self.member_tree(&question.key, question.cache_line_bytes.max(MAX_BYTES_PER_LINE))?;
+        let tree = MemberTree { is_hex: question.is_hex, ..tree };
         Ok(match question.is_reordered.then(|| self.reordered(tree.record)).flatten() {
             Some(model) => {
                 let layouts = Layouts::new(&model, self.layouts.settings().clone());
-                MemberTree { model: &model, layouts: &layouts, ..tree }.view(&question.toggled)
+                MemberTree { model: &model, layouts: &layouts, ..tree }.view(question)
             }
-            None => tree.view(&question.toggled),
+            None => tree.view(question),
         })
     }
 
     pub(crate) fn member_tree(&self, key: &str, cache_line_bytes: u64) -> Result<MemberTree<'_>, Error> {
         let record = self.find_record(key)?;
-        Ok(MemberTree { dump: self, model: &self.model, layouts: &self.layouts, record, cache_line_bytes })
+        Ok(MemberTree {
+            dump: self,
+            model: &self.model,
+            layouts: &self.layouts,
+            record,
+            cache_line_bytes,
+            is_hex: false,
+        })
     }
 }
 
@@ -40,6 +50,7 @@ pub(crate) struct MemberTree<'a> {
     pub(crate) layouts: &'a Layouts,
     pub(crate) record: RecordId,
     pub(crate) cache_line_bytes: u64,
+    pub(crate) is_hex: bool,
 }
 
 /// A row to be.
@@ -61,14 +72,19 @@ enum Portion {
 }
 
 impl MemberTree<'_> {
-    fn view(&self, toggled: &[String]) -> LayoutView {
+    fn view(&self, ShowLayout { toggled, find, .. }: &ShowLayout) -> LayoutView {
         let Some(layout) = self.layouts.record(self.record) else {
             return LayoutView { rows: self.unplaced_rows(), ..LayoutView::default() };
         };
         let (mut rows, mut pieces, mut colour) = (Vec::new(), Vec::new(), 0);
         let mut pending = self.nodes(None, whole(self.layouts.parts(self.model, self.record)));
+        let (finding, mut found, mut around) = (self.find(find), None, None);
         while let Some(node) = pending.pop() {
-            let starts_open = rows.len() < MAX_ROWS_UNFOLDED && self.starts_open(&node);
+            let leads_there =
+                finding.lies_in(&node.part) && !finding.is(&node.part) && self.field(&node).is_some();
+            let starts_open = rows.len() < MAX_ROWS_UNFOLDED && (self.starts_open(&node) || leads_there);
+            found = found.or(finding.is(&node.part).then_some(rows.len()));
+            around = finding.lies_in(&node.part).then_some(rows.len()).or(around);
             let open = self.has_contents(&node).then(|| is_open(&node.path, starts_open, toggled));
             let row = MemberRow { open, colour, ..self.row(&node) };
             let mut slots = Vec::new();
@@ -86,9 +102,20 @@ impl MemberTree<'_> {
             rows.append(&mut slots);
         }
         let straddlers = straddlers(self.model, self.layouts, self.record, self.cache_line_bytes);
+        let members = pieces.iter().filter(|it| rows[it.row].kind != RowKind::Padding && !it.bits.is_empty());
+        let narrowest = members.map(|it| it.bits.end - it.bits.start).min().unwrap_or(u64::MAX);
+        let bytes_per_line = bytes_per_line(layout.size, narrowest);
+        let has_bits = bytes_per_line <= MAX_BYTES_WITH_BITS && rows.iter().any(|row| !row.mask.is_empty());
+        let is_big_endian = self.layouts.target().is_big_endian;
         LayoutView {
             rows,
-            map: byte_map(pieces, self.cache_line_bytes),
+            map: byte_map(pieces, bytes_per_line, self.cache_line_bytes),
+            bytes_per_line,
+            bit_numbers: has_bits
+                .then(|| [0, 1, 2, 3, 4, 5, 6, 7].map(|bit| if is_big_endian { 7 - bit } else { bit })),
+            is_hex: self.is_hex,
+            found: found.or(around),
+            finding: finding.sentence,
             cache_lines: layout.size.div_ceil(self.cache_line_bytes),
             straddlers: (straddlers.into_iter().filter(|it| it.part.kind != PartKind::Padding))
                 .take(MAX_ROWS)
@@ -104,13 +131,18 @@ impl MemberTree<'_> {
             row,
             bits: part.bit_offset..part.bit_offset + part.bit_size,
         });
-        let map = byte_map(pieces.collect(), self.cache_line_bytes);
+        let map = byte_map(pieces.collect(), MAX_BYTES_PER_LINE, self.cache_line_bytes);
         let row = |Member { path, depth, part, is_group, .. }: Member| {
             let node =
                 Node { part, portion: Portion::Whole, path, depth: depth as u32, whole: (self.record, 0) };
             MemberRow { open: is_group.then_some(true), ..self.row(&node) }
         };
-        LayoutView { rows: members.into_iter().map(row).collect(), map, ..LayoutView::default() }
+        LayoutView {
+            rows: members.into_iter().map(row).collect(),
+            map,
+            bytes_per_line: MAX_BYTES_PER_LINE,
+            ..LayoutView::default()
+        }
     }
 
     fn field(&self, node: &Node) -> Option<&Field> {
@@ -181,12 +213,14 @@ impl MemberTree<'_> {
             PartKind::Field { record, index } => self.field_row(record, index, node.portion),
         };
         let is_bit_field = self.field(node).is_some_and(|field| field.bit_width.is_some());
-        let (byte, bit) = (bit_offset / 8, bit_offset % 8);
+        let (byte, bit) = (offsets::written(bit_offset / 8, self.is_hex), bit_offset % 8);
+        let mask = offsets::mask(&node.part, self.layouts.target().is_big_endian).filter(|_| is_bit_field);
         let line_bits = self.cache_line_bytes * 8;
         MemberRow {
             path: node.path.clone(),
             depth: node.depth,
-            offset: if is_bit_field || bit > 0 { format!("{byte}:{bit}") } else { byte.to_string() },
+            offset: if is_bit_field || bit > 0 { format!("{byte}:{bit}") } else { byte },
+            mask: mask.unwrap_or_default(),
             size: if is_bit_field || bit_size % 8 > 0 {
                 format!("{bit_size} b")
             } else {
@@ -212,15 +246,13 @@ impl MemberTree<'_> {
         let ty = element.map_or(field.ty, |element| model[element].header.ty);
         let mut type_name = self.dump.spell(ty, Scope::Record(owner));
         type_name.extend(field.bit_width.map(|width| Span::plain(format!(" : {width}"))));
-        let facts = [
-            restriction(field.access).map(str::to_owned),
-            field.is_mutable.then(|| "mutable".to_owned()),
-            field.location.map(|location| self.dump.location(location).short),
-        ];
+        let facts =
+            [restriction(field.access).map(str::to_owned), field.is_mutable.then(|| "mutable".to_owned())];
         MemberRow {
             name: vec![Span::plain(name)],
             type_name,
             comment: comment_text(field.comment.as_ref()),
+            place: field.location.map(|location| self.dump.location(location)),
             facts: facts.into_iter().flatten().collect(),
             ..MemberRow::default()
         }

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use cxxray_import::graphviz::shortened;
 use cxxray_layout::document::escaped;
-use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapLine, Mark, MemberRow, RowKind};
+use cxxray_layout::offsets;
+use cxxray_protocol::layout::{LayoutView, MapLine, Mark, MemberRow, RowKind};
 use cxxray_protocol::types::plain_text;
 
 const COLOURS: [&str; 7] = ["#bcd3fb", "#bde8dc", "#fde2a7", "#f9cedf", "#d9ccf7", "#cdeab2", "#fcd1b4"];
@@ -53,8 +54,8 @@ pub(crate) fn picture(title: &str, panels: &[Panel]) -> String {
 }
 
 fn draw_line(out: &mut String, layout: &LayoutView, line: &MapLine, top: f64) {
-    let (baseline, bit_width) = (top + 18.0, MAP_WIDTH / (BYTES_PER_LINE * 8) as f64);
-    if let Some(offset) = line.offset {
+    let (baseline, bit_width) = (top + 18.0, MAP_WIDTH / (layout.bytes_per_line * 8) as f64);
+    if let Some(offset) = line.offset.map(|it| offsets::written(it, layout.is_hex)) {
         _ = write!(
             out,
             "<text x=\"{}\" y=\"{baseline}\" text-anchor=\"end\">{offset}</text>",

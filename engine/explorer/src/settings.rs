@@ -1,10 +1,13 @@
 //! Shows and changes what a dump's layouts rest on.
 
 use cxxray_layout::{Compiler, Confidence, Layouts, Override, Settings, Supplied, Target};
+use cxxray_model::Decl;
 use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::settings::{self as view, Configure, Flag, Missing, Quantity, SettingsView};
+use rustc_hash::FxHashSet;
 
+use crate::spelling::file_name;
 use crate::{Dump, Workspace};
 
 const FLAGS: [Flag; 4] = [Flag::ShortEnums, Flag::ShortWchar, Flag::MsBitfields, Flag::AlignDouble];
@@ -20,7 +23,15 @@ impl Workspace {
         let (dump, earlier) = (self.dump(id)?, self.dump(earlier)?);
         let settings = earlier.settings_for(&dump.given);
         let has_its_target = dump.layouts.inference().closest == earlier.layouts.inference().closest;
-        let is_news = has_its_target && settings != *dump.layouts.settings();
+        // Types of one name from other headers may be packed otherwise.
+        let headers = |it: &Dump| {
+            FxHashSet::from_iter(
+                it.my_records().into_iter().map(|id| file_name(it.path_of(Decl::Record(id))).to_owned()),
+            )
+        };
+        let is_same_code =
+            dump.file_name == earlier.file_name || !headers(dump).is_disjoint(&headers(earlier));
+        let is_news = has_its_target && is_same_code && settings != *dump.layouts.settings();
         self.dumps
             .get_mut(&id)
             .filter(|_| is_news)

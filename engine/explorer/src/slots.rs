@@ -58,6 +58,10 @@ impl MemberTree<'_> {
             offset: format!("+{bytes:#x}"),
             size: format!("[{number}]"),
             reason,
+            place: slot
+                .declaration(model)
+                .and_then(|it| it.body_location.or(it.location))
+                .map(|at| self.dump.location(at)),
             comment: comment_text(slot.declaration(model).and_then(|it| it.comment.as_ref())),
             ..MemberRow::default()
         }

@@ -29,9 +29,12 @@ impl Dump {
     }
 
     pub(crate) fn location(&self, location: Location) -> view::Location {
-        let path = &self.model[location.file].path;
-        view::Location { short: format!("{}:{}", file_name(path), location.line), path: path.clone() }
+        place(&self.model[location.file].path, location.line)
     }
+}
+
+pub(crate) fn place(path: &str, line: u32) -> view::Location {
+    view::Location { short: format!("{}:{line}", file_name(path)), path: path.to_owned(), line }
 }
 
 /// A comment on one line, or nothing.

@@ -1,7 +1,7 @@
 //! A dump as a whole: what it holds, and what a user should know before trusting it.
 
 use cxxray_import::Conflict;
-use cxxray_model::Decl;
+use cxxray_model::{Decl, Order};
 use cxxray_protocol::dump::Summary;
 use cxxray_protocol::types::{self as view, Certainty, Entry, Span};
 
@@ -26,12 +26,14 @@ impl Dump {
         let own_doubt = |decl| doubts(model, &self.layouts, decl).into_iter().find(|it| it.subject.is_some());
         let doubted =
             mine.iter().copied().filter(is_doubted).filter_map(|decl| Some((decl, own_doubt(decl)?)));
-        let entry = |(decl, doubt): (Decl, cxxray_layout::Doubt)| Entry {
-            code: self.spell_decl(decl),
-            note: vec![Span::plain(doubt.describe(model))],
+        let entry = |(decl, doubt): (Decl, cxxray_layout::Doubt)| {
+            Entry::new(self.spell_decl(decl), vec![Span::plain(doubt.describe(model))])
         };
-        let disagreements =
-            self.layouts.disagreements().filter_map(|doubt| Some((doubt.subject?, doubt.clone())));
+        let mut disagreements: Vec<_> =
+            self.layouts.disagreements().filter_map(|doubt| Some((doubt.subject?, doubt.clone()))).collect();
+        disagreements.order_by_key(|it| !model.is_mine(it.0));
+        let mut conflicts = Vec::from_iter(&self.conflicts);
+        conflicts.order_by_key(|it| !model.is_mine(it.first));
         Summary {
             my_types: mine.len(),
             system_types: self.catalog.listed().count() - mine.len(),
@@ -53,7 +55,7 @@ impl Dump {
             notes: origin.notes.iter().take(MAX_ROWS).cloned().collect(),
             disagreements: section("Clang disagrees", disagreements, entry),
             doubted: section("In doubt", doubted, entry),
-            conflicts: self.conflicts.iter().take(MAX_ROWS).map(|it| self.conflict(it)).collect(),
+            conflicts: conflicts.into_iter().take(MAX_ROWS).map(|it| self.conflict(it)).collect(),
             conflicts_left_off: self.conflicts.len().saturating_sub(MAX_ROWS),
         }
     }

@@ -24,9 +24,8 @@ impl Dump {
             of_kind("Pointed to by", UseKind::PointsTo),
             of_kind("A template argument in", UseKind::AsArgument),
             of_kind("A base of", UseKind::Derives),
-            section("Named by", aliases, |(alias, target)| Entry {
-                code: self.spell_decl(alias),
-                note: self.spell(target, Scope::Global),
+            section("Named by", aliases, |(alias, target)| {
+                Entry::new(self.spell_decl(alias), self.spell(target, Scope::Global))
             }),
         ];
         Ok(sections.into_iter().flatten().collect())
@@ -36,12 +35,16 @@ impl Dump {
         let mut code = self.spell_decl(Decl::Record(found.record));
         let Some(field) = found.field.map(|index| &self.model.fields(found.record)[index]) else {
             let note = (found.kind != UseKind::Derives).then(|| Span::plain("in a base"));
-            return Entry { code, note: note.into_iter().collect() };
+            return Entry::new(code, note.into_iter().collect());
         };
         code.push(Span::plain(format!(
             "::{}",
             if field.name.is_empty() { "(anonymous)" } else { &field.name }
         )));
-        Entry { code, note: self.spell(field.ty, Scope::Record(found.record)) }
+        Entry {
+            code,
+            note: self.spell(field.ty, Scope::Record(found.record)),
+            place: field.location.map(|at| self.location(at)),
+        }
     }
 }

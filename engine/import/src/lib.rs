@@ -12,6 +12,8 @@ mod merge;
 #[doc(hidden)]
 pub mod probe;
 mod resolve;
+#[doc(hidden)]
+pub mod text;
 
 pub use archive::work as stored_work;
 pub use archive::{

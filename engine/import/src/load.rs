@@ -6,7 +6,7 @@ use crate::archive::{self, Archive};
 use crate::compile::{AskClang, Compile};
 use crate::dump::{Decoder, LoadError};
 use crate::merge::{self, Conflict};
-use crate::resolve::{ReadHeader, resolve};
+use crate::resolve::{ReadHeader, resolve, settle};
 
 /// Builds a [`Model`] from the bytes of a dump or a `.cxxray` file, pushed in chunks of any size.
 ///
@@ -78,7 +78,9 @@ impl Loader {
     #[doc(hidden)]
     pub fn open_or_salvage(self, read: Option<ReadHeader>) -> Result<Archive, LoadError> {
         if self.is_archive() && !self.archive.is_empty() {
-            Archive::salvage(&self.archive)
+            let mut archive = Archive::salvage(&self.archive)?;
+            settle(&mut archive.model, read, &self.layout_text);
+            Ok(archive)
         } else {
             self.open(read)
         }
@@ -97,11 +99,12 @@ impl Loader {
         mut ask: Option<AskClang>,
     ) -> Result<Archive, LoadError> {
         let Some(decoder) = self.decoder else {
-            return if self.archive.is_empty() {
-                Err(LoadError::Empty)
-            } else {
-                Archive::read(&self.archive)
-            };
+            if self.archive.is_empty() {
+                return Err(LoadError::Empty);
+            }
+            let mut archive = Archive::read(&self.archive)?;
+            settle(&mut archive.model, read, &self.layout_text);
+            return Ok(archive);
         };
         let mut models = decoder.finish()?.into_iter().map(|mut unit| {
             unit.layout_text.push_str(&self.layout_text);

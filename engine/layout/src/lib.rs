@@ -16,6 +16,7 @@ mod itanium;
 mod measure;
 mod members;
 mod microsoft;
+pub mod offsets;
 mod parts;
 pub mod portability;
 mod reasons;

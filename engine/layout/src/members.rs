@@ -83,7 +83,7 @@ impl Layouts {
 }
 
 /// The name of a part, what the names of its own parts start with, and whether it is a base or an unnamed record.
-fn name(model: &Model, kind: PartKind) -> (String, String, bool) {
+pub(crate) fn name(model: &Model, kind: PartKind) -> (String, String, bool) {
     let hidden = |name: &str| (format!("({name})"), String::new(), false);
     match kind {
         PartKind::VtablePointer => hidden("vtable pointer"),

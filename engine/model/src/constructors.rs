@@ -112,6 +112,7 @@ impl Method {
             is_defaulted: false,
             is_consteval: false,
             name_rank: 0,
+            body_location: None,
         }
     }
 }

@@ -205,11 +205,13 @@ fn strip_header(header: &mut Header) {
 
 fn strip_definition(definition: &mut Definition) {
     (definition.statics, definition.friends, definition.default_constructor) = Default::default();
+    definition.templates.clear();
     for field in &mut definition.fields {
         (field.comment, field.usage, field.spelling) = (None, None, without_folders(&field.spelling));
         field.initializer = field.initializer.as_ref().map(|_| Constant::NotConstant);
     }
     for method in &mut definition.methods {
+        method.body_location = None;
         (method.comment, method.linkage, method.signature) = (None, None, without_folders(&method.signature));
     }
 }

@@ -3,6 +3,8 @@
 //! A [`Model`] keeps each kind of entity in an arena. Index it with a typed id: `model[record_id]`.
 
 mod anonymous;
+#[doc(hidden)]
+pub mod code;
 mod constructors;
 mod declarations;
 mod dependency_order;
@@ -15,6 +17,7 @@ mod names;
 mod order;
 mod overrides;
 pub mod paths;
+mod placed_names;
 mod record;
 mod references;
 mod source;
@@ -35,8 +38,8 @@ pub use names::NamePart;
 pub use order::Order;
 pub use overrides::VirtualFunction;
 pub use record::{
-    Access, AlignmentRequest, Attributes, Base, Definition, Field, Method, MethodKind, Record, RecordKind,
-    Specialization, StaticMember, Traits, Usage,
+    Access, AlignmentRequest, Attributes, Base, Definition, Field, MemberTemplate, Method, MethodKind,
+    Record, RecordKind, Specialization, StaticMember, Traits, Usage,
 };
 pub use references::{Reference, References};
 pub use source::{Comment, CompilerLayout, DumpSpan, Language, Location, Origin, SourceFile, Warning};

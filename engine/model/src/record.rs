@@ -74,6 +74,22 @@ pub struct Definition {
     pub default_constructor: Option<DefaultConstructor>,
     /// The functions that it declares as friends, and that were not declared before. Only the user's have them.
     pub friends: Vec<Global>,
+    /// Its member templates, if it is the user's.
+    #[doc(hidden)]
+    pub templates: Vec<MemberTemplate>,
+}
+
+/// A function template or a class template that is a member of a record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MemberTemplate {
+    /// The identifier.
+    pub name: String,
+    /// Whether it is a class template.
+    pub is_class: bool,
+    /// Who may name it.
+    pub access: Access,
+    /// Where it is declared.
+    pub location: Option<Location>,
 }
 
 /// Properties of a record, as the compiler judged them.
@@ -271,6 +287,8 @@ pub struct Method {
     /// The position in a polymorphic class of the first member of its name, templates and `using` included.
     #[doc(hidden)]
     pub name_rank: u32,
+    /// Where its body is, if that is outside the class and in the dump.
+    pub body_location: Option<Location>,
 }
 
 /// The sorts of member function.

@@ -2,8 +2,8 @@
 
 use crate::{
     Alias, AliasId, AlignmentRequest, Argument, Attributes, Base, Definition, DumpSpan, Enum, EnumId, Field,
-    FileId, FunctionType, Global, Header, Location, Method, Namespace, NamespaceId, Pattern, Record,
-    RecordId, Scope, SourceFile, Specialization, StaticMember, Template, TemplateId, Type, TypeId,
+    FileId, FunctionType, Global, Header, Location, MemberTemplate, Method, Namespace, NamespaceId, Pattern,
+    Record, RecordId, Scope, SourceFile, Specialization, StaticMember, Template, TemplateId, Type, TypeId,
     Unresolved, UnresolvedCause,
 };
 
@@ -63,11 +63,12 @@ references! {
     Attributes { alignments }
     Record { header, specialization, typedef_name, definition }
     Specialization { template, arguments }
-    Definition { bases, fields, statics, methods, friends }
+    Definition { bases, fields, statics, methods, friends, templates }
+    MemberTemplate { location }
     Base { ty }
     Field { ty, attributes, location }
     StaticMember { ty, attributes, location }
-    Method { ty, location }
+    Method { ty, location, body_location }
     Enum { header, fixed_type, typedef_name }
     Alias { header, target }
     Global { scope, ty, location }

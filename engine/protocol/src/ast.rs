@@ -1,13 +1,14 @@
 //! The raw syntax tree.
 //!
 //! A node's address is its offset in the dump. Followed by `.` and an id, it is that of the declaration
-//! which the node refers to by that id. An empty address is the first root.
+//! which the node refers to by that id, and followed by `.body`, that of a method's definition. An empty address is the first root.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use crate::diagram::{Folds, Picture};
+use crate::source::Excerpt;
 use crate::types::{Location, Spelling};
 
 /// The part of a dump that a view shows.
@@ -124,17 +125,6 @@ pub struct Fact {
     pub value: Spelling,
     /// The address that it refers to, and whether that lies in the scope.
     pub target: Option<(String, bool)>,
-}
-
-/// Lines of a source file.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Excerpt {
-    /// The number of the first.
-    pub first_line: u32,
-    /// The text before the node, the node's, and the text after it.
-    pub parts: [String; 3],
-    /// Whether the file is seen to differ from the one that clang read. Nothing is marked then.
-    pub is_stale: bool,
 }
 
 /// Asks for each kind of node and its count, the commonest first.

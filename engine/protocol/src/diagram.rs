@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 /// The SVG path of the mark at the start of an inheritance arrow, which runs along the x axis.
 pub const TRIANGLE: &str = "M0 0L11 -5.5V5.5Z";
 
+/// The SVG path of the tip of an arrow that runs along the x axis.
+pub const HEAD: &str = "M0 0L-8 -4V4Z";
+
 /// Boxes and arrows.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Diagram {
@@ -81,15 +84,17 @@ pub struct Arrow {
     pub line: Line,
     /// Its label, or nothing.
     pub label: String,
-    /// The middle of the label.
-    pub label_at: [f64; 2],
+    /// The middle of the label, if there is room for it.
+    pub label_at: Option<[f64; 2]>,
 }
 
 /// How an edge is drawn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
-    /// Virtual inheritance.
+    /// Virtual inheritance, or a pointer.
     pub is_dashed: bool,
+    /// Whether it has a [`HEAD`] at its parent, and whether at its child.
+    pub heads: [bool; 2],
     /// Private or protected inheritance.
     pub is_restricted: bool,
 }

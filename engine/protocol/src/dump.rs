@@ -36,3 +36,31 @@ pub struct Summary {
     /// How many more there are.
     pub conflicts_left_off: usize,
 }
+
+/// Asks for a dump's [`Landmarks`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Survey;
+
+/// Where to start in the user's own code.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Landmarks {
+    /// The most used types, the largest, and the roots of the largest hierarchies.
+    pub types: Vec<Section>,
+    /// The namespaces, the fullest first.
+    pub namespaces: Vec<Area>,
+    /// The folders, likewise.
+    pub folders: Vec<Area>,
+    /// The variables, the largest first. Each leads to its type.
+    pub globals: Option<Section>,
+}
+
+/// A namespace or a folder.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Area {
+    /// A namespace followed by `::`, or a folder's path followed by `/`.
+    pub id: String,
+    /// Its name, without what all share.
+    pub label: String,
+    /// How many types lie directly in it.
+    pub types: usize,
+}

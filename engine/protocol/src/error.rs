@@ -30,6 +30,8 @@ pub enum Error {
 
     #[error("{dump} has no type named {key}.")]
     NoSuchType { dump: String, key: String },
+    #[error("Its body is at {place}, which is not in this dump.")]
+    BodyElsewhere { place: String },
     #[error("{key} is not a class, struct or union.")]
     NotRecord { key: String },
     #[error("{key} has more than 1,000 base subobjects. Explore the casts of one of its bases.")]

@@ -40,6 +40,8 @@ pub struct ChangeGenerator {
 pub enum Change {
     /// Makes it, with this template or with a small example. It is numbered if the name is taken.
     Create(Option<String>),
+    /// Makes it as a copy of the generator with this name, for the same classes.
+    Copy(String),
     /// Replaces its template.
     Edit(String),
     /// Gives it another name.

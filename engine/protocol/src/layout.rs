@@ -2,24 +2,29 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::types::Spelling;
+use crate::types::{Location, Spelling};
+use serde_bytes::ByteBuf;
 
-/// The width of a line of the byte map.
-pub const BYTES_PER_LINE: u64 = 16;
+/// No line of a byte map is wider.
+pub const MAX_BYTES_PER_LINE: u64 = 16;
 /// The size of a cache line on most processors.
 pub const USUAL_CACHE_LINE_BYTES: u64 = 64;
 
 /// Asks for a record's [`LayoutView`].
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ShowLayout {
     /// The record's key.
     pub key: String,
     /// The rows that the user has opened or closed, by [`MemberRow::path`].
     pub toggled: Vec<String>,
-    /// The size of a cache line: a multiple of [`BYTES_PER_LINE`].
+    /// The size of a cache line: a multiple of [`MAX_BYTES_PER_LINE`].
     pub cache_line_bytes: u64,
     /// Whether to show it as it would be in its [`BetterOrder`].
     pub is_reordered: bool,
+    /// Whether offsets are hexadecimal.
+    pub is_hex: bool,
+    /// An offset or a member's name to open the tree at, or nothing.
+    pub find: String,
 }
 
 /// The member tree, as far as it is expanded, and the byte map of the same rows.
@@ -29,6 +34,16 @@ pub struct LayoutView {
     pub rows: Vec<MemberRow>,
     /// The map, top to bottom.
     pub map: Vec<MapLine>,
+    /// The width of its lines.
+    pub bytes_per_line: u64,
+    /// The number of each bit of a byte from left to right, if the map is to show single bits.
+    pub bit_numbers: Option<[u8; 8]>,
+    /// Whether offsets are hexadecimal.
+    pub is_hex: bool,
+    /// The row that [`ShowLayout::find`] led to.
+    pub found: Option<usize>,
+    /// What it found there, or why it found nothing, as a sentence.
+    pub finding: String,
     /// The number of cache lines that the record takes, if it starts at the start of one.
     pub cache_lines: u64,
     /// The members that then lie in more than one.
@@ -51,10 +66,21 @@ pub struct BetterOrder {
     pub better_size: u64,
     /// The members' names, in this order.
     pub names: Vec<String>,
-    /// The members' declarations, to put in place of the present ones.
-    pub members: String,
+    /// The header's own lines in this order, or why there are none.
+    pub patch: Result<Patch, String>,
+    /// The name of the header, if the patch lacks only that.
+    pub missing_header: Option<String>,
     /// What else the order changes, as sentences.
     pub warnings: Vec<String>,
+}
+
+/// A change to a header.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Patch {
+    /// A unified diff.
+    pub diff: ByteBuf,
+    /// The new text from the first data member to the last.
+    pub members: String,
 }
 
 /// A base, a member, a hidden pointer or a hole.
@@ -82,8 +108,12 @@ pub struct MemberRow {
     pub reason: String,
     /// Its comment, or nothing.
     pub comment: String,
-    /// Its access, its location and the like.
+    /// Its access and the like.
     pub facts: Vec<String>,
+    /// Where it is declared.
+    pub place: Option<Location>,
+    /// The mask of a bit-field, or nothing.
+    pub mask: String,
     /// Whether it lies in more than one cache line.
     pub straddles: bool,
     /// Its part in a comparison.

@@ -19,10 +19,12 @@ pub mod generators;
 pub mod layout;
 pub mod list;
 pub mod live;
+pub mod map;
 pub mod run;
 pub mod saving;
 pub mod settings;
 pub mod share;
+pub mod source;
 pub mod types;
 
 pub use error::Error;
@@ -100,6 +102,11 @@ macro_rules! questions {
 
 questions! {
     dump::Summarize => dump::Summary,
+    dump::Survey => dump::Landmarks,
+    map::DrawMap => diagram::Diagram,
+    map::SaveMap => String,
+    source::ShowSource => Option<source::Excerpt>,
+    source::UsesAny => bool,
     saving::SaveFile => ByteBuf,
     saving::StoreModel => ByteBuf,
     saving::StoreWork => ByteBuf,

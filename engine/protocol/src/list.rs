@@ -7,7 +7,7 @@ use crate::types::{Certainty, TypeLink};
 /// Asks for the rows of the type list.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ListTypes {
-    /// Words to search for. With any, the list is flat and the best match comes first.
+    /// Words to search for. With any, only templates are grouped and the best match comes first.
     pub search: String,
     /// What the types are grouped by.
     pub grouping: Grouping,
@@ -15,6 +15,8 @@ pub struct ListTypes {
     pub order: Order,
     /// The groups that the user has opened or closed, by [`Target::Group::id`].
     pub toggled: Vec<String>,
+    /// The key of the type in which a search that starts with `+` looks for an offset.
+    pub within: Option<String>,
 }
 
 /// What the type list is grouped by.
@@ -55,8 +57,12 @@ pub struct ListRow {
     pub depth: u32,
     /// The name, without what its group already says.
     pub label: String,
-    /// For a search hit: its namespace, or the member that matched.
+    /// What tells it from others: its namespace, its place, or the member that a search matched.
     pub context: String,
+    /// Its keyword, `template`, or nothing for a heading.
+    pub kind: String,
+    /// The member or offset to mark in it, or nothing.
+    pub find: String,
     /// A type's size or padding, or the number of types in a group.
     pub figure: String,
     /// What it stands for.
@@ -88,7 +94,7 @@ pub struct RankWaste {
     pub min_bytes: u64,
     /// Whether only records count that another order makes smaller.
     pub only_fixable: bool,
-    /// How many records to give.
+    /// How many rows to give. A template with its instances counts as one.
     pub rows: usize,
 }
 
@@ -114,4 +120,6 @@ pub struct WasteRow {
     pub saved: u64,
     /// How far these figures can be trusted.
     pub certainty: Option<Certainty>,
+    /// If it stands for a template: the template's name, and its instances, of which this is the first.
+    pub template: Option<(String, Vec<WasteRow>)>,
 }

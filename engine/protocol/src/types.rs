@@ -100,6 +100,8 @@ pub struct Location {
     pub short: String,
     /// The file's whole path.
     pub path: String,
+    /// The line, from 1.
+    pub line: u32,
 }
 
 /// The room that a type takes, in bytes.
@@ -221,4 +223,13 @@ pub struct Entry {
     pub code: Spelling,
     /// What there is to say about it.
     pub note: Spelling,
+    /// Where it is written. For a function, that is where its body is.
+    pub place: Option<Location>,
+}
+
+impl Entry {
+    /// One without a place.
+    pub fn new(code: Spelling, note: Spelling) -> Self {
+        Self { code, note, place: None }
+    }
 }

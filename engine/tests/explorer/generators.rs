@@ -85,3 +85,15 @@ fn the_first_format_reads_and_a_later_one_is_kept() {
     assert!(page.change("new", Change::Create(None)).unwrap_err().contains("a later version"));
     assert_eq!(page.ask(StoreWork), work);
 }
+
+#[test]
+fn a_copy_keeps_the_classes_of_its_original() {
+    let mut page = Page::of("/// [Generate(rttr)]\nstruct Tagged {};\nstruct Picked {};\nstruct Other {};");
+    page.change("rttr", Change::Pick("Picked".to_owned(), true)).unwrap();
+    let name = page.change("my-rttr", Change::Copy("rttr".to_owned())).unwrap();
+    let rows = page.ask(ListClasses { name, filter: String::new() }).rows;
+    assert_eq!(
+        rows.iter().filter(|it| it.is_picked).map(|it| &*it.name).collect::<Vec<_>>(),
+        ["Picked", "Tagged"]
+    );
+}

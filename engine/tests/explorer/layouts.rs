@@ -1,6 +1,6 @@
 //! Member trees and byte maps. The `static_assert`s make clang vouch for the expected numbers.
 
-use cxxray_protocol::layout::{BYTES_PER_LINE, LayoutView, MapLine, RowKind, ShowLayout, SuggestOrder};
+use cxxray_protocol::layout::{LayoutView, MapLine, RowKind, ShowLayout, SuggestOrder};
 use cxxray_protocol::types::{Certainty, plain_text};
 
 use crate::{Page, indented};
@@ -47,7 +47,10 @@ fn bases_start_open_and_holes_have_rows() {
     assert!(view.rows.iter().all(|row| row.reason.ends_with('.')));
 
     let closed = page.layout("n::Derived", &[view.rows[0].path.clone()]);
-    assert_eq!(map(&closed), ["0 Base c bits padding", "16 next"]);
+    assert_eq!(
+        map(&closed)[..5],
+        ["0 Base", "2 (8 folded) Base", "10 Base", "12 c bits padding", "14 padding"]
+    );
 }
 
 #[test]
@@ -92,7 +95,7 @@ fn the_map_covers_each_bit_once_whatever_is_expanded() {
     loop {
         let view = page.layout("D", &toggled);
         let bits = view.map.iter().flat_map(|line| {
-            let repeats = line.folded.map_or(1, |bytes| bytes / BYTES_PER_LINE);
+            let repeats = line.folded.map_or(1, |bytes| bytes / view.bytes_per_line);
             line.cells.iter().map(move |cell| u64::from(cell.bits) * repeats)
         });
         assert_eq!(bits.sum::<u64>(), size * 8, "{:#?}", tree(&view));
@@ -131,8 +134,53 @@ fn a_better_order_can_be_previewed() {
     let better = page.ask(SuggestOrder { key: "S".to_owned() }).expect("a better order");
     assert_eq!((better.size, better.better_size), (24, 16));
     let question =
-        ShowLayout { key: "S".to_owned(), toggled: Vec::new(), cache_line_bytes: 64, is_reordered: true };
+        ShowLayout { key: "S".to_owned(), cache_line_bytes: 64, is_reordered: true, ..ShowLayout::default() };
     assert_eq!(tree(&page.ask(question)), tree(&page.layout("Better", &[])));
-    assert_eq!(map(&page.layout("S", &[]))[0], "0 a padding d");
+    assert_eq!(map(&page.layout("S", &[]))[0], "0 a padding");
+    assert_eq!(better.patch.unwrap_err(), "A patch needs the text of the header.");
     assert!(page.ask(SuggestOrder { key: "Better".to_owned() }).is_none());
+}
+
+#[test]
+fn an_offset_or_a_name_opens_the_tree_at_its_member() {
+    let mut page = Page::of(
+        "struct Wheel { char tag; int spokes[2][3]; }; struct Base { long id; };
+         struct Car : Base { Wheel front; Wheel rest[3]; struct { union { short low; char bytes[2]; }; } pair; };
+         static_assert(__builtin_offsetof(Car, front.spokes[1][2]) == 0x20);
+         static_assert(__builtin_offsetof(Car, rest[2].spokes[0][1]) == 100 && sizeof(Car) == 128);",
+    );
+    let mut find = |find: &str| {
+        let question = ShowLayout {
+            key: "Car".to_owned(),
+            find: find.to_owned(),
+            is_hex: true,
+            ..ShowLayout::default()
+        };
+        let view = page.ask(question);
+        let row = view.found.map(|index| &view.rows[index]);
+        (view.finding.clone(), row.map(|it| format!("{} {}", it.offset, it.name[0].text)).unwrap_or_default())
+    };
+    for (text, finding, row) in [
+        ("+0x22", "0x22 (34) is `front.spokes[1][2]` + 2", "0xc spokes"),
+        ("100", "0x64 (100) is `rest[2].spokes[0][1]`", "0x40 (2 more)"),
+        ("3", "0x3 (3) is `Base::id` + 3", "0x0 id"),
+        ("9", "0x9 (9) is `front.(padding)`", "0x9 padding"),
+        ("79h", "0x79 (121) is `pair.low` + 1, `pair.bytes[1]`", "0x78 low"),
+        ("pair.bytes", "`pair.bytes` is at 0x78 (120)", "0x78 bytes"),
+        ("128", "0x80 (128) lies outside this type.", ""),
+    ] {
+        assert_eq!(find(text), (finding.to_owned(), row.to_owned()));
+    }
+}
+
+#[test]
+fn the_map_is_as_fine_as_the_type_needs() {
+    let mut page = Page::of(
+        "struct Setup { char a, b; short c, d, e; }; struct Flags { unsigned char low : 1, rest : 7; };
+         struct Big { char c; double d[40]; };",
+    );
+    let scales = ["Setup", "Flags", "Big"]
+        .map(|key| page.layout(key, &[]))
+        .map(|it| (it.bytes_per_line, it.bit_numbers.is_some()));
+    assert_eq!(scales, [(4, false), (1, true), (16, false)]);
 }

@@ -97,3 +97,26 @@ fn waste_is_ranked_and_filtered() {
     assert_eq!(ranked(""), ["geo::Point", "Appointment"]);
     assert_eq!(ranked("APP"), ["Appointment"]);
 }
+
+#[test]
+fn a_template_is_one_row_that_opens_into_its_instances() {
+    let mut page = Page::of(
+        "template <class T> struct List { char c; T t; }; List<int> a; List<long> b; List<short> c;
+         struct Listener { char c; int i; };",
+    );
+    assert_eq!(outline(&mut page, ListTypes::default())[1..3], ["  List<…>", "  Listener"]);
+    assert_eq!(search(&mut page, "List"), ["List<…>", "Listener"]);
+    assert_eq!(search(&mut page, "List<long>")[0], "List<long>");
+    let opened = ListTypes { toggled: vec!["List<>".to_owned()], ..ListTypes::default() };
+    assert_eq!(outline(&mut page, opened)[2..5], ["    <int>", "    <long>", "    <short>"]);
+    let rows = page.ask(RankWaste { rows: 9, ..RankWaste::default() }).rows;
+    let instances: Vec<_> = rows.iter().map(|row| row.template.as_ref().map(|it| it.1.len())).collect();
+    assert_eq!(instances, [Some(3), None]);
+}
+
+#[test]
+fn members_of_unnamed_and_anonymous_records_are_found() {
+    let mut page = Page::of("struct Packet { union { int whole; struct { short upper; } halves[2]; }; };");
+    assert_eq!(search(&mut page, "whole"), ["Packet .whole"]);
+    assert_eq!(search(&mut page, "upper"), ["Packet .halves[0].upper"]);
+}

@@ -7,6 +7,7 @@ mod generators;
 mod keeping;
 mod layouts;
 mod lists;
+mod maps;
 mod relations;
 mod run;
 mod sample;
@@ -57,7 +58,12 @@ impl Page {
 
     fn layout(&mut self, key: &str, toggled: &[String]) -> LayoutView {
         let (key, toggled) = (key.to_owned(), toggled.to_vec());
-        self.ask(ShowLayout { key, toggled, cache_line_bytes: USUAL_CACHE_LINE_BYTES, is_reordered: false })
+        self.ask(ShowLayout {
+            key,
+            toggled,
+            cache_line_bytes: USUAL_CACHE_LINE_BYTES,
+            ..ShowLayout::default()
+        })
     }
 }
 

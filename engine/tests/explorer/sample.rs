@@ -19,7 +19,9 @@ fn everything(mut page: Page) -> Vec<String> {
         if view.keyword != "struct" {
             continue;
         }
-        shown.push(format!("{:?}", page.ask(ListDeclarations { key: key.clone() })));
+        for entry in page.ask(ListDeclarations { key: key.clone() }).into_iter().flat_map(|it| it.entries) {
+            shown.push(format!("{:?}", (entry.code, entry.note, entry.place.map(|at| at.short))));
+        }
         let mut toggled = Vec::new();
         while let Some(closed) =
             page.layout(&key, &toggled).rows.into_iter().find(|row| row.open == Some(false))

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use cxxray_engine::layout::Target;
 use cxxray_engine::model::Decl;
 use cxxray_layout::advice::{self, UseKind, WasteFilter};
+use cxxray_model::code::Code;
 use cxxray_testkit::Clang;
 use fastrand::Rng;
 
@@ -45,29 +46,31 @@ fn suggested_orders_compile_to_the_promised_size() {
         let mut random = Rng::with_seed(seed);
         let heads: Vec<&str> = (0..60).map(|_| random.choice(HEADS).unwrap()).collect();
         let mut source = PRELUDE.to_owned();
+        let separators = [" ", "\n", " // why\n"];
         for (number, head) in heads.iter().enumerate() {
-            let member = |index| random.choice(MEMBERS).unwrap().replace('@', &format!("m{index}"));
-            writeln!(
-                source,
-                "struct S{number}{head} {{ {} }};",
-                (0..6).map(member).collect::<Vec<_>>().join(" ")
-            )
-            .unwrap();
+            let member = |index| {
+                random.choice(MEMBERS).unwrap().replace('@', &format!("m{index}"))
+                    + random.choice(separators).unwrap()
+            };
+            writeln!(source, "struct S{number}{head} {{ {} }};", (0..6).map(member).collect::<String>())
+                .unwrap();
         }
         let clang = clang_for(19, target);
         let settings = cxxray_engine::layout::Settings { target: Some(target), ..Default::default() };
         let (model, layouts) =
             crate::oracle::Given { settings, ..Default::default() }.load(&clang.dump(&source), "");
 
-        let (mut reordered, mut count) = (PRELUDE.to_owned(), 0);
-        for (number, head) in heads.iter().enumerate() {
+        let (code, mut edits, mut checks) = (Code::new(source.into_bytes()), Vec::new(), String::new());
+        for number in 0..heads.len() {
             let id = record(&model, &format!("S{number}"));
-            let Some(better) = advice::reorder(&model, &layouts, id) else { continue };
+            let Some(mut better) = advice::reorder(&model, &layouts, id) else { continue };
+            edits.push(advice::rewrite(&model, &layouts, id, &code, &mut better).unwrap());
             assert!(better.size < layouts.record(id).unwrap().size);
-            writeln!(reordered, "struct S{number}{head} {{\n{}\n}};", better.members).unwrap();
-            writeln!(reordered, "static_assert(sizeof(S{number}) == {});", better.size).unwrap();
-            count += 1;
+            writeln!(checks, "static_assert(sizeof(S{number}) == {});", better.size).unwrap();
         }
+        let (count, mut reordered) = (edits.len(), code.bytes);
+        edits.into_iter().rev().for_each(|edit| _ = reordered.splice(edit.range, edit.text));
+        reordered.extend(checks.bytes());
         let output = clang.run(&clang.write("reordered.hpp", reordered), "");
         assert!(output.status.success(), "{}: {}", target.name, String::from_utf8_lossy(&output.stderr));
         // On AVR hardly any type needs padding.

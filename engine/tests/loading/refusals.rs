@@ -35,7 +35,7 @@ fn each_wrong_file_gets_its_cause_and_the_right_command() {
         (b" \r\n".to_vec(), "is empty"),
         (gzip(b""), "is empty"),
         (br#"{"name": "package", "version": "1.0"}"#.to_vec(), "not a clang AST dump"),
-        (br#"[{"directory": "/", "command": "cc a.c"}]"#.to_vec(), "not a clang AST dump"),
+        (br#"[{"name": "package"}]"#.to_vec(), "not a clang AST dump"),
         (b"{}".to_vec(), "not a clang AST dump"),
         (b"#pragma once\nstruct S {};".to_vec(), "it starts with \"#pragma once\""),
         (b"\x7fELF\x02\x01\x01\0\0\0\xff\xfe".to_vec(), "not a clang JSON AST dump"),
@@ -137,5 +137,20 @@ fn anonymous_members_that_loop_multiply_or_nest_too_deeply_leave_a_record_unknow
         Schema::new(&model, &Selection::default(), &SideFile::default()).unwrap();
         let saved = Archive::write(&model, &Settings::default(), &Sections::new());
         assert_eq!(Model::from_dump(&saved).unwrap().records().count(), model.records().count());
+    }
+}
+
+#[test]
+fn other_files_are_named_without_their_bytes() {
+    for (start, kind) in [
+        (&b"PK\x03\x04\x14\0"[..], "a zip archive"),
+        (b"\x7fELF\x02\x01", "an object file"),
+        (b"\xcf\xfa\xed\xfe", "an object file"),
+        (b"!<arch>\n", "a static library"),
+        (b"\x89PNG\r\n", "a binary file"),
+        (br#"[{"directory": "/build", "command": "cc a.c"}]"#, "a compile database"),
+    ] {
+        let message = refusal(start).to_string();
+        assert!(message.starts_with(&format!("This is {kind}")) && message.is_ascii(), "{message}");
     }
 }

@@ -21,6 +21,7 @@ pub(super) fn SubtreeGraph(view: View) -> impl IntoView {
     view! {
         <DiagramView
             label="Subtree graph"
+            subject=Signal::derive(move || format!("{:?} {}", view.scope(), root.read()))
             diagram=diagram
             folds=folds
             selected=node

@@ -9,7 +9,7 @@ use web_sys::HtmlElement;
 
 use super::controls::control;
 use super::{Live, Source};
-use crate::widgets::{VirtualList, twisty};
+use crate::widgets::{VirtualList, abridged, twisty};
 
 #[component]
 pub(in crate::views) fn ValueTree(live: Live) -> impl IntoView {
@@ -49,7 +49,7 @@ pub(in crate::views) fn ValueTree(live: Live) -> impl IntoView {
         <VirtualList
             id="values"
             count=count
-            row_height=30
+            row_height=26
             cursor=cursor
             drawn_rows=live.drawn_rows
             row=move |index| Some(view! { <ValueRow live=live index=index selected=selected /> }.into_any())
@@ -134,7 +134,7 @@ fn ValueRow(live: Live, index: usize, selected: Memo<Option<usize>>) -> impl Int
             <span class="name" role="gridcell" title=move || tooltip(&row.read())>
                 <span class="fold" on:click=toggle>
                     {move || twisty(row.read().open)}
-                    {move || (!is_name.get()).then(|| row.read().label.clone())}
+                    {move || (!is_name.get()).then(|| abridged(&row.read().label))}
                 </span>
                 {move || is_name.get().then(|| control(live, row))}
             </span>

@@ -13,6 +13,8 @@ const PAN_STEP: f64 = 80.0;
 /// A pointer that moves less than this is clicking.
 const LEAST_DRAG: f64 = 4.0;
 
+pub(super) type Pose = ([f64; 2], f64);
+
 /// Where the corner of the diagram lies in its frame, and how large it is drawn.
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
@@ -31,6 +33,16 @@ impl Camera {
             scale: RwSignal::new(1.0),
             grip: StoredValue::new(None),
         }
+    }
+
+    /// The corner and the scale, tracked.
+    pub(super) fn pose(self) -> Pose {
+        (self.corner.get(), self.scale.get())
+    }
+
+    pub(super) fn set_pose(self, (corner, scale): Pose) {
+        self.corner.set(corner);
+        self.scale.set(scale);
     }
 
     pub(super) fn transform(self) -> String {

@@ -1,7 +1,7 @@
 //! The output of `cxxray layout --json`. Programs rely on these keys.
 
 use cxxray_layout::vtables::{Slot, Vtable, Vtables};
-use cxxray_layout::{BaseLayout, Certainty, Compiler, Layouts, RecordLayout};
+use cxxray_layout::{BaseLayout, Certainty, Compiler, Layouts, RecordLayout, offsets};
 use cxxray_model::{Model, RecordId};
 use serde::Serialize;
 
@@ -24,6 +24,8 @@ struct Record<'a> {
     reason: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<Vec<Found>>,
     #[serde(flatten)]
     numbers: Option<Numbers<'a>>,
 }
@@ -79,22 +81,34 @@ struct Field<'a> {
 }
 
 #[derive(Serialize)]
+struct Found {
+    name: String,
+    bit_offset: u64,
+    bit_size: u64,
+}
+
+#[derive(Serialize)]
 struct Base {
     id: String,
     offset: u64,
 }
 
-pub(super) fn report<'a>(model: &'a Model, layouts: &'a Layouts, records: &[RecordId]) -> Report<'a> {
+pub(super) fn report<'a>(
+    model: &'a Model,
+    layouts: &'a Layouts,
+    records: &[RecordId],
+    at: Option<u64>,
+) -> Report<'a> {
     Report {
         target: layouts.target().name,
         what_if: layouts.is_what_if(),
         compiler: layouts.compiler(model),
         warnings: model.origin().warnings.iter().map(ToString::to_string).collect(),
-        records: records.iter().map(|&id| record(model, layouts, id)).collect(),
+        records: records.iter().map(|&id| record(model, layouts, id, at)).collect(),
     }
 }
 
-fn record<'a>(model: &'a Model, layouts: &Layouts, id: RecordId) -> Record<'a> {
+fn record<'a>(model: &'a Model, layouts: &Layouts, id: RecordId, at: Option<u64>) -> Record<'a> {
     let doubts: Vec<String> = layouts.doubts(id).iter().map(|doubt| doubt.describe(model)).collect();
     Record {
         id: model[id].header.node.to_string(),
@@ -102,8 +116,13 @@ fn record<'a>(model: &'a Model, layouts: &Layouts, id: RecordId) -> Record<'a> {
         certainty: layouts.certainty(id),
         reason: (!doubts.is_empty()).then(|| doubts.join(" ")),
         notes: layouts.notes(model, id),
+        at: at.map(|at| offsets::find(model, layouts, id, at).into_iter().map(found).collect()),
         numbers: layouts.record(id).map(|layout| numbers(model, layouts, id, layout)),
     }
+}
+
+fn found(offsets::Found { path, part, .. }: offsets::Found) -> Found {
+    Found { name: path, bit_offset: part.bit_offset, bit_size: part.bit_size }
 }
 
 fn numbers<'a>(model: &'a Model, layouts: &Layouts, id: RecordId, layout: &RecordLayout) -> Numbers<'a> {

@@ -1,18 +1,22 @@
 //! The output of `cxxray layout` for people.
 
+use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
 
 use cxxray_layout::vtables::{Slot, Vtables};
-use cxxray_layout::{Compiler, Layouts, Member};
+use cxxray_layout::{Compiler, Layouts, Member, Part, PartKind, offsets};
 use cxxray_model::{Model, RecordId};
 
+use super::Arguments;
 use crate::output::{self, Out, amount};
+
+/// Members of members double with each level, so --expand opens no more than this many.
+const MAX_EXPANDED: usize = 100_000;
 
 pub(super) struct Table<'a> {
     pub(super) model: &'a Model,
     pub(super) layouts: &'a Layouts,
-    pub(super) why: bool,
-    pub(super) vtables: bool,
+    pub(super) arguments: &'a Arguments,
 }
 
 impl Table<'_> {
@@ -21,7 +25,7 @@ impl Table<'_> {
         let order = if self.layouts.target().is_big_endian { ", big-endian" } else { "" };
         let rules = if is_gcc { ", by GCC's rules" } else { "" };
         writeln!(out, "Target: {}{order}{rules}", output::target(self.layouts))?;
-        if self.why {
+        if self.arguments.why {
             writeln!(out, "  {}", self.layouts.inference().evidence.join(" "))?;
         }
         if records.is_empty() {
@@ -33,7 +37,7 @@ impl Table<'_> {
         for &id in records {
             self.write_heading(out, id)?;
             self.write_members(out, id)?;
-            if self.why || self.vtables {
+            if self.arguments.why || self.arguments.vtables {
                 self.write_vtables(out, id)?;
             }
         }
@@ -55,22 +59,52 @@ impl Table<'_> {
     }
 
     fn write_members(&self, out: &mut Out, id: RecordId) -> io::Result<()> {
-        let members = self.layouts.members(self.model, id);
-        let row = |member: &Member| {
-            let name = "  ".repeat(member.depth) + &member.name;
-            let Member { part, .. } = member;
-            vec![
-                output::offset(part),
-                amount(part.bit_size),
-                name,
-                member.description(self.model),
-                part.reason.clone(),
-            ]
+        let Self { model, layouts, arguments } = *self;
+        let rows: Vec<Vec<String>> = match arguments.at {
+            Some(at) => {
+                let found = offsets::find(model, layouts, id, at).into_iter();
+                found.map(|it| self.row(&it.part, it.path, it.type_name)).collect()
+            }
+            None => {
+                let row =
+                    |it: &Member| self.row(&it.part, "  ".repeat(it.depth) + &it.name, it.description(model));
+                self.members(id).iter().map(row).collect()
+            }
         };
         let mut heading = ["Offset", "Size", "Member", "Type"].map(str::to_owned).to_vec();
-        heading.extend(self.why.then(|| "Why".to_owned()));
-        let heading = (!members.is_empty()).then_some(heading);
-        output::columns(out, &heading.into_iter().chain(members.iter().map(row)).collect::<Vec<_>>(), 2)
+        heading.extend(self.arguments.why.then(|| "Why".to_owned()));
+        let heading = (!rows.is_empty()).then_some(heading);
+        output::columns(out, &heading.into_iter().chain(rows).collect::<Vec<_>>(), 2)
+    }
+
+    fn members(&self, id: RecordId) -> Vec<Member> {
+        let levels = self.arguments.expand.map_or(0, |depth| depth.unwrap_or(usize::MAX));
+        // The depths of the named members that are open around a part. Bases do not count as levels.
+        let (around, opened) = (RefCell::new(Vec::new()), Cell::new(0));
+        self.layouts.members_opening(self.model, id, |_, depth, is_plain| {
+            let mut around = around.borrow_mut();
+            around.retain(|&outer| outer < depth);
+            let opens = !is_plain && around.len() < levels && opened.replace(opened.get() + 1) < MAX_EXPANDED;
+            around.extend(opens.then_some(depth));
+            is_plain || opens
+        })
+    }
+
+    fn row(&self, part: &Part, name: String, mut description: String) -> Vec<String> {
+        if let PartKind::Field { record, index } = part.kind
+            && self.arguments.hex
+            && self.model.fields(record)[index].bit_width.is_some()
+            && let Some(mask) = offsets::mask(part, self.layouts.target().is_big_endian)
+        {
+            description += &format!(", mask {mask}");
+        }
+        vec![
+            output::offset(part, self.arguments.hex),
+            amount(part.bit_size),
+            name,
+            description,
+            part.reason.clone(),
+        ]
     }
 
     fn write_vtables(&self, out: &mut Out, id: RecordId) -> io::Result<()> {

@@ -9,6 +9,7 @@ mod diff;
 mod inputs;
 mod links;
 mod open;
+mod patches;
 mod project;
 mod reports;
 mod stored;

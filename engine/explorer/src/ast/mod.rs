@@ -3,7 +3,6 @@
 mod describe;
 mod graph;
 mod rows;
-mod source;
 
 use std::cmp::Reverse;
 
@@ -11,14 +10,16 @@ use cxxray_import::ast::{self, Ast, Category, Indexer, Node, Search};
 use cxxray_model::{Decl, NodeId, Order};
 use cxxray_protocol::Error;
 use cxxray_protocol::ast::{Hit, Hits, Scope, SearchNodes, Status};
-use cxxray_protocol::types::Location;
 use rustc_hash::FxHashMap;
 
-use super::spelling::file_name;
+use super::spelling::place;
 use super::{Dump, MAX_ROWS};
 
 /// Other questions wait while so many of the indexer's steps are taken.
 const STEPS_IN_A_TURN: usize = 2;
+
+/// Ends the address of the definition of a method.
+const BODY: &str = ".body";
 
 /// The trees that have been read.
 #[derive(Default)]
@@ -154,6 +155,9 @@ impl<'a> Tree<'a> {
     }
 
     fn node(&self, address: &str) -> Result<Node<'a>, Error> {
+        if let Some(declared) = address.strip_suffix(BODY).filter(|it| !it.ends_with(BODY)) {
+            return self.body(self.node(declared)?);
+        }
         let (offset, id) =
             address.split_once(".0x").map_or((address, None), |(offset, id)| (offset, Some(id)));
         let node = match offset {
@@ -177,14 +181,10 @@ fn hit(node: Node) -> Hit {
         (name, owner) if owner.is_empty() => name.to_owned(),
         (name, owner) => format!("{name} in {owner}").trim_start().to_owned(),
     };
-    let location = |(path, line, _): (&str, u32, u32)| Location {
-        short: format!("{}:{line}", file_name(path)),
-        path: path.to_owned(),
-    };
     Hit {
         address: address(node),
         kind: node.kind().to_owned(),
         name,
-        location: node.location().map(location),
+        location: node.location().map(|(path, line, _)| place(path, line)),
     }
 }

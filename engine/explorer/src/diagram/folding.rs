@@ -32,7 +32,8 @@ pub(crate) fn unfold<G: Foldable>(graph: &G, folds: &Folds) -> (Vec<G::Vertex>, 
     let mut counts = FxHashMap::default();
     walk(graph, |vertex, children, drawn| {
         let count = match graph.opens_unasked(vertex) {
-            true if folds.is_all_open || drawn + children <= FIRST_BOXES => usize::MAX,
+            _ if folds.is_all_open => usize::MAX,
+            true if drawn + children <= FIRST_BOXES => usize::MAX,
             true if vertex == graph.focus() => FIRST_CHILDREN,
             _ => 0,
         };

@@ -1,6 +1,7 @@
 //! Lays out a directed graph as boxes and arrows, and writes it as SVG or DOT.
 
 mod folding;
+mod labels;
 mod layers;
 mod svg;
 
@@ -15,6 +16,7 @@ pub(crate) use svg::svg;
 /// The widths of a character of a label and of a note, in the monospaced fonts that draw them.
 const CHARACTER_WIDTHS: [f64; 2] = [7.6, 6.7];
 const MAX_CHARACTERS: [usize; 2] = [44, 50];
+const MAX_LABEL_CHARACTERS: usize = 20;
 const PADDING: f64 = 11.0;
 /// There is room around the boxes for the buttons that fold them.
 const MARGIN: f64 = 48.0;
@@ -42,7 +44,8 @@ pub(crate) struct Graph {
 impl Graph {
     pub(crate) fn lay_out(&self) -> Diagram {
         let downward = self.place(true);
-        if downward.width <= WIDEST_DOWNWARD { downward } else { self.place(false) }
+        let has_room = downward.arrows.iter().all(|it| it.label.is_empty() || it.label_at.is_some());
+        if downward.width <= WIDEST_DOWNWARD && has_room { downward } else { self.place(false) }
     }
 
     pub(crate) fn to_dot(&self, title: &str) -> String {
@@ -64,7 +67,10 @@ impl Graph {
             if self.is_inheritance {
                 dot.edge(edge.child, edge.parent, &edge.label, attributes);
             } else {
-                dot.edge(edge.parent, edge.child, "", "");
+                let direction = [["", "dir=forward"], ["dir=back", "dir=both"]];
+                let direction = direction[usize::from(edge.line.heads[0])][usize::from(edge.line.heads[1])];
+                let style = if edge.line.is_dashed { ", style=dashed" } else { "" };
+                dot.edge(edge.parent, edge.child, &edge.label, &format!("{direction}{style}"));
             }
         }
         dot.finish()
@@ -79,7 +85,7 @@ impl Graph {
         let gaps = match (is_downward, has_labels) {
             (true, true) => [76.0, 24.0],
             (true, false) => [52.0, 20.0],
-            (false, true) => [170.0, 10.0],
+            (false, true) => [190.0, 10.0],
             (false, false) => [76.0, 10.0],
         };
         let layered = Layered::new(&sizes, &ends, gaps);
@@ -89,10 +95,11 @@ impl Graph {
             let ([x, y], [width, height]) = (point(slot.start, slot.centre - size[1] / 2.0), turn(*size));
             Shape { item: item.clone(), x, y, width, height }
         };
+        let mut room = labels::Room::default();
         let arrow = |(edge, route): (&Edge, &Vec<usize>)| {
             let slots: Vec<Slot> = route.iter().map(|&index| layered.slots[index]).collect();
             let [x, y] = point(slots[0].start + sizes[edge.parent][0], slots[0].centre);
-            let (mut path, mut label_at) = (format!("M{x} {y}"), [x, y]);
+            let (mut path, mut spots) = (format!("M{x} {y}"), Vec::new());
             for (step, pair) in slots.windows(2).enumerate() {
                 let (from, to) = (pair[0], pair[1]);
                 // The first stretch is straight, so that a triangle sits square on its box.
@@ -104,10 +111,13 @@ impl Graph {
                     let [x, y] = point(along[index], across[index]);
                     _ = write!(path, "{command}{x} {y}");
                 }
-                let share = if is_downward { 0.55 } else { 0.78 };
-                label_at = point(on_curve(along, share), on_curve(across, share));
+                let shares =
+                    if is_downward { [0.55, 0.7, 0.4, 0.85, 0.25] } else { [0.78, 0.72, 0.66, 0.6, 0.54] };
+                spots.splice(..0, shares.map(|share| point(on_curve(along, share), on_curve(across, share))));
             }
-            Arrow { path, line: edge.line, label: edge.label.clone(), label_at }
+            let label = abridged(&edge.label, MAX_LABEL_CHARACTERS);
+            let label_at = room.take(&spots, label.chars().count() as f64 * CHARACTER_WIDTHS[1]);
+            Arrow { path, line: edge.line, label, label_at }
         };
         let [width, height] = turn(layered.extent.map(|length| (length + 2.0 * MARGIN).ceil()));
         Diagram {
@@ -128,9 +138,18 @@ fn on_curve([a, b, c, d]: [f64; 4], share: f64) -> f64 {
     rest.powi(3) * a + 3.0 * rest * share * (rest * b + share * c) + share.powi(3) * d
 }
 
+/// A name of at most so many characters. It keeps both ends, since names that start alike differ at the end.
+fn abridged(name: &str, limit: usize) -> String {
+    let (count, tail) = (name.chars().count(), limit / 2);
+    if count <= limit {
+        return shortened(name, limit);
+    }
+    shortened(name, limit - tail) + &shortened(&String::from_iter(name.chars().skip(count - tail)), tail)
+}
+
 /// An item's label and note, as far as its box has room for them.
 fn lines(item: &Item) -> [String; 2] {
-    [shortened(&item.label, MAX_CHARACTERS[0]), shortened(&item.note, MAX_CHARACTERS[1])]
+    [abridged(&item.label, MAX_CHARACTERS[0]), shortened(&item.note, MAX_CHARACTERS[1])]
 }
 
 fn size(item: &Item) -> [f64; 2] {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use cxxray_import::graphviz::shortened;
-use cxxray_protocol::diagram::{Arrow, Diagram, Look, Shape, TRIANGLE};
+use cxxray_protocol::diagram::{Arrow, Diagram, HEAD, Look, Shape, TRIANGLE};
 
 use super::lines;
 
@@ -17,6 +17,8 @@ pub(crate) fn svg(diagram: &Diagram, title: &str) -> String {
          font-family=\"JetBrains Mono, DejaVu Sans Mono, Consolas, monospace\" font-size=\"11\" text-anchor=\"middle\">\n\
          <title>{}</title>\n<marker id=\"base\" markerUnits=\"userSpaceOnUse\" orient=\"auto\" overflow=\"visible\">\
          <path d=\"{TRIANGLE}\" fill=\"white\" stroke=\"{MUTED}\"/></marker>\n\
+         <marker id=\"head\" markerUnits=\"userSpaceOnUse\" orient=\"auto-start-reverse\" overflow=\"visible\">\
+         <path d=\"{HEAD}\" fill=\"{MUTED}\"/></marker>\n\
          <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n",
         escaped(title)
     );
@@ -24,9 +26,11 @@ pub(crate) fn svg(diagram: &Diagram, title: &str) -> String {
     for Arrow { path, line, .. } in &diagram.arrows {
         let colour = if line.is_restricted { "#b52f22" } else { MUTED };
         let dashes = if line.is_dashed { " stroke-dasharray=\"6 4\"" } else { "" };
-        _ = writeln!(out, "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\"{dashes}{marker}/>");
+        let start = if line.heads[0] { " marker-start=\"url(#head)\"" } else { marker };
+        let end = if line.heads[1] { " marker-end=\"url(#head)\"" } else { "" };
+        _ = writeln!(out, "<path d=\"{path}\" fill=\"none\" stroke=\"{colour}\"{dashes}{start}{end}/>");
     }
-    for Arrow { label, label_at: [x, y], .. } in diagram.arrows.iter().filter(|it| !it.label.is_empty()) {
+    for (label, [x, y]) in diagram.arrows.iter().filter_map(|it| Some((&it.label, it.label_at?))) {
         let halo = "stroke=\"white\" stroke-width=\"4\" paint-order=\"stroke\"";
         _ = writeln!(
             out,

@@ -121,7 +121,8 @@ impl Editor {
                 cells.iter().filter(|it| (start..end).contains(&it.bytes.start)).collect();
             starting.order_by_key(|cell| cell.bytes.start);
             runs.extend(starting.into_iter().map(|cell| Run {
-                text: cell.title.clone(),
+                // The end of a path tells it from its neighbours.
+                text: cell.title.rsplit(['.', ':']).next().unwrap_or_default().trim_start().to_owned(),
                 offset: cell.bytes.start as usize,
                 ink: Ink::Label,
                 is_marked: false,

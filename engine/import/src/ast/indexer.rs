@@ -6,14 +6,13 @@ use std::io::{self, Cursor, Read, SeekFrom};
 use std::rc::Rc;
 
 use cxxray_model::{DumpSpan, Model, paths};
-use encoding_rs::{Encoding, UTF_8};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use super::outline::{Kinds, Outline};
 use super::text::{BLOCK_BYTES, Store, Text, fill, pack};
 use super::{Ast, Error, Source};
 use crate::dump::raw::{Head, Scanner, Visitor};
+use crate::text::{mark_of, utf8};
 use crate::{LoadError, archive};
 
 /// A browser reads a file much faster in large slices.
@@ -62,13 +61,22 @@ impl Form {
     /// Tells it from the first bytes, which it gives back.
     fn read(input: &mut dyn Read) -> Result<(Self, Vec<u8>), Error> {
         let start = fill(input, &mut [0; SIGNATURE_BYTES])?.to_vec();
-        let form = match (&start[..], Encoding::for_bom(&start)) {
+        let form = match (&start[..], mark_of(&start)) {
             _ if start.starts_with(archive::MAGIC) => return Err(Error::Archive),
             ([0x1f, 0x8b, ..], _) => Self::Gzip,
-            (_, Some((encoding, _))) if encoding != UTF_8 => Self::Utf16,
-            (_, mark) => Self::Plain(mark.map_or(0, |(_, length)| length as u64)),
+            (_, (_, Some(_))) => Self::Utf16,
+            (_, (length, None)) => Self::Plain(length as u64),
         };
         Ok((form, start))
+    }
+
+    fn blame(self, error: io::Error) -> Error {
+        match error.kind() {
+            io::ErrorKind::InvalidInput | io::ErrorKind::UnexpectedEof if self == Self::Gzip => {
+                LoadError::Gzip(error.to_string()).into()
+            }
+            _ => error.into(),
+        }
     }
 }
 
@@ -85,17 +93,11 @@ impl Decoded {
         if form == Form::Gzip {
             stream = Box::new(MultiGzDecoder::new(stream));
         }
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream);
-        Ok(Self { text: Box::new(text), form })
+        Ok(Self { text: utf8(stream).map_err(|error| form.blame(error))?, form })
     }
 
     fn fill<'a>(&mut self, buffer: &'a mut [u8]) -> Result<&'a [u8], Error> {
-        fill(&mut self.text, buffer).map_err(|error| match error.kind() {
-            io::ErrorKind::InvalidInput | io::ErrorKind::UnexpectedEof if self.form == Form::Gzip => {
-                LoadError::Gzip(error.to_string()).into()
-            }
-            _ => error.into(),
-        })
+        fill(&mut self.text, buffer).map_err(|error| self.form.blame(error))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use encoding_rs::{Encoding, UTF_8};
 use flate2::write::MultiGzDecoder;
 
 use super::{LoadError, Reader, Unit};
+use crate::text::{Utf16, mark_of};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Enough of the start to see a magic number or a byte order mark.
@@ -63,7 +63,7 @@ fn from_gzip(error: io::Error) -> LoadError {
 pub(crate) struct Transcoder {
     /// The first bytes, until there are enough to tell the encoding.
     start: Option<Vec<u8>>,
-    utf16: Option<encoding_rs::Decoder>,
+    utf16: Option<Utf16>,
     reader: Reader,
 }
 
@@ -80,17 +80,13 @@ impl Transcoder {
             return if start.len() < SIGNATURE_BYTES { Ok(()) } else { self.begin() };
         }
         let Some(utf16) = &mut self.utf16 else { return self.reader.push(bytes) };
-        bytes.chunks(UTF16_PIECE_BYTES).try_for_each(|piece| {
-            let mut text = String::with_capacity(utf16.max_utf8_buffer_length(piece.len()).unwrap_or(0));
-            _ = utf16.decode_to_string(piece, &mut text, false);
-            self.reader.push(text.as_bytes())
-        })
+        bytes.chunks(UTF16_PIECE_BYTES).try_for_each(|piece| self.reader.push(&utf16.decode(piece)))
     }
 
     fn begin(&mut self) -> Result<(), LoadError> {
         let Some(start) = self.start.take() else { return Ok(()) };
-        let (encoding, mark_bytes) = Encoding::for_bom(&start).unwrap_or((UTF_8, 0));
-        self.utf16 = (encoding != UTF_8).then(|| encoding.new_decoder_without_bom_handling());
+        let (mark_bytes, utf16) = mark_of(&start);
+        self.utf16 = utf16;
         self.push(&start[mark_bytes..])
     }
 

@@ -1,8 +1,19 @@
 //! Why a file is not a dump that can be read.
 
+macro_rules! dump_command {
+    () => {
+        "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments -fretain-comments-from-system-headers \
+         -I include -Xclang -ast-dump=json all.hpp > all.json"
+    };
+}
+
 /// The command that dumps the headers listed in `all.hpp`.
-pub const DUMP_COMMAND: &str = "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments \
-     -fretain-comments-from-system-headers -I include -Xclang -ast-dump=json all.hpp > all.json";
+pub const DUMP_COMMAND: &str = dump_command!();
+
+pub(super) const DUMP_THE_HEADERS: &str = concat!(
+    "cxxray reads clang's JSON dump of your headers. Include them in all.hpp and run:\n",
+    dump_command!()
+);
 
 /// [`DUMP_COMMAND`] for `clang-cl`.
 pub const DUMP_COMMAND_MSVC: &str = "clang-cl /Zs /TP /std:c++17 -Xclang -fparse-all-comments \
@@ -34,6 +45,14 @@ pub enum LoadError {
     NotJson {
         /// Its first characters.
         start: String,
+    },
+    /// It is a file of a kind that people mistake for a dump.
+    #[error("This is {kind}. {remedy}")]
+    OtherFile {
+        /// What it is.
+        kind: &'static str,
+        /// What to do next.
+        remedy: &'static str,
     },
     /// It is JSON of some other kind.
     #[error(

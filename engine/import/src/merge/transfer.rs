@@ -163,7 +163,7 @@ fn add_declarations(model: &mut Model, other: &Model, numbering: &Numbering, fir
         } else if let Some((ours, theirs)) =
             model.records[id].definition.as_mut().zip(record.definition.as_ref())
         {
-            enrich(ours, theirs);
+            enrich(ours, theirs, &numbering);
         }
         if let Some(layout) = other.compiler_layouts.get(&theirs) {
             model.compiler_layouts.entry(id).or_insert_with(|| layout.clone());
@@ -188,7 +188,7 @@ fn add_declarations(model: &mut Model, other: &Model, numbering: &Numbering, fir
 }
 
 /// Takes what only some units see: bodies, definitions of statics, and initializers that they instantiated.
-fn enrich(ours: &mut Definition, theirs: &Definition) {
+fn enrich(ours: &mut Definition, theirs: &Definition, numbering: &Numbering) {
     fill(&mut ours.default_constructor, &theirs.default_constructor);
     for (ours, theirs) in ours.fields.iter_mut().zip(&theirs.fields) {
         fill(&mut ours.initializer, &theirs.initializer);
@@ -204,6 +204,7 @@ fn enrich(ours: &mut Definition, theirs: &Definition) {
             continue;
         }
         ours.is_defined |= theirs.is_defined;
+        fill(&mut ours.body_location, &numbering.apply(&theirs.body_location));
         if let Some((ours, theirs)) = ours.linkage.as_mut().zip(theirs.linkage.as_ref()) {
             ours.is_inline |= theirs.is_inline;
             ours.is_used |= theirs.is_used;

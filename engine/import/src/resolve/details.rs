@@ -45,7 +45,13 @@ pub(super) fn comment(unit: &Unit, declaration: NodeIndex) -> Option<Comment> {
         .location
         .zip(unit[declaration].location)
         .is_some_and(|(comment, name)| comment.file == name.file && comment.offset > name.offset);
-    Some(Comment { text: unit[comment.value].to_owned(), is_trailing })
+    let lines: Vec<&str> = unit[comment.value].split('\n').filter(|line| !is_rule(line)).collect();
+    Some(Comment { text: lines.join("\n"), is_trailing })
+}
+
+/// Whether a line of a comment only draws a rule. Two dashes alone mean that there are no units.
+fn is_rule(line: &str) -> bool {
+    line.trim().len() > 3 && line.chars().all(|it| it.is_whitespace() || "-=*/#~_+<>─━═".contains(it))
 }
 
 /// The access that a base or a label such as `private:` gives.

@@ -1,8 +1,8 @@
 //! Fills in the definition of each record: bases, fields, static members and methods.
 
 use cxxray_model::{
-    Access, Base, Constant, Definition, Field, Linkage, Location, Method, MethodKind, NodeId, RecordId,
-    StaticMember, Traits, Type, TypeId, Usage,
+    Access, Base, Constant, Definition, Field, Linkage, Location, MemberTemplate, Method, MethodKind, NodeId,
+    RecordId, StaticMember, Traits, Type, TypeId, Usage,
 };
 use rustc_hash::FxHashMap;
 
@@ -93,6 +93,18 @@ impl Resolver<'_> {
                         definition.default_constructor = self.constructor_effect(outside.unwrap_or(index));
                     }
                     definition.methods.push(method);
+                }
+                Kind::FunctionTemplate | Kind::ClassTemplate
+                    if !member.has(Flags::IMPLICIT | Flags::FRIEND)
+                        && member.location.is_some_and(|at| !self.model[at.file].is_system) =>
+                {
+                    let (name, is_class) = (unit[member.name].to_owned(), member.kind == Kind::ClassTemplate);
+                    definition.templates.push(MemberTemplate {
+                        name,
+                        is_class,
+                        access,
+                        location: member.location,
+                    });
                 }
                 _ => {}
             }
@@ -216,6 +228,7 @@ impl Resolver<'_> {
         method.is_deleted = node.has(Flags::DELETED);
         method.is_defined = node.has(Flags::DEFAULTED) || has_child(Kind::is_code) || outside.is_some();
         method.location = node.location;
+        method.body_location = outside.and_then(|it| unit[it].location);
         // The standard library's would be copied into every instantiation.
         method.comment = details::comment(unit, index).filter(|_| is_mine);
         method

@@ -28,6 +28,7 @@ use cxxray_model::{
     AliasId, Arena, Constant, Decl, EnumId, Model, NodeId, RecordId, TemplateId, Type, TypeId, Unresolved,
     UnresolvedCause,
 };
+pub(crate) use headers::settle;
 use lookup::{Entity, Region, Symbols};
 use patterns::Patterns;
 use rustc_hash::FxHashMap;

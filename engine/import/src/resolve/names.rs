@@ -217,8 +217,12 @@ impl Resolver<'_> {
 
     /// The unnamed type declared just before the member that uses it. Two from one macro print the same.
     fn unnamed_sibling(&self, head: &Head, site: Site) -> Option<TypeId> {
-        let (&Head::Unnamed { line, column }, Reading::Written) = (head, site.reading) else { return None };
-        let unit = self.unit;
+        let (&Head::Unnamed { line, column }, unit) = (head, self.unit) else { return None };
+        let is_as_written =
+            || site.pattern.is_none() && unit[unit[site.user].ty].contains(&format!(":{line}:{column})"));
+        if site.reading != Reading::Written && !(site.reading == Reading::Canonical && is_as_written()) {
+            return None;
+        }
         let earlier = unit.children(unit[site.user].parent).take_while(|&(index, _)| index < site.user);
         let (_, sibling) = earlier
             .filter(|(_, node)| node.name.is_empty() && matches!(node.kind, Kind::Record | Kind::Enum))

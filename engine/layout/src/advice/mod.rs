@@ -1,12 +1,15 @@
 //! What to do about a layout: where bytes are wasted, a better member order, cache lines, and who uses a type.
 
-mod declarations;
+mod class_text;
+mod patch;
+mod precedence;
 mod reorder;
 mod uses;
 
 use cxxray_model::{Decl, Model, Order, RecordId};
+pub use patch::{Edit, NoPatch, header_of, rewrite, unified_diff};
 pub use reorder::{Reordering, reorder};
-pub use uses::{Use, UseKind, used_by, uses_where};
+pub use uses::{Use, UseKind, used_by, uses_in, uses_where};
 
 use crate::{Layouts, Member};
 
@@ -41,6 +44,11 @@ pub struct WasteFilter {
 
 /// Records by their padding, the most first. A better order is sought for each only as it is taken.
 pub fn ranking(model: &Model, layouts: &Layouts, filter: &WasteFilter) -> impl Iterator<Item = Waste> {
+    padded(model, layouts, filter).into_iter().filter_map(|waste| waste.with_saving(model, layouts, filter))
+}
+
+/// The same before any better order is sought.
+pub fn padded(model: &Model, layouts: &Layouts, filter: &WasteFilter) -> Vec<Waste> {
     let text = filter.text.to_lowercase();
     let waste = |id: RecordId| {
         let header = &model[id].header;
@@ -57,10 +65,15 @@ pub fn ranking(model: &Model, layouts: &Layouts, filter: &WasteFilter) -> impl I
     ranking.order_by_cached_key(|waste| {
         (std::cmp::Reverse(waste.padding_bits), &model[waste.record].header.qualified_name)
     });
-    ranking.into_iter().filter_map(|waste| {
-        let saved = reorder(model, layouts, waste.record).map_or(0, |better| waste.size - better.size);
-        (saved > 0 || !filter.only_fixable).then_some(Waste { saved, ..waste })
-    })
+    ranking
+}
+
+impl Waste {
+    /// Seeks a better order. It gives nothing if there is none and the filter asks for one.
+    pub fn with_saving(self, model: &Model, layouts: &Layouts, filter: &WasteFilter) -> Option<Self> {
+        let saved = reorder(model, layouts, self.record).map_or(0, |better| self.size - better.size);
+        (saved > 0 || !filter.only_fixable).then_some(Self { saved, ..self })
+    }
 }
 
 /// The members that lie in more than one cache line, when the object starts at the start of one.

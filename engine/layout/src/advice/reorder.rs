@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use cxxray_model::{Constant, Field, Model, Order, RecordId, RecordKind, Type};
+use cxxray_model::{Constant, Decl, Field, Model, Order, RecordId, RecordKind, Type};
 
-use super::declarations;
 use crate::{Certainty, Layouts};
 
 /// Up to so many groups, single moves are tried as well as the sorted orders.
 const MAX_GROUPS_TO_MOVE: usize = 24;
+/// A warning names no more members.
+const MAX_NAMED: usize = 3;
 
 /// A smaller layout for a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,22 +18,57 @@ pub struct Reordering {
     pub order: Vec<usize>,
     /// The record's size in that order.
     pub size: u64,
-    /// The declarations of the fields in that order, to put in place of the present ones.
-    pub members: String,
     /// What else the new order changes, as sentences.
     pub warnings: Vec<String>,
 }
 
-/// Fields that move together: a run of bit-fields, or those declared with one unnamed type.
+impl Reordering {
+    /// The names of the fields in the new order.
+    pub fn names(&self, model: &Model, id: RecordId) -> Vec<String> {
+        let name = |&index: &usize| match model.fields(id)[index].name.as_str() {
+            "" => "(unnamed)".to_owned(),
+            name => name.to_owned(),
+        };
+        self.order.iter().map(name).collect()
+    }
+}
+
+/// How far the fields of a record may move.
+pub(super) struct Limits<'a> {
+    /// The zone of each field, such as its access. A field can only go where one of its zone stands.
+    pub(super) zones: Vec<usize>,
+    /// Whether a field is declared together with the one before it.
+    pub(super) is_joined: &'a dyn Fn(usize) -> bool,
+    pub(super) allows: &'a dyn Fn(&[usize]) -> bool,
+}
+
+/// Fields that move together: a run of bit-fields, or those of one declaration.
 #[derive(Clone)]
 struct Group {
     fields: std::ops::Range<usize>,
+    zone: usize,
     size: u64,
     align: u64,
 }
 
-/// A better order for the fields of a record, if one is found.
+/// A better order for the fields of a record, if one is found. Each field keeps its access with no new label.
 pub fn reorder(model: &Model, layouts: &Layouts, id: RecordId) -> Option<Reordering> {
+    let fields = model.fields(id);
+    let defined = |index: usize| type_defined_by(model, &fields[index]);
+    let limits = Limits {
+        zones: fields.iter().map(|field| field.access as usize).collect(),
+        is_joined: &|index| defined(index).is_some_and(|record| defined(index - 1) == Some(record)),
+        allows: &|_| true,
+    };
+    reorder_within(model, layouts, id, &limits)
+}
+
+pub(super) fn reorder_within(
+    model: &Model,
+    layouts: &Layouts,
+    id: RecordId,
+    limits: &Limits,
+) -> Option<Reordering> {
     let layout = layouts.record(id)?;
     if model[id].kind == RecordKind::Union
         || model.traits(id).is_lambda
@@ -51,67 +87,115 @@ pub fn reorder(model: &Model, layouts: &Layouts, id: RecordId) -> Option<Reorder
     let order_of = |groups: &[Group]| -> Vec<usize> {
         groups.iter().flat_map(|group| group.fields.clone()).chain(movable..fields.len()).collect()
     };
+    let size_of = |groups: &[Group]| {
+        let order = order_of(groups);
+        let is_allowed = stretches(&limits.zones, &order).is_some() && (limits.allows)(&order);
+        if is_allowed { size_in_order(&order) } else { u64::MAX }
+    };
     let start = layout.fields.first()?.bit_offset / 8;
-    let best = search(groups(model, layouts, id, movable)?, start, |groups| size_in_order(&order_of(groups)));
+    let best = search(groups(model, layouts, id, movable, limits)?, start, &size_of);
 
-    let order = order_of(&best);
-    let size = Some(size_in_order(&order)).filter(|&size| size < layout.size)?;
-    let members = declarations::members(model, layouts, id, &order);
-    Some(Reordering { warnings: warnings(model, layouts, id, &order), order, size, members })
+    let (order, size) = (order_of(&best), size_of(&best));
+    (size < layout.size).then(|| Reordering { warnings: warnings(model, layouts, id, &order), order, size })
 }
 
-fn groups(model: &Model, layouts: &Layouts, id: RecordId, count: usize) -> Option<Vec<Group>> {
-    let (fields, placed) = (&model.fields(id)[..count], &layouts.record(id)?.fields);
-    let belong_together = |a: &Field, b: &Field| {
-        a.bit_width.is_some() && b.bit_width.is_some()
-            || declarations::unnamed_type(model, a)
-                .is_some_and(|ty| declarations::unnamed_type(model, b) == Some(ty))
+/// For each place in `order`, the stretch of neighbours of one zone that its field goes to, if all find one.
+pub(super) fn stretches(zones: &[usize], order: &[usize]) -> Option<Vec<usize>> {
+    let mut stretches = zones.chunk_by(usize::eq).enumerate().peekable();
+    let place = |&field: &usize| {
+        while stretches.next_if(|(_, stretch)| stretch[0] != zones[field]).is_some() {}
+        stretches.peek().map(|&(number, _)| number)
     };
-    let mut start = 0;
-    let group = |run: &[Field]| {
-        let range = start..start + run.len();
-        start = range.end;
+    order.iter().map(place).collect()
+}
+
+/// The unnamed record or enum that a field's declaration defines.
+fn type_defined_by(model: &Model, field: &Field) -> Option<Decl> {
+    core_type(model, field).filter(|&decl| model.header(decl).name.is_empty() && !model.is_listed(decl))
+}
+
+/// The record or enum that a field holds or points to, unless an alias names it.
+pub(super) fn core_type(model: &Model, field: &Field) -> Option<Decl> {
+    match model[std::iter::successors(Some(field.ty), |&ty| model[ty].parts().next()).last()?] {
+        Type::Record(id) => Some(Decl::Record(id)),
+        Type::Enum(id) => Some(Decl::Enum(id)),
+        _ => None,
+    }
+}
+
+fn groups(
+    model: &Model,
+    layouts: &Layouts,
+    id: RecordId,
+    count: usize,
+    limits: &Limits,
+) -> Option<Vec<Group>> {
+    let (fields, placed) = (model.fields(id), &layouts.record(id)?.fields);
+    let belong_together = |&a: &usize, &b: &usize| {
+        (limits.is_joined)(b)
+            || fields[a].bit_width.and(fields[b].bit_width).is_some() && limits.zones[a] == limits.zones[b]
+    };
+    let group = |run: &[usize]| {
+        let range = run[0]..run[0] + run.len();
         let (first, last) = (placed[range.start], placed[range.end - 1]);
-        let align =
-            run.iter().map(|field| layouts.field_align(model, id, field)).collect::<Option<Vec<_>>>()?;
+        let align = fields[range.clone()].iter().map(|field| layouts.field_align(model, id, field));
+        let align = align.collect::<Option<Vec<_>>>()?.into_iter().max()?;
         let size = (last.bit_offset + last.bit_size).saturating_sub(first.bit_offset).div_ceil(8);
-        Some(Group { fields: range, size, align: align.into_iter().max()? })
+        Some(Group { zone: limits.zones[range.start], fields: range, size, align })
     };
-    fields.chunk_by(belong_together).map(group).collect()
+    Vec::from_iter(0..count).chunk_by(belong_together).map(group).collect()
 }
 
 /// The smallest order found. Of equal ones it prefers the simplest: by falling alignment.
-fn search(original: Vec<Group>, start: u64, size_of: impl Fn(&[Group]) -> u64) -> Vec<Group> {
-    let mut falling = original.clone();
-    falling.order_by_key(|group| Reverse(group.align));
-    let mut rising = original;
-    rising.order_by_key(|group| group.align);
-    // The first field may stand behind a hole, which smaller ones could fill.
-    let filled = (start.saturating_sub(15)..=start).map(|start| fill_holes(falling.clone(), start));
-    let candidates = [falling.clone()].into_iter().chain(filled).chain([rising]);
-    let mut best = candidates.min_by_key(|groups| size_of(groups)).unwrap_or_default();
+fn search(original: Vec<Group>, start: u64, size_of: &dyn Fn(&[Group]) -> u64) -> Vec<Group> {
+    let zones: Vec<usize> = original.iter().map(|group| group.zone).collect();
+    let gathered = |place: &dyn Fn(usize) -> Option<usize>| {
+        let mut groups = original.clone();
+        groups.order_by_cached_key(|group| place(group.zone));
+        groups
+    };
+    let mut starts = vec![original.clone()];
+    if !zones.is_sorted() {
+        starts.push(gathered(&|zone| zones.iter().position(|&it| it == zone)));
+        starts.push(gathered(&|zone| zones.iter().rposition(|&it| it == zone)));
+    }
+    let candidates = starts.iter().flat_map(|groups| sorted_orders(groups, start));
+    let mut best = candidates.chain([original]).min_by_key(|groups| size_of(groups)).unwrap_or_default();
     while best.len() <= MAX_GROUPS_TO_MOVE
-        && let Some(better) = improve_by_one_move(&best, &size_of)
+        && let Some(better) = improve_by_one_move(&best, size_of)
     {
         best = better;
     }
     best
 }
 
+/// Orders in which each stretch of one zone is sorted on its own.
+fn sorted_orders(groups: &[Group], start: u64) -> Vec<Vec<Group>> {
+    let is_same_zone = |a: &Group, b: &Group| a.zone == b.zone;
+    let (mut falling, mut rising) = (groups.to_vec(), groups.to_vec());
+    falling.chunk_by_mut(is_same_zone).for_each(|it| it.order_by_key(|group| Reverse(group.align)));
+    rising.chunk_by_mut(is_same_zone).for_each(|it| it.order_by_key(|group| group.align));
+    // The first field may stand behind a hole, which smaller ones could fill.
+    let filled = (start.saturating_sub(15)..=start).map(|mut offset| {
+        falling.chunk_by(is_same_zone).flat_map(|it| fill_holes(it.to_vec(), &mut offset)).collect()
+    });
+    [falling.clone()].into_iter().chain(filled).chain([rising]).collect()
+}
+
 /// Takes at each offset the most strictly aligned group that needs the least padding.
-fn fill_holes(mut falling: Vec<Group>, mut offset: u64) -> Vec<Group> {
+fn fill_holes(mut falling: Vec<Group>, offset: &mut u64) -> Vec<Group> {
     let mut order = Vec::new();
     while let Some(next) =
         (0..falling.len()).min_by_key(|&index| offset.next_multiple_of(falling[index].align))
     {
         let group = falling.remove(next);
-        offset = offset.next_multiple_of(group.align) + group.size;
+        *offset = offset.next_multiple_of(group.align) + group.size;
         order.push(group);
     }
     order
 }
 
-fn improve_by_one_move(groups: &[Group], size_of: &impl Fn(&[Group]) -> u64) -> Option<Vec<Group>> {
+fn improve_by_one_move(groups: &[Group], size_of: &dyn Fn(&[Group]) -> u64) -> Option<Vec<Group>> {
     let size = size_of(groups);
     let moves = (0..groups.len()).flat_map(|from| (0..groups.len()).map(move |to| (from, to)));
     let moved = |(from, to)| {
@@ -138,12 +222,15 @@ fn warnings(model: &Model, layouts: &Layouts, id: RecordId, order: &[usize]) -> 
     let (moved, when) =
         if (1..later.len()).contains(&earlier.len()) { (earlier, "earlier") } else { (later, "later") };
 
+    let (named, others) = moved.split_at(moved.len().min(MAX_NAMED));
+    let moved = named.join(", ")
+        + &if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+
     let mut warnings = Vec::new();
     if traits.has_user_constructor || fields.iter().any(runs_code) {
         warnings.push(format!(
-            "The order of initialization changes: {} would be initialized {when}. Check any initializer that \
-             reads another member.",
-            moved.join(", ")
+            "The order of initialization changes: {moved} would be initialized {when}. Check any initializer that \
+             reads another member."
         ));
     }
     if traits.is_aggregate {

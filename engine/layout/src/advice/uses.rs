@@ -49,20 +49,8 @@ pub fn used_by(model: &Model, decl: Decl) -> Vec<Use> {
 /// [`used_by`] for each record, enum and alias that `is_wanted`, by its type, in one pass over the model.
 pub fn uses_where(model: &Model, is_wanted: impl Fn(TypeId) -> bool) -> FxHashMap<TypeId, Vec<Use>> {
     let mut uses: FxHashMap<TypeId, Vec<Use>> = FxHashMap::default();
-    for (record, definition) in
-        model.records().filter_map(|(id, record)| Some((id, record.definition.as_ref()?)))
-    {
-        let bases = definition.bases.iter().map(|base| (None, base.ty, UseKind::Derives));
-        let fields = definition
-            .fields
-            .iter()
-            .enumerate()
-            .map(|(index, field)| (Some(index), field.ty, UseKind::Holds));
-        for (field, ty, direct) in bases.chain(fields) {
-            for (used, kind) in parts(model, ty, direct).filter(|it| is_wanted(it.0)) {
-                uses.entry(used).or_default().push(Use { record, field, kind });
-            }
-        }
+    for (used, found) in model.records.ids().flat_map(|id| uses_in(model, id)).filter(|it| is_wanted(it.0)) {
+        uses.entry(used).or_default().push(found);
     }
     for list in uses.values_mut() {
         list.order_by_key(|it| {
@@ -70,6 +58,20 @@ pub fn uses_where(model: &Model, is_wanted: impl Fn(TypeId) -> bool) -> FxHashMa
         });
     }
     uses
+}
+
+/// Each type that a record's bases and fields use, and how.
+pub fn uses_in(model: &Model, record: RecordId) -> impl Iterator<Item = (TypeId, Use)> {
+    let bases = model[record]
+        .definition
+        .iter()
+        .flat_map(|it| &it.bases)
+        .map(|base| (None, base.ty, UseKind::Derives));
+    let fields =
+        model.fields(record).iter().enumerate().map(|(index, it)| (Some(index), it.ty, UseKind::Holds));
+    bases.chain(fields).flat_map(move |(field, ty, direct)| {
+        parts(model, ty, direct).map(move |(used, kind)| (used, Use { record, field, kind }))
+    })
 }
 
 /// Each type that occurs in `ty` and how, given how `ty` itself is used.

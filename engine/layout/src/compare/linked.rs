@@ -115,7 +115,8 @@ impl<'a> Graph<'a> {
                 Vec::new()
             }
         };
-        let is_written = |it: &Item| it.method.is_none_or(|it| it.1.kind != MethodKind::Destructor && !it.1.is_defaulted);
+        let is_written =
+            |it: &Item| it.method.is_none_or(|it| it.1.kind != MethodKind::Destructor && !it.1.is_defaulted);
         // Clang works out whether the others are `noexcept` only when some code needs to know.
         let written = old.function().zip(new.function()).filter(|_| is_written(old) && is_written(new));
         facts.extend(written.and_then(|(a, b)| noexcept_change(a, b)));
@@ -249,19 +250,19 @@ impl<'a> Graph<'a> {
 }
 
 fn noexcept_change(old: &FunctionType, new: &FunctionType) -> Option<Fact> {
-        match (old.is_noexcept, new.is_noexcept) {
-            (true, false) => Some(Fact::new(
-                Verdict::SourceOnly,
-                "it is no longer `noexcept`".to_owned(),
-                "code that relies on that may no longer compile",
-            )),
-            (false, true) => Some(Fact::new(
-                Verdict::Compatible,
-                "it is now `noexcept`".to_owned(),
-                "old code expects no less",
-            )),
-            _ => None,
-}
+    match (old.is_noexcept, new.is_noexcept) {
+        (true, false) => Some(Fact::new(
+            Verdict::SourceOnly,
+            "it is no longer `noexcept`".to_owned(),
+            "code that relies on that may no longer compile",
+        )),
+        (false, true) => Some(Fact::new(
+            Verdict::Compatible,
+            "it is now `noexcept`".to_owned(),
+            "old code expects no less",
+        )),
+        _ => None,
+    }
 }
 
 fn method_changes(old: &Method, new: &Method) -> Vec<Fact> {

@@ -81,6 +81,14 @@ stored_structs! {
         traits: Traits,
         default_constructor: Option<DefaultConstructor>,
         friends: Vec<Global>,
+        templates: Vec<MemberTemplate>,
+    }
+
+    struct MemberTemplate {
+        name: String,
+        is_class: bool,
+        access: Access,
+        location: Option<Location>,
     }
 
     struct Traits {
@@ -179,6 +187,7 @@ stored_structs! {
         is_defaulted: bool,
         is_consteval: bool,
         name_rank: u32,
+        body_location: Option<Location>,
     }
 
     struct Attributes {

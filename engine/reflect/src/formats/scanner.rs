@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use cxxray_import::text::utf8;
 
 use super::statement::{Fault, Form};
 use crate::facts::MAX_BRACKETS;
@@ -11,8 +11,7 @@ use crate::objects::{Problem, name_length, strings};
 /// Drops a byte order mark, undoes the UTF-16 that PowerShell's `>` makes, and ends with LF lines that end with CR.
 pub(super) fn decode(bytes: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(bytes.len());
-    let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    decoder.read_to_end(&mut text).expect("memory can be read");
+    utf8(bytes).and_then(|mut it| it.read_to_end(&mut text)).expect("memory can be read");
     if memchr::memchr2(b'\r', b'\n', &text)
         .is_some_and(|at| text[at] == b'\r' && text.get(at + 1) != Some(&b'\n'))
     {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use cxxray_model::Order;
 
 use super::COPY_MARK;
-use super::code::Code;
 use crate::bundle::text::{comment, quoted};
+use cxxray_model::code::Code;
 
 /// With an empty range, lines to insert. Otherwise text that replaces a part of one line.
 pub(super) struct Edit {

@@ -8,10 +8,10 @@ use cxxray_model::paths::{ends_with, normalize};
 use cxxray_model::{Model, Order};
 use cxxray_reflect::schema::{default_files, is_source_file};
 
-use super::code::Code;
 use super::copy::{self, Edit};
 use crate::bundle::File;
 use crate::generators::is_bundle_path;
+use cxxray_model::code::Code;
 
 pub(super) struct Mirror<'a> {
     model: &'a Model,
@@ -130,7 +130,7 @@ fn places(paths: &[String], included: &[(&str, Option<usize>)]) -> Vec<String> {
 
 fn includes(code: &Code) -> Vec<Include> {
     let lines = code.directives.iter().filter(|directive| directive.name == "include");
-    let include = |directive: &super::code::Directive| {
+    let include = |directive: &cxxray_model::code::Directive| {
         let spelling = &directive.argument;
         let quoted = spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
         let name = quoted.or_else(|| spelling.strip_prefix('<')?.strip_suffix('>'))?.to_owned();

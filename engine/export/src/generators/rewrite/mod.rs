@@ -3,7 +3,6 @@
 //! A header that includes a changed one must get the copy, and so has to be a copy itself. So all of the
 //! user's headers are copied, and their `#include` lines are made to name each other.
 
-mod code;
 mod copy;
 mod mirror;
 mod places;
@@ -133,7 +132,7 @@ fn edit(
     insertion: &Insertion,
     decl: Decl,
     location: Location,
-    code: &code::Code,
+    code: &cxxray_model::code::Code,
 ) -> Result<Edit, &'static str> {
     if is_source_file(&model[location.file].path) || !model.is_mine(decl) {
         return Err("it is not in one of your headers.");

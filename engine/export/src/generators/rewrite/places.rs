@@ -4,7 +4,7 @@
 
 use cxxray_model::{Decl, Location, Model};
 
-use super::code::{Code, is_word};
+use cxxray_model::code::{Code, is_word};
 
 const NOT_THERE: &str = "its definition is not written at this line. Either a macro or an explicit \
                          instantiation makes it, or the header has changed since the dump.";

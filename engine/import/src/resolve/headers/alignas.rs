@@ -89,21 +89,34 @@ impl<'a> Resolver<'a> {
 }
 
 /// The text in the brackets of an `alignas`, spaced as clang would. One macro around it is seen through.
-fn operand(library: &mut Library, expansion: Location, spelling: Option<Location>) -> Option<String> {
-    let keyword_at = spelling.unwrap_or(expansion);
-    let source = library.unchanged(keyword_at.file)?;
-    let (keyword, mut text) = call_at(source.from(keyword_at))?;
-    if !matches!(keyword.as_str(), "alignas" | "_Alignas") {
-        return None;
-    }
-    if let Some(definition) = source.line_at(keyword_at).and_then(Macro::of)
-        && words(&text).any(|word| word == "__VA_ARGS__" || definition.parameters.contains(&word))
-    {
-        let (name, argument) = call_at(library.unchanged(expansion.file)?.from(expansion))?;
-        let is_whole_operand = definition.parameters == [text.trim()]
-            || definition.parameters == ["..."] && text.trim() == "__VA_ARGS__";
-        text = (name == definition.name && is_whole_operand).then_some(argument)?;
-    }
+pub(super) fn operand(
+    library: &mut Library,
+    expansion: Location,
+    spelling: Option<Location>,
+) -> Option<String> {
+    let written = library.unchanged(expansion.file)?;
+    // In C, `alignas` is itself a macro of <stdalign.h>, which is seldom among the headers.
+    let text = match spelling.filter(|at| !library.files[at.file].is_system) {
+        _ if let Some(text) = aligned_to(written.from(expansion)) => text,
+        Some(keyword) => {
+            let source = library.unchanged(keyword.file)?;
+            let text = aligned_to(source.from(keyword))?;
+            let definition = source.line_at(keyword).and_then(Macro::of)?;
+            substituted(text, &definition, written.from(expansion))?
+        }
+        None => {
+            let (macros, call) = (library.macros(), written.from(expansion));
+            let start = String::from_utf8_lossy(&call[..call.len().min(MAX_CALL_BYTES)]);
+            let name = split_word(&start).0;
+            let (body, parameters) = macros.aligning.get(name)?;
+            let text = aligned_to(&body.as_bytes()[body.find("alignas")?..])?;
+            substituted(
+                text,
+                &Macro { name, parameters: parameters.iter().map(String::as_str).collect(), body },
+                call,
+            )?
+        }
+    };
     let macros = library.macros();
     if words(&text).any(|word| macros.all.contains(word)) {
         return None;
@@ -119,6 +132,22 @@ fn operand(library: &mut Library, expansion: Location, spelling: Option<Location
             .iter()
             .fold(spaced, |text, (loose, tight)| text.replace(loose, tight)),
     )
+}
+
+/// The operand of the `alignas` that `bytes` start with.
+fn aligned_to(bytes: &[u8]) -> Option<String> {
+    call_at(bytes).filter(|(keyword, _)| matches!(keyword.as_str(), "alignas" | "_Alignas")).map(|it| it.1)
+}
+
+/// An operand in the body of a macro, as it is at the use that `call` starts with.
+fn substituted(text: String, definition: &Macro, call: &[u8]) -> Option<String> {
+    if !words(&text).any(|word| word == "__VA_ARGS__" || definition.parameters.contains(&word)) {
+        return Some(text);
+    }
+    let (name, argument) = call_at(call)?;
+    let is_whole_operand = definition.parameters == [text.trim()]
+        || definition.parameters == ["..."] && text.trim() == "__VA_ARGS__";
+    (name == definition.name && is_whole_operand).then_some(argument)
 }
 
 /// The name and the bracketed text of the `name(...)` that `bytes` start with.

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cxxray_model::{Arena, FileId, SourceFile, paths};
+use cxxray_model::{Arena, FileId, Location, SourceFile, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::source::{Macro, Source};
-use crate::dump::{Flags, Kind, Node, Unit};
 use crate::resolve::ReadHeader;
 use crate::resolve::syntax::words;
 
@@ -28,10 +27,19 @@ pub(super) struct Macros {
     pub(super) with_pragma: FxHashSet<String>,
     /// Those that expand to the word `pack`.
     pub(super) with_pack: FxHashSet<String>,
+    /// The definitions of those that hold an `alignas` and are defined once, with their parameters.
+    pub(super) aligning: FxHashMap<String, (String, Vec<String>)>,
+}
+
+/// What a dump, or a model that has outlived its dump, knows of the text of its headers.
+pub(super) trait Landmarks {
+    /// Whether every name in a file passes `is_there`.
+    fn all_in(&self, file: FileId, is_there: &dyn Fn(Location, &str) -> bool) -> bool;
+    fn has_any_in(&self, file: FileId) -> bool;
 }
 
 pub(super) struct Library<'a, 'r> {
-    unit: &'a Unit,
+    landmarks: &'a dyn Landmarks,
     pub(super) files: Arena<FileId, SourceFile>,
     read: ReadHeader<'r>,
     sources: FxHashMap<String, Option<Rc<Source>>>,
@@ -42,9 +50,13 @@ pub(super) struct Library<'a, 'r> {
 }
 
 impl<'a, 'r> Library<'a, 'r> {
-    pub(super) fn new(unit: &'a Unit, files: Arena<FileId, SourceFile>, read: ReadHeader<'r>) -> Self {
+    pub(super) fn new(
+        landmarks: &'a dyn Landmarks,
+        files: Arena<FileId, SourceFile>,
+        read: ReadHeader<'r>,
+    ) -> Self {
         let (sources, checked, includes) = Default::default();
-        Self { unit, files, read, sources, checked, includes, macros: None, notes: BTreeSet::new() }
+        Self { landmarks, files, read, sources, checked, includes, macros: None, notes: BTreeSet::new() }
     }
 
     pub(super) fn note(&mut self, note: String) {
@@ -70,16 +82,8 @@ impl<'a, 'r> Library<'a, 'r> {
             self.note(format!("{path} was not found among the headers."));
             return None;
         };
-        let unit = self.unit;
-        let has_moved = |node: &Node| {
-            matches!(node.kind, Kind::Record | Kind::Field | Kind::Typedef | Kind::Enum | Kind::Enumerator)
-                && !node.has(Flags::IMPLICIT | Flags::FROM_MACRO)
-                && node.location.is_some_and(|at| {
-                    at.file == file && !source.from(at).starts_with(unit[node.name].as_bytes())
-                })
-        };
-        let matches =
-            *self.checked.entry(file).or_insert_with(|| !unit.nodes().any(|(_, node)| has_moved(node)));
+        let is_there = |at: Location, name: &str| source.from(at).starts_with(name.as_bytes());
+        let matches = *self.checked.entry(file).or_insert_with(|| self.landmarks.all_in(file, &is_there));
         if !matches {
             self.note(format!("{path} no longer matches the dump. Dump again."));
         }
@@ -89,8 +93,7 @@ impl<'a, 'r> Library<'a, 'r> {
     /// Whether a file is the one that clang was given. One known only as an includer may not be.
     pub(super) fn is_main(&self, file: FileId) -> bool {
         let mut roots = self.files.iter().filter(|(_, file)| file.included_from.is_none() && !file.is_system);
-        self.unit.nodes().any(|(_, node)| node.location.is_some_and(|location| location.file == file))
-            || roots.all(|(root, _)| root == file)
+        self.landmarks.has_any_in(file) || roots.all(|(root, _)| root == file)
     }
 
     /// What `#include <operand>` in the file at `from` brings in.
@@ -140,7 +143,18 @@ impl<'a, 'r> Library<'a, 'r> {
             let sources = self.user_sources();
             let definitions: Vec<Macro> =
                 sources.iter().flat_map(|source| &source.lines).filter_map(Macro::of).collect();
+            let is_aligning = |it: &&Macro| {
+                words(it.body).filter(|&word| word == "alignas").count() == 1
+                    && definitions.iter().filter(|other| other.name == it.name).count() == 1
+            };
+            let owned =
+                |it: &Macro| (it.body.to_owned(), it.parameters.iter().map(|&it| it.to_owned()).collect());
             self.macros = Some(Rc::new(Macros {
+                aligning: definitions
+                    .iter()
+                    .filter(is_aligning)
+                    .map(|it| (it.name.to_owned(), owned(it)))
+                    .collect(),
                 all: definitions.iter().map(|definition| definition.name.to_owned()).collect(),
                 with_pragma: expanding_to(&["_Pragma", "__pragma"], &definitions),
                 with_pack: expanding_to(&["pack"], &definitions),

@@ -7,16 +7,32 @@ mod directives;
 mod library;
 mod lost_bases;
 mod pack;
+mod saved;
 mod source;
 
-use cxxray_model::{AlignmentRequest, Attributes, Decl, RecordId};
-use library::Library;
+use cxxray_model::{AlignmentRequest, Attributes, Decl, FileId, Location, Model, RecordId};
+use library::{Landmarks, Library};
 use pack::PackTracker;
+pub(crate) use saved::settle;
 
 use super::Resolver;
-use crate::dump::{Kind, NodeIndex};
+use crate::dump::{Flags, Kind, NodeIndex, Unit};
 use crate::resolve::ReadHeader;
 use crate::resolve::syntax::words;
+
+impl Landmarks for Unit {
+    fn all_in(&self, file: FileId, is_there: &dyn Fn(Location, &str) -> bool) -> bool {
+        self.nodes().all(|(_, node)| {
+            !matches!(node.kind, Kind::Record | Kind::Field | Kind::Typedef | Kind::Enum | Kind::Enumerator)
+                || node.has(Flags::IMPLICIT | Flags::FROM_MACRO)
+                || node.location.is_none_or(|at| at.file != file || is_there(at, &self[node.name]))
+        })
+    }
+
+    fn has_any_in(&self, file: FileId) -> bool {
+        self.nodes().any(|(_, node)| node.location.is_some_and(|location| location.file == file))
+    }
+}
 
 impl Resolver<'_> {
     pub(super) fn read_headers(&mut self, read: ReadHeader) {
@@ -36,21 +52,9 @@ impl Resolver<'_> {
                 is_any_open |= self.model[id].header.attributes.pragma_pack.is_none();
             }
         }
-        if is_any_open && self.has_macro_in_pack(library) {
+        if is_any_open && has_macro_in_pack(&self.model, library) {
             self.model.origin.facts.insert("macro_in_pack".to_owned(), 1);
         }
-    }
-
-    /// Whether a `#pragma pack` names a macro, which clang expands and GCC does not.
-    fn has_macro_in_pack(&self, library: &mut Library) -> bool {
-        let macros = library.macros();
-        let mut sources = self.model.files().filter(|(_, file)| !file.is_system);
-        sources.any(|(_, file)| {
-            library.source(&file.path).iter().flat_map(|source| &source.lines).any(|line| {
-                let arguments = line.directive().and_then(|(_, rest)| rest.strip_prefix("pack"));
-                arguments.is_some_and(|it| words(it).any(|word| macros.all.contains(word)))
-            })
-        })
     }
 
     /// The definition whose `#pragma pack` a record has. An instantiation has its template's.
@@ -100,4 +104,16 @@ impl Resolver<'_> {
             attributes.alignments.iter().zip(nodes).map(complete).collect()
         })
     }
+}
+
+/// Whether a `#pragma pack` names a macro, which clang expands and GCC does not.
+fn has_macro_in_pack(model: &Model, library: &mut Library) -> bool {
+    let macros = library.macros();
+    let mut sources = model.files().filter(|(_, file)| !file.is_system);
+    sources.any(|(_, file)| {
+        library.source(&file.path).iter().flat_map(|source| &source.lines).any(|line| {
+            let arguments = line.directive().and_then(|(_, rest)| rest.strip_prefix("pack"));
+            arguments.is_some_and(|it| words(it).any(|word| macros.all.contains(word)))
+        })
+    })
 }

@@ -2,27 +2,34 @@
 
 use std::ops::Range;
 
-use cxxray_model::Location;
+use crate::Location;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-pub(super) struct Code {
-    pub(super) bytes: Vec<u8>,
+/// The text of a header.
+pub struct Code {
+    /// As they were given.
+    pub bytes: Vec<u8>,
     /// The same bytes, with spaces for all but code.
-    pub(super) bare: Vec<u8>,
-    pub(super) directives: Vec<Directive>,
+    pub bare: Vec<u8>,
+    /// Its directives, in order.
+    pub directives: Vec<Directive>,
     line_starts: Vec<usize>,
 }
 
-pub(super) struct Directive {
-    pub(super) range: Range<usize>,
-    pub(super) name: String,
+/// A line for the preprocessor.
+pub struct Directive {
+    /// Its bytes, with the line break.
+    pub range: Range<usize>,
+    /// The word after `#`.
+    pub name: String,
     /// What follows the name, without comments.
-    pub(super) argument: String,
+    pub argument: String,
 }
 
 impl Code {
-    pub(super) fn new(bytes: Vec<u8>) -> Self {
+    /// Reads a file.
+    pub fn new(bytes: Vec<u8>) -> Self {
         let line_starts =
             [0].into_iter().chain(memchr::memchr_iter(b'\n', &bytes).map(|end| end + 1)).collect();
         let mut code = Self { bare: bytes.clone(), bytes, directives: Vec::new(), line_starts };
@@ -31,14 +38,14 @@ impl Code {
     }
 
     /// Where the text starts.
-    pub(super) fn start(&self) -> usize {
+    pub fn start(&self) -> usize {
         if self.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 }
     }
 
     /// Where a location may be. Lines and columns stay right when line ends are converted, and offsets do not.
     ///
     /// In the first line, clang counted a byte order mark that may since have come or gone.
-    pub(super) fn offsets_of(&self, location: Location) -> impl Iterator<Item = usize> {
+    pub fn offsets_of(&self, location: Location) -> impl Iterator<Item = usize> {
         let line_start = (location.line as usize).checked_sub(1).and_then(|line| self.line_starts.get(line));
         let offset = line_start.and_then(|start| (start + location.column as usize).checked_sub(1));
         let shifts: &[isize] = if location.line == 1 { &[0, 3, -3] } else { &[0] };
@@ -47,12 +54,13 @@ impl Code {
     }
 
     /// The number of the line that an offset is in, and where that line starts.
-    pub(super) fn line_at(&self, offset: usize) -> (usize, usize) {
+    pub fn line_at(&self, offset: usize) -> (usize, usize) {
         let number = self.line_starts.partition_point(|&start| start <= offset);
         (number, self.line_starts[number - 1].max(self.start()))
     }
 
-    pub(super) fn word_at(&self, offset: usize) -> &[u8] {
+    /// The identifier that starts at an offset, or nothing.
+    pub fn word_at(&self, offset: usize) -> &[u8] {
         word(&self.bare[offset..])
     }
 
@@ -93,7 +101,8 @@ enum Piece {
     Literal,
 }
 
-pub(super) fn is_word(byte: u8) -> bool {
+/// Whether a byte can be part of an identifier.
+pub fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
 }
 
