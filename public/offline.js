@@ -36,7 +36,8 @@ async function respond(request) {
     // The page and its worker must be of one release, whatever the host lets browsers cache.
     return await fetch(request, { cache: "no-cache" });
   } catch {
-    const kept = await caches.match(request.mode === "navigate" ? site : request.url, {
+    const isPage = request.mode === "navigate" && !request.url.startsWith(`${site}manual/`);
+    const kept = await caches.match(isPage ? site : request.url, {
       cacheName,
       ignoreSearch: true,
       ignoreVary: true,

@@ -50,7 +50,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await check(page, "AST of the dump");
 
     await page.getByRole("link", { name: "rover.json" }).click();
-    await expect(page.getByRole("table")).toBeVisible();
+    await expect(page.getByRole("region", { name: "Largest" })).toBeVisible();
     await check(page, "overview");
 
     await page.getByRole("button", { name: "Generators" }).click();
@@ -78,7 +78,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     const packed =
       "#pragma pack(2)\nstruct Packed { char c; int i; };\n#pragma pack()\nstruct Clash { int x; };";
     await explorer.pick(dumpSource(dir, "a", packed), dumpSource(dir, "b", "struct Clash { long x; };"));
-    await page.getByText("1 conflicting definition").click();
+    await page.getByText(/^1 conflicting definition/).click();
     await expect(page.getByRole("region", { name: "Conflicting definitions" })).toBeVisible();
     await check(page, "conflicts");
     await page.getByRole("link", { name: "Compare their layouts" }).click();

@@ -103,7 +103,7 @@ test("huge types and long lists draw only what is near the view", async ({ explo
 
   await explorer.show("Huge");
   await expect(explorer.offsetOf("end")).toHaveText(String(2 ** 30 + 4));
-  await expect(page.locator(".map-line")).toHaveCount(3);
+  await expect(page.locator("#bytes .map-line")).toHaveCount(3);
 
   await explorer.show("Wide");
   await page.getByRole("treegrid").press("End");

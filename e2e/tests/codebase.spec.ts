@@ -75,7 +75,7 @@ test("in Bullet, an offset finds its member, a method its body, and a patch appl
     compileAndRun(
       dir,
       `#include "bullet.hpp"\n#include <cstdio>\nint main() { printf("%zu", ${numbers}); }`,
-      [...["-I", "bullet", "-fno-access-control", "-w"]],
+      [...["-I", "bullet", "-fno-access-control", "-w", "-lBulletDynamics", "-lLinearMath"]],
     );
   cpSync(bulletDir, path.join(dir, "bullet"), { recursive: true });
   await explorer.open(dumpBullet(dir));
@@ -209,11 +209,12 @@ test("a saved file's doubts go in place, and the source outlasts a merge", async
 });
 
 for (const [library, dump, type] of [
-  ["Bullet", dumpBullet, "btRigidBody"],
+  ["Bullet", dumpBullet, "btCollisionObject"],
   ["wire structs", dumpWire, "tcphdr"],
 ] as const) {
   test(`no view of ${library} clips a control, a warning or a label`, async ({ explorer, page, dir }) => {
-    const look = async (view: string, shown: Locator): Promise<void> => {
+    // An audit of a large page is slow, and the other views get theirs on the sample.
+    const look = async (view: string, shown: Locator, isAudited = false): Promise<void> => {
       await expect(shown.first()).toBeVisible();
       for (const [width, height, colorScheme] of [
         [1920, 1080, "light"],
@@ -222,26 +223,38 @@ for (const [library, dump, type] of [
         await page.setViewportSize({ width, height });
         await page.emulateMedia({ colorScheme });
         expect.soft(await clipped(page), `${view} at ${width}`).toEqual([]);
-        await check(page, `${view}, ${colorScheme}`);
+        if (isAudited) await check(page, `${view}, ${colorScheme}`);
         if (process.env.SHOTS)
           await page.screenshot({ path: `/tmp/shots/${library[0]}-${view}-${width}.png` });
       }
     };
     await explorer.open(dump(dir));
-    await look("overview", region(page, "Largest"));
+    await look("overview", region(page, "Largest"), true);
     await region(page, "Folders").getByRole("link").first().click();
-    await look("folder", page.locator(".shape"));
+    await look("folder", page.locator(".shape"), true);
     await page.goBack();
     await page.getByRole("link", { name: "Padding", exact: true }).click();
-    await look("padding", region(page, "Most padding"));
+    await look("padding", region(page, "Most padding").locator("table, p"), true);
     await explorer.show(type);
     await page.getByRole("searchbox").fill("");
-    await look("Layout", page.locator(".cell"));
+    await look("Layout", page.locator(".cell"), true);
+    await explorer.drop(library === "Bullet" ? bulletDir : path.join(dir, "usb"));
+    await button(page, "Dismiss").click();
+    await explorer.facts().getByRole("link").click();
+    await look("source", region(page, "Source"), true);
+    await button(page, "Close").click();
+    if (library === "Bullet") {
+      await button(page, "Preview").click();
+      await look("patch", page.locator(".better-order pre"), true);
+    }
     for (const [tab, shown] of [
       ["Hierarchy", ".shape"],
       ["Map", ".shape"],
       ["Annotations", ".annotations td"],
       ["Declarations", "[role=tabpanel] > *"],
+      ["Used by", "[role=tabpanel] > *"],
+      ["Compare", "[role=tabpanel] select"],
+      ["Bytes", "[role=tabpanel] .button"],
       ["AST", ".node-row"],
     ] as const) {
       await explorer.tab(tab);
@@ -251,5 +264,9 @@ for (const [library, dump, type] of [
     await page.getByRole("button", { name: "Load-in-place" }).click();
     await look("Live", page.locator("#preview .label"));
     expect((await page.locator("#values").boundingBox())?.height).toBeGreaterThan(12 * 26);
+    await button(page, "Generators").click();
+    await look("Generators", region(page, "Output"));
+    await button(page, "Export C++").click();
+    await look("Export", region(page, "Generated code"));
   });
 }

@@ -28,7 +28,7 @@ test("dumps that are picked together merge, and their conflicts are shown", asyn
     "Shared",
   ]);
   await expect(explorer.types().filter({ hasText: "Shared" })).toHaveCount(1);
-  await page.getByText("1 conflicting definition").click();
+  await page.getByText(/^1 conflicting definition/).click();
   await expect(page.getByRole("region", { name: "Conflicting definitions" })).toContainText(
     /Clash has two definitions, at a\.hpp:1 and b\.hpp:1.*extra/,
   );
@@ -189,7 +189,7 @@ test("a saved file opens in the page and on the command line, with its settings"
   await page.getByRole("button", { name: "Close a.json" }).click();
   await explorer.open(file);
   await expect(explorer.target()).toContainText("i386-linux-gnu");
-  await page.getByText("1 conflicting definition").click();
+  await page.getByText(/^1 conflicting definition/).click();
   await expect(page.getByRole("region", { name: "Conflicting definitions" })).toBeVisible();
 });
 

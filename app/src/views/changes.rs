@@ -28,7 +28,7 @@ pub(super) fn ChangesPage() -> impl IntoView {
         let [old, new] = if other.is_older { [others, own] } else { [own, others] };
         view! {
             <div class="type-heading"><h1>"Changes from " {old} " to " {new}</h1></div>
-            <div class="changes">
+            <div class="verdicts">
                 <div class="toolbar">
                     "Compare with" {dump_menu(Signal::stored(other.dump), Some(dump.id))}
                     <span class="spacer"></span>

@@ -111,7 +111,7 @@ fn compared(compared: &Compared, workspace: Workspace) -> AnyView {
     let heading =
         || view! { <th class="number">"Offset"</th><th class="number">"Size"</th><th>"Member"</th> };
     view! {
-        <div class="changes">{verdict(&compared.changes)}</div>
+        <div class="verdicts">{verdict(&compared.changes)}</div>
         <div class="columns">{compared.sides.iter().map(|it| side(it, workspace.name_of(it.dump))).collect_view()}</div>
         <table class="plain compared" aria-label="Members of both">
             <thead><tr>{heading()} {heading()} <th>"Change"</th></tr></thead>

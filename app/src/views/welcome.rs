@@ -62,6 +62,11 @@ pub(super) fn Welcome() -> impl IntoView {
                 "Browse hierarchies, offsets and padding. Edit objects and watch them serialize. "
                 "Export reflection and checkpoints for your program, with no edit to its headers."
             </p>
+            <p class="muted">
+                "The " <a href="manual/README.html" target="_blank">"manual"</a> " has a tutorial. The "
+                <a href="manual/guide/install.html" target="_blank">"command line"</a> " runs clang for you: "
+                <code>"cxxray open all.hpp"</code> "."
+            </p>
             <section class="drop-zone" aria-label="Drop zone">
                 <strong>{invitation}</strong>
                 <span class="muted">"It is read in this tab and sent nowhere. Gigabytes, .gz and .cxxray files are fine."</span>
@@ -87,10 +92,7 @@ pub(super) fn Welcome() -> impl IntoView {
                 </p>
                 {move || command_line(command.get())}
                 <p class="muted">
-                    "The sample is a dump of " <a href="samples/rover.hpp" download="rover.hpp">"rover.hpp"</a> ". "
-                    "The " <a href="manual/README.html" target="_blank">"manual"</a> " starts with a tutorial. The "
-                    <a href="manual/guide/install.html" target="_blank">"command line"</a> " runs clang for you: "
-                    <code>"cxxray open all.hpp"</code> "."
+                    "The sample is a dump of " <a href="samples/rover.hpp" download="rover.hpp">"rover.hpp"</a> "."
                 </p>
             </section>
         </main>

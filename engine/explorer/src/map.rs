@@ -17,6 +17,8 @@ use crate::spelling::notes;
 
 /// So many of the types that use the focus are drawn. The Used by tab has all.
 const MAX_USERS: usize = 8;
+/// With more arrows, nothing could be followed, so each box keeps only the first that leads to it.
+const MAX_EDGES: usize = 250;
 /// An area starts with so many of its types.
 const FIRST_TYPES: usize = 16;
 
@@ -63,6 +65,10 @@ impl Dump {
         };
         let mut edges: Vec<Edge> = edges.into_values().map(counted).collect();
         edges.order_by_key(|edge| (edge.parent, edge.child));
+        if edges.len() > MAX_EDGES {
+            let mut reached = FxHashSet::default();
+            edges.retain(|edge| reached.insert(edge.child));
+        }
         Ok(Graph { items, edges, left_off, ..Graph::default() })
     }
 

@@ -58,15 +58,13 @@ impl Dump {
     /// Whether a name is no longer where the dump has it.
     fn has_changed(&self, path: &str, code: &Code) -> bool {
         let is_there = |at, name: &str| {
-            code.offsets_of(at).any(|offset| {
-                let word = code.word_at(offset);
-                // Some macros, such as those that declare a handle, are in lower case.
-                let is_call = !word.is_empty() && code.bare.get(offset + word.len()) == Some(&b'(');
-                word.starts_with(name.as_bytes()) && (name.len() < 2 || word.len() == name.len()) || is_call
-            })
+            name.is_empty()
+                || code
+                    .offsets_of(at)
+                    .any(|at| code.word_at(at) == name.as_bytes() || code.may_hide(at, name))
         };
-        let file = self.model.files().find(|(_, file)| file.path == path);
-        file.is_some_and(|(file, _)| !self.model.has_names_where(file, &is_there))
+        let file = self.model.files().find(|(_, file)| file.path == path).map(|it| it.0);
+        self.model.placed_names().any(|(at, name)| Some(at.file) == file && !is_there(at, name))
     }
 }
 

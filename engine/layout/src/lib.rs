@@ -54,6 +54,8 @@ pub struct Layouts {
     entries: Arena<RecordId, Entry>,
     /// The layouts by GCC's rules, where the compiler is not known. Few callers need them.
     by_gcc: OnceLock<Box<Self>>,
+    /// How many first fields of each record a better order must leave in place.
+    shared_starts: OnceLock<rustc_hash::FxHashMap<RecordId, usize>>,
 }
 
 #[derive(Debug, Default)]
@@ -87,6 +89,7 @@ impl Layouts {
             is_what_if,
             entries: model.records.map(|_| Entry::default()),
             by_gcc: OnceLock::new(),
+            shared_starts: OnceLock::new(),
             settings,
             inference,
         };

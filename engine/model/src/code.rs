@@ -64,6 +64,20 @@ impl Code {
         word(&self.bare[offset..])
     }
 
+    /// Whether the word at an offset may be a macro that declares `name`, which is not written there.
+    pub fn may_hide(&self, offset: usize, name: &str) -> bool {
+        let text = self.word_at(offset);
+        let is_capitals = text.len() > 1
+            && text.iter().any(u8::is_ascii_uppercase)
+            && !text.iter().any(u8::is_ascii_lowercase);
+        let is_call = self.bare[offset + text.len()..].trim_ascii_start().starts_with(b"(");
+        // Libraries give names a prefix or a version with macros in lower case.
+        let is_part = text.len() > 2 && memchr::memmem::find(name.as_bytes(), text).is_some();
+        let is_defined =
+            || self.directives.iter().any(|it| it.name == "define" && word(it.argument.as_bytes()) == text);
+        !text.is_empty() && (is_capitals || is_call || is_part || is_defined())
+    }
+
     fn blank(&mut self) {
         let mut at = self.start();
         self.bare[..at].fill(b' ');

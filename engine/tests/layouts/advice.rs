@@ -135,3 +135,13 @@ fn uses_are_told_apart() {
         ]
     );
 }
+
+#[test]
+fn the_tag_that_members_of_a_union_share_stays_first() {
+    let (model, layouts) = load(
+        &Clang::default(),
+        "struct Key { char type; double time; char code; }; union Event { char type; Key key; };",
+    );
+    let id = record(&model, "Key");
+    assert_eq!(advice::reorder(&model, &layouts, id).unwrap().names(&model, id), ["type", "code", "time"]);
+}

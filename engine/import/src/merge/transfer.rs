@@ -163,7 +163,7 @@ fn add_declarations(model: &mut Model, other: &Model, numbering: &Numbering, fir
         } else if let Some((ours, theirs)) =
             model.records[id].definition.as_mut().zip(record.definition.as_ref())
         {
-            enrich(ours, theirs, &numbering);
+            enrich(ours, theirs, numbering);
         }
         if let Some(layout) = other.compiler_layouts.get(&theirs) {
             model.compiler_layouts.entry(id).or_insert_with(|| layout.clone());

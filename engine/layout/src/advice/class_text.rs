@@ -81,8 +81,7 @@ fn anchor(field: &Field, code: &Code) -> Option<(usize, bool)> {
         let is_unnamed = field.name.is_empty()
             && (field.bit_width.is_some() || matches!(word, b"union" | b"struct" | b"class"));
         let is_plain = is_unnamed || !word.is_empty() && word == field.name.as_bytes();
-        let is_call = !word.is_empty() && code.bare[at + word.len()..].trim_ascii_start().starts_with(b"(");
-        (is_plain || is_call || is_macro_name(word)).then_some((at, !is_plain))
+        (is_plain || code.may_hide(at, &field.name)).then_some((at, !is_plain))
     })
 }
 

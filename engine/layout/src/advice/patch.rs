@@ -42,8 +42,8 @@ pub fn header_of(model: &Model, id: RecordId) -> Option<&str> {
     Some(&model[model.fields(id).first()?.location?.file].path)
 }
 
-/// Moves the declarations in `code` into the order of `better`. If the text rules that out, `better` becomes the best
-/// order that it allows.
+/// Moves the declarations in `code` into a better order. `better` becomes the best one that the text allows, which
+/// may have fewer moves or save less.
 pub fn rewrite(
     model: &Model,
     layouts: &Layouts,
@@ -55,17 +55,20 @@ pub fn rewrite(
     let pairs = precedences(&statements, model.fields(id));
     let body = |splits: bool| Body::new(model, id, &statements, &pairs, splits);
     let (whole, split) = (body(false), body(true));
-    if let Some(moves) = whole.moves(&better.order) {
-        return Ok(whole.edit(code, &moves));
-    }
     let found = [&whole, &split].into_iter().filter_map(|body| {
         let is_joined = |field: usize| body.owners[field] == body.owners[field - 1];
         let allows = |order: &[usize]| body.moves(order).is_some();
-        let limits = Limits { zones: body.zones.clone(), is_joined: &is_joined, allows: &allows };
+        let limits = Limits {
+            zones: body.zones.clone(),
+            is_joined: &is_joined,
+            allows: &allows,
+            prefers_one_move: true,
+        };
         let allowed = reorder_within(model, layouts, id, &limits)?;
         Some((body.edit(code, &body.moves(&allowed.order)?), allowed))
     });
-    let (edit, mut allowed) = found.min_by_key(|it| it.1.size).ok_or(NoPatch::Tied)?;
+    let given = whole.moves(&better.order).map(|moves| (whole.edit(code, &moves), better.clone()));
+    let (edit, mut allowed) = found.chain(given).min_by_key(|it| it.1.size).ok_or(NoPatch::Tied)?;
     allowed.warnings.extend((allowed.size > better.size).then(|| {
         format!(
             "Some declarations have to stay where they are. Rewritten by hand, it could take {} bytes.",

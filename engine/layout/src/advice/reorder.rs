@@ -3,11 +3,14 @@
 use std::cmp::Reverse;
 
 use cxxray_model::{Constant, Decl, Field, Model, Order, RecordId, RecordKind, Type};
+use rustc_hash::FxHashMap;
 
 use crate::{Certainty, Layouts};
 
 /// Up to so many groups, single moves are tried as well as the sorted orders.
 const MAX_GROUPS_TO_MOVE: usize = 24;
+/// Up to so many, each single move from the present order is tried.
+const MAX_GROUPS_FOR_ONE_MOVE: usize = 64;
 /// A warning names no more members.
 const MAX_NAMED: usize = 3;
 
@@ -40,6 +43,8 @@ pub(super) struct Limits<'a> {
     /// Whether a field is declared together with the one before it.
     pub(super) is_joined: &'a dyn Fn(usize) -> bool,
     pub(super) allows: &'a dyn Fn(&[usize]) -> bool,
+    /// Whether to look for a single move that saves as much, which makes a shorter patch.
+    pub(super) prefers_one_move: bool,
 }
 
 /// Fields that move together: a run of bit-fields, or those of one declaration.
@@ -59,6 +64,7 @@ pub fn reorder(model: &Model, layouts: &Layouts, id: RecordId) -> Option<Reorder
         zones: fields.iter().map(|field| field.access as usize).collect(),
         is_joined: &|index| defined(index).is_some_and(|record| defined(index - 1) == Some(record)),
         allows: &|_| true,
+        prefers_one_move: false,
     };
     reorder_within(model, layouts, id, &limits)
 }
@@ -82,6 +88,10 @@ pub(super) fn reorder_within(
     if size_in_order(&(0..fields.len()).collect::<Vec<_>>()) != layout.size {
         return None;
     }
+    let mut zones = limits.zones.clone();
+    let shared = layouts.shared_starts.get_or_init(|| shared_starts(model)).get(&id).copied();
+    (0..shared.unwrap_or(0)).for_each(|field| zones[field] = usize::MAX - field);
+    let limits = &Limits { zones, ..*limits };
     let is_flexible = |field: &Field| matches!(model.shape(field.ty), Type::Array(_, None | Some(0)));
     let movable = fields.len() - usize::from(fields.last().is_some_and(is_flexible));
     let order_of = |groups: &[Group]| -> Vec<usize> {
@@ -93,10 +103,35 @@ pub(super) fn reorder_within(
         if is_allowed { size_in_order(&order) } else { u64::MAX }
     };
     let start = layout.fields.first()?.bit_offset / 8;
-    let best = search(groups(model, layouts, id, movable, limits)?, start, &size_of);
+    let original = groups(model, layouts, id, movable, limits)?;
+    let mut best = search(original.clone(), start, &size_of);
+    if limits.prefers_one_move && original.len() <= MAX_GROUPS_FOR_ONE_MOVE {
+        best = one_move_below(size_of(&best).saturating_add(1), &original, &size_of).unwrap_or(best);
+    }
 
     let (order, size) = (order_of(&best), size_of(&best));
     (size < layout.size).then(|| Reordering { warnings: warnings(model, layouts, id, &order), order, size })
+}
+
+/// How many first fields each record shares with another member of a union. Code reads those through either.
+fn shared_starts(model: &Model) -> FxHashMap<RecordId, usize> {
+    let is_same = |(a, b): &(&Field, &Field)| model.unqualified(a.ty) == model.unqualified(b.ty);
+    let mut counts = FxHashMap::default();
+    for (union, _) in model.records().filter(|(_, record)| record.kind == RecordKind::Union) {
+        for id in model.fields(union).iter().filter_map(|member| model.as_record(member.ty)) {
+            let shared = |sibling: &Field| {
+                let theirs = match model.as_record(sibling.ty) {
+                    Some(other) if other == id => &[],
+                    Some(other) => model.fields(other),
+                    None => std::slice::from_ref(sibling),
+                };
+                theirs.iter().zip(model.fields(id)).take_while(is_same).count()
+            };
+            let count = counts.entry(id).or_default();
+            *count = model.fields(union).iter().map(shared).fold(*count, usize::max);
+        }
+    }
+    counts
 }
 
 /// For each place in `order`, the stretch of neighbours of one zone that its field goes to, if all find one.
@@ -162,7 +197,7 @@ fn search(original: Vec<Group>, start: u64, size_of: &dyn Fn(&[Group]) -> u64) -
     let candidates = starts.iter().flat_map(|groups| sorted_orders(groups, start));
     let mut best = candidates.chain([original]).min_by_key(|groups| size_of(groups)).unwrap_or_default();
     while best.len() <= MAX_GROUPS_TO_MOVE
-        && let Some(better) = improve_by_one_move(&best, size_of)
+        && let Some(better) = one_move_below(size_of(&best), &best, size_of)
     {
         best = better;
     }
@@ -195,8 +230,7 @@ fn fill_holes(mut falling: Vec<Group>, offset: &mut u64) -> Vec<Group> {
     order
 }
 
-fn improve_by_one_move(groups: &[Group], size_of: &dyn Fn(&[Group]) -> u64) -> Option<Vec<Group>> {
-    let size = size_of(groups);
+fn one_move_below(size: u64, groups: &[Group], size_of: &dyn Fn(&[Group]) -> u64) -> Option<Vec<Group>> {
     let moves = (0..groups.len()).flat_map(|from| (0..groups.len()).map(move |to| (from, to)));
     let moved = |(from, to)| {
         let mut moved = groups.to_vec();

@@ -113,7 +113,10 @@ fn match_layouts(model: &mut Model, text: &str) {
 
 impl Landmarks for Model {
     fn all_in(&self, file: FileId, is_there: &dyn Fn(Location, &str) -> bool) -> bool {
-        self.has_names_where(file, is_there)
+        // The model does not say which names a macro made, so what looks like the use of one passes.
+        let is_macro =
+            |at| ('A'..='Z').chain(['_']).any(|letter| is_there(at, letter.encode_utf8(&mut [0; 4])));
+        self.placed_names().all(|(at, name)| at.file != file || is_there(at, name) || is_macro(at))
     }
 
     fn has_any_in(&self, file: FileId) -> bool {
