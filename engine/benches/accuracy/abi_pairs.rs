@@ -16,10 +16,8 @@ pub(crate) fn report() -> bool {
         let proved = prove(&pair, &scratch);
         let is_right = pair.our_verdict() == pair.expected
             && pair.expected.replace("unchanged", "compatible").starts_with(proved);
-        let is_abidiff_right = succeeds(
-            scratch.folder(),
-            "abidiff --no-added-syms --hf1 0/a.hpp --hf2 1/a.hpp 0/liba.so 1/liba.so",
-        ) != is_breaking;
+        let is_abidiff_right =
+            succeeds(scratch.folder(), "abidiff --no-added-syms 0/liba.so 1/liba.so") != is_breaking;
         if !is_right {
             eprintln!("  {}: running shows {proved}, and we say {}", pair.title, pair.our_verdict());
         } else if !is_abidiff_right {
