@@ -85,7 +85,7 @@ for (let round = 0; round < rounds; round++) {
     for (const key of types)
       await step(page, `opening ${key}`, () => page.evaluate((it) => probe.open(it), key));
     const downloading = page.waitForEvent("download");
-    await page.getByRole("button", { name: "Save" }).click();
+    await page.getByRole("button", { name: "Save", exact: true }).click();
     await (await downloading).saveAs(saved);
   });
   times.peer.push(await inPage(parse));
@@ -140,7 +140,7 @@ row(
 );
 const download = siteBytes();
 row(
-  "The site, gzipped, without samples",
+  "The site, gzipped, without the samples and the manual",
   megabytes(download),
   megabytes(maxSiteBytes),
   download <= maxSiteBytes,

@@ -5,9 +5,9 @@
 
   // Every call that the page makes of its worker ends in one "Done" message.
   self.Worker = class extends Worker {
-    /** @param {string | URL} url */
-    constructor(url) {
-      super(url);
+    /** @param {ConstructorParameters<typeof Worker>} parameters */
+    constructor(...parameters) {
+      super(...parameters);
       this.addEventListener("message", ({ data }) => {
         if (typeof data === "object" && "Done" in data) unanswered--;
       });

@@ -126,6 +126,8 @@ test("wire structs get a map at their scale, bits and masks", async ({ explorer,
     `#include <linux/tcp.h>\n#include <cstdio>\nint main() { tcphdr h{}; h.ack = 1; printf("%#04x", ((unsigned char*)&h)[13]); }`,
   );
   await expect(map.getByTitle(/^ack:/)).toHaveText(`ack${mask}`);
+  await explorer.member("ack").click();
+  await expect(page.getByRole("img", { name: `Mask ${mask}` }).locator(".set")).toHaveText(["4"]);
 
   await page.getByRole("searchbox").fill("daddr");
   await explorer.types().first().click();

@@ -31,7 +31,7 @@ pub(super) fn ByteMap(open_type: OpenType, selection: Selection) -> impl IntoVie
     });
     let digits = move || open_type.layout.get().map(|view| digits_of(&view)).unwrap_or_default();
     view! {
-        <div class="byte-map" style=("--digits", digits)>
+        <div class="byte-map" style=("--digits", digits) style=("--lines", move || count.get().to_string())>
             {move || open_type.layout.get().map(|view| ruler(&view))}
             <VirtualList
                 id="bytes"
@@ -114,6 +114,7 @@ fn map_line(
             None => String::new(),
         };
         let paint = paint(row)
+            + if row.mask.is_empty() { "" } else { " bits" }
             + match row.mark {
                 Mark::None => "",
                 Mark::Effect => " differs",
@@ -131,7 +132,7 @@ fn map_line(
                 on:mouseover=move |_| pointing.iter().for_each(|it| it.0.hovered.set(Some(row_index)))
                 on:click=move |_| pointing.iter().for_each(|it| it.0.picked.set(Some(row_index)))
             >
-                <span>{label.clone()}</span>
+                {(!label.is_empty()).then(|| view! { <span>{label.clone()}</span> })}
                 {(!label.is_empty() && !row.mask.is_empty()).then(|| view! { <small>{row.mask.clone()}</small> })}
             </span>
         }

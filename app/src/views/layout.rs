@@ -125,15 +125,24 @@ fn explanation(row: MemberRow) -> AnyView {
             view! { "Why is " <code>{plain_text(&row.name)}</code> " at " {row.offset} "?" }.into_any()
         }
     };
-    let mask = (!row.mask.is_empty()).then(|| format!("mask {} of the bytes that it touches", row.mask));
     let notes: Vec<_> =
-        mask.into_iter().chain([row.comment]).chain(row.facts).filter(|note| !note.is_empty()).collect();
+        std::iter::once(row.comment).chain(row.facts).filter(|note| !note.is_empty()).collect();
     view! {
+        {bit_ruler(&row.mask)}
         <h2>{question}</h2>
         <p>{row.reason} {row.straddles.then_some(" It lies across a cache line boundary.")}</p>
         <p class="muted">{row.place.as_ref().map(|at| (place(at), (!notes.is_empty()).then_some(" · ")))} {notes.join(" · ")}</p>
     }
     .into_any()
+}
+
+/// The bits of the bytes that a bit-field touches, the highest first, with its own marked.
+fn bit_ruler(mask: &str) -> Option<AnyView> {
+    let digits = mask.strip_prefix("0x")?;
+    let bits = u128::from_str_radix(digits, 16).ok()?;
+    let cells =
+        (0..4 * digits.len()).rev().map(|bit| view! { <span class:set={bits >> bit & 1 == 1}>{bit}</span> });
+    Some(view! { <p class="bit-ruler" role="img" aria-label=format!("Mask {mask}")>{cells.collect_view()}</p> }.into_any())
 }
 
 /// The style class that colours a row in both the tree and the map.

@@ -170,7 +170,7 @@ fn list_row(
         >
             {open.is_some().then(|| twisty(open))}
             {(open.is_none() && !kind.is_empty()).then(|| view! { <span class="kind-mark" data-kind=kind.clone() title=kind.clone()></span> })}
-            <span class="label">{abridged(&label)}</span>
+            <span class="label">{if depth == 0 && open.is_some() && kind.is_empty() { label.clone().into_any() } else { abridged(&label) }}</span>
             <span class="context" title=context.clone()>{context.clone()}</span>
             <span class="figure">{figure.clone()}</span>
         </a>

@@ -65,7 +65,12 @@ pub(crate) fn DiagramView(
         false,
     );
     let is_full = RwSignal::new(false);
+    let mark_page = |fills: bool| {
+        _ = document().body().map(|it| it.class_list().toggle_with_force("has-full-diagram", fills))
+    };
+    on_cleanup(move || mark_page(false));
     let fill_window = move |fills: bool| {
+        mark_page(fills);
         is_full.set(fills);
         request_animation_frame(move || {
             _ = diagram.get().filter(|_| !is_full.is_disposed()).map(|it| camera.start(&it))
