@@ -38,7 +38,7 @@ fn subclasses_inherit_a_tag_or_a_pick() {
     );
     project.export("untagged.txt.jinja --apply-to zoo::Dog").unwrap();
     assert!(project.read("out/untagged.txt").starts_with("zoo::Dog zoo::Puppy;"));
-    assert!(project.export("test.jinja --apply-to Dog").unwrap_err().contains("Did you mean zoo::Dog?"));
+    assert!(project.export("test.jinja --apply-to dog").unwrap_err().contains("Did you mean zoo::Dog?"));
 }
 
 #[test]
