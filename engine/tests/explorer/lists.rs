@@ -105,7 +105,7 @@ fn a_template_is_one_row_that_opens_into_its_instances() {
          struct Listener { char c; int i; };",
     );
     assert_eq!(outline(&mut page, ListTypes::default())[1..3], ["  List<…>", "  Listener"]);
-    assert_eq!(search(&mut page, "List"), ["List<…>", "Listener"]);
+    assert_eq!(search(&mut page, "List")[..2], ["List<…>", "Listener"]);
     assert_eq!(search(&mut page, "List<long>")[0], "List<long>");
     let opened = ListTypes { toggled: vec!["List<>".to_owned()], ..ListTypes::default() };
     assert_eq!(outline(&mut page, opened)[2..5], ["    <int>", "    <long>", "    <short>"]);

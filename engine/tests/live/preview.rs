@@ -76,7 +76,8 @@ fn the_image_is_a_labelled_hex_view_whose_bytes_pick_values() {
     let bytes: Vec<u8> = bytes.map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect();
     assert_eq!(bytes, page.editor.file(Format::Image).unwrap().bytes);
     for label in ["padding", "vtable pointer", "circle.radius", "links.shape"] {
-        assert!(runs.iter().any(|run| run.ink == Ink::Label && run.text.contains(label)), "{label}");
+        let run = runs.iter().find(|run| run.ink == Ink::Label && run.title.contains(label)).expect(label);
+        assert!(run.text.contains(label.rsplit('.').next().unwrap()), "{label}");
     }
 
     page.row("links");

@@ -38,7 +38,7 @@ fn each_wrong_file_gets_its_cause_and_the_right_command() {
         (br#"[{"name": "package"}]"#.to_vec(), "not a clang AST dump"),
         (b"{}".to_vec(), "not a clang AST dump"),
         (b"#pragma once\nstruct S {};".to_vec(), "it starts with \"#pragma once\""),
-        (b"\x7fELF\x02\x01\x01\0\0\0\xff\xfe".to_vec(), "not a clang JSON AST dump"),
+        (b"\x7fELF\x02\x01\x01\0\0\0\xff\xfe".to_vec(), "an object file"),
         (clang.run(&header, "-Xclang -ast-dump").stdout, "text dump"),
         (clang.run(&header, "-Xclang -ast-dump -fcolor-diagnostics").stdout, "text dump"),
         (clang.run(&header, "-Xclang -fdump-record-layouts").stdout, "layout text alone"),
