@@ -226,8 +226,6 @@ for (const [library, dump, type] of [
         await page.emulateMedia({ colorScheme });
         expect.soft(await clipped(page), `${view} at ${width}`).toEqual([]);
         if (isAudited) await check(page, `${view}, ${colorScheme}`);
-        if (process.env.SHOTS)
-          await page.screenshot({ path: `/tmp/shots/${library[0]}-${view}-${width}.png` });
       }
     };
     await explorer.open(dump(dir));

@@ -37,7 +37,7 @@ pub(crate) fn place(Location { short, path, line }: &Location) -> AnyView {
 
 /// A name that loses its middle where it does not fit. Names that start alike differ at the end.
 pub(crate) fn abridged(name: &str) -> AnyView {
-    const WHOLE: usize = 14;
+    const WHOLE: usize = 18;
     const TAIL: usize = 10;
     let Some((cut, _)) = name.char_indices().rev().nth(TAIL - 1).filter(|_| name.len() > WHOLE) else {
         return name.to_owned().into_any();

@@ -31,7 +31,12 @@ pub(crate) fn splitter(label: &'static str) -> AnyView {
             .ok()?;
         value.map_or_else(|| storage()?.remove_item(&key).ok(), |it| storage()?.set_item(&key, &it).ok())
     };
-    Effect::new(move || _ = apply());
+    // Most people never move it, and then a new view need not wait for the store.
+    Effect::new(move |was_set: Option<bool>| {
+        let is_set = share.get().is_some();
+        _ = (is_set || was_set == Some(true)).then(&apply);
+        is_set
+    });
     let on_key = move |event: KeyboardEvent| match event.key().as_str() {
         "ArrowLeft" => set(present().map(|it| it - KEY_STEP)),
         "ArrowRight" => set(present().map(|it| it + KEY_STEP)),

@@ -121,8 +121,7 @@ impl Editor {
                 cells.iter().filter(|it| (start..end).contains(&it.bytes.start)).collect();
             starting.order_by_key(|cell| cell.bytes.start);
             runs.extend(starting.into_iter().map(|cell| Run {
-                // The end of a path tells it from its neighbours.
-                text: cell.title.rsplit(['.', ':']).next().unwrap_or_default().trim_start().to_owned(),
+                text: without_owner(&cell.title).to_owned(),
                 offset: cell.bytes.start as usize,
                 ink: Ink::Label,
                 is_marked: false,
@@ -158,4 +157,10 @@ impl Editor {
             caption: None,
         }
     }
+}
+
+/// A title from the last step of the path that it starts with, which tells it from its neighbours.
+fn without_owner(title: &str) -> &str {
+    let path = title.split(' ').next().unwrap_or_default();
+    &title[path.rfind('.').map_or(0, |dot| dot + 1)..]
 }
