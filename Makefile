@@ -11,20 +11,20 @@ WEB_CRATES := cxxray-page cxxray-wire cxxray-worker
 CXX_FOLDERS := engine/runtime bench/runtime bench/image fuzz/runtime.cpp
 CXX_UNITS := $(addprefix engine/runtime/,cxxray.cpp tests/all.cpp example/main.cpp example/swarm.cpp example/monte_carlo/main.cpp) bench/image/main.cpp fuzz/runtime.cpp bench/runtime/boost.cpp
 
-.PHONY: run dev build cli site package runtime-facts sample screenshot setup-build setup-test setup-bench \
+.PHONY: run dev build cli site package runtime-facts sample screenshot setup-build setup-site setup-test setup-bench \
 	test ci lint build-tests test-rust test-differential test-browser test-compilers test-large test-install \
-	accuracy fuzz bench bench-native bench-live bench-browser bench-runtime bench-image bench-tables bench-cache
+	accuracy fuzz bench bench-native bench-live bench-browser bench-editor bench-runtime bench-image bench-tables bench-cache
 .NOTPARALLEL:
 
 # Tests and benchmarks leave the cache of whoever runs them alone.
 export CXXRAY_CACHE_DIR := $(CURDIR)/target/clang-cache
 
 # Serves the explorer on loopback.
-run: setup-build
+run: setup-site
 	trunk serve --release --no-autoreload --port $(PORT)
 
 # The same, quicker to compile, and reloading on each edit.
-dev: setup-build
+dev: setup-site
 	trunk serve --port $(PORT)
 
 build: cli site
@@ -32,7 +32,7 @@ build: cli site
 cli: setup-build
 	cargo build --locked --release -p cxxray
 
-site: setup-build
+site: setup-site
 	trunk build --release
 
 # An archive in target/ with the program, the site, the CMake module and shell completions.
@@ -40,7 +40,7 @@ package: build
 	@scripts/package
 
 # The three builds each leave a core idle at times, so they run side by side.
-test: setup-build setup-test
+test: setup-site setup-test
 	printf '%s\n' site lint build-tests | xargs -P 3 -n 1 $(MAKE)
 	$(MAKE) test-rust test-browser
 
@@ -52,7 +52,7 @@ ci: setup-build
 build-tests: setup-build
 	cargo test --locked --no-run
 
-lint: setup-build setup-test
+lint: setup-site setup-test
 	cargo fmt --all --check
 	cargo clippy --locked --workspace $(WEB_CRATES:%=--exclude %) --all-targets -- -D warnings
 	cargo clippy --locked --target wasm32-unknown-unknown $(WEB_CRATES:%=-p %) -- -D warnings
@@ -100,7 +100,7 @@ fuzz: setup-build setup-test
 	scripts/fuzz $(or $(FUZZ_SECONDS),600) $(TARGETS)
 
 # See docs/benchmarks.md.
-bench: bench-live bench-native bench-browser bench-runtime bench-image bench-tables bench-cache
+bench: bench-live bench-native bench-browser bench-editor bench-runtime bench-image bench-tables bench-cache
 
 bench-runtime: cli setup-test
 	target/release/cxxray export bench/runtime/model.hpp -o target/bench-runtime
@@ -131,6 +131,9 @@ bench-image: cli setup-test
 bench-live: site setup-test
 	npm --prefix e2e run bench-live
 
+bench-editor: site setup-test
+	npm --prefix e2e run bench-editor
+
 bench-browser: site setup-bench
 	npm --prefix e2e run bench -- "$(abspath $(DUMPS))"
 
@@ -150,6 +153,9 @@ screenshot: site setup-test
 
 setup-build:
 	@scripts/setup-build "$(TOOLS)"
+
+setup-site: setup-build
+	@scripts/setup-site
 
 setup-test:
 	@scripts/setup-test

@@ -140,7 +140,7 @@ row(
 );
 const download = siteBytes();
 row(
-  "The site, gzipped, without the samples and the manual",
+  "The site, gzipped, without the samples, the manual and the compiler",
   megabytes(download),
   megabytes(maxSiteBytes),
   download <= maxSiteBytes,

@@ -8,7 +8,7 @@ export default defineConfig(
   {
     languageOptions: {
       parserOptions: {
-        project: ["tsconfig.json", "tsconfig.worker.json"],
+        project: ["tsconfig.json", "tsconfig.worker.json", "../app/compiler/tsconfig.json"],
         tsconfigRootDir: import.meta.dirname,
       },
     },

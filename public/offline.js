@@ -3,6 +3,8 @@
 const scope = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const site = scope.registration.scope;
 const cacheName = `cxxray ${site}`;
+/** The compiler puts itself there on its first use. */
+const compilerCacheName = `${cacheName}clang/`;
 
 /** The files that index.html does not link to. */
 const unlinked = [
@@ -19,9 +21,16 @@ const unlinked = [
  */
 async function keepSite() {
   const page = await (await fetch(site, { cache: "no-cache" })).text();
-  const linked = Array.from(page.matchAll(/<link[^>]* href="\.\/([^"]+)"/g), (match) => match[1] ?? "");
+  const linked = Array.from(page.matchAll(/<link[^>]* href="?\.\/([^" >]+)/g), (match) => match[1] ?? "");
   const urls = new Set([site, ...linked, ...unlinked].map((url) => new URL(url, site).href));
   const cache = await caches.open(cacheName);
+  const keptPage = await (await cache.match(site, { ignoreVary: true }))?.text();
+  if (keptPage !== page && (await caches.has(compilerCacheName))) {
+    // The editor's scripts must be of the page's release.
+    const compiler = await caches.open(compilerCacheName);
+    const scripts = (await compiler.keys()).filter(({ url }) => url.endsWith(".js"));
+    await compiler.addAll(scripts.map(({ url }) => new Request(url, { cache: "no-cache" })));
+  }
   await cache.addAll(Array.from(urls, (url) => new Request(url, { cache: "no-cache" })));
   const stale = (await cache.keys()).filter(({ url }) => !urls.has(url));
   await Promise.all(stale.map((request) => cache.delete(request)));
@@ -38,7 +47,7 @@ async function respond(request) {
   } catch {
     const isPage = request.mode === "navigate" && !request.url.startsWith(`${site}manual/`);
     const kept = await caches.match(isPage ? site : request.url, {
-      cacheName,
+      cacheName: request.url.startsWith(`${site}clang/`) ? compilerCacheName : cacheName,
       ignoreSearch: true,
       ignoreVary: true,
     });

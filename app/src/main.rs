@@ -3,6 +3,7 @@
 #![expect(unreachable_pub, reason = "`#[component]` makes the fields of its props public")]
 
 mod dump;
+mod editor;
 mod engine;
 mod format;
 mod route;

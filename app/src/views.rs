@@ -6,6 +6,7 @@ mod better_order;
 mod byte_map;
 mod bytes;
 mod changes;
+mod code;
 mod compare;
 mod conflicts;
 mod doubts;
@@ -35,4 +36,3 @@ mod type_page;
 mod welcome;
 
 pub(crate) use shell::Shell;
-pub(crate) use welcome::DUMP_COMMAND;

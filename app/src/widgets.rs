@@ -18,6 +18,6 @@ pub(crate) use diagram::{DiagramView, saver};
 pub(crate) use files::{Picks, download, download_blob, file_picker};
 pub(crate) use listing::CodeListing;
 pub(crate) use section::{error_callout, left_off, section};
-pub(crate) use splitter::splitter;
+pub(crate) use splitter::{splitter, splitter_for};
 pub(crate) use tree::{Toggles, tree_level, twisty};
 pub(crate) use virtual_list::{VirtualList, step};

@@ -1,6 +1,7 @@
 //! Which dumps are open or loading, and what the user should hear of. The dumps themselves are in the worker.
 
 mod backup;
+mod code;
 mod database;
 mod folders;
 mod intake;
@@ -11,6 +12,7 @@ mod served;
 mod storing;
 mod upkeep;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use cxxray_protocol::compare::Other;
@@ -39,6 +41,11 @@ pub(crate) struct Workspace {
     pub(crate) cache_line_bytes: RwSignal<u64>,
     /// Whether the offsets of every layout are hexadecimal.
     pub(crate) is_hex: RwSignal<bool>,
+    /// The file in the editor, and the line of it that is pointed at.
+    pub(crate) edited_path: RwSignal<String>,
+    pub(crate) pointed_line: RwSignal<Option<u32>>,
+    /// Where the member that is pointed at in a layout is declared.
+    pub(crate) marked_place: RwSignal<Option<(String, u32)>>,
     last_id: StoredValue<u32>,
     pub(crate) entries: RwSignal<Vec<Entry>, LocalStorage>,
     pub(crate) loads: RwSignal<Vec<Load>>,
@@ -61,6 +68,7 @@ pub(crate) struct Entry {
     /// The names, sizes and dates of those dumps, by which they are known when they are dropped again.
     fingerprint: String,
     backup: Rc<backup::Backup>,
+    project: Rc<RefCell<Option<code::Opening>>>,
 }
 
 /// Files that are being read.
@@ -121,6 +129,9 @@ impl Workspace {
             written: Trigger::new(),
             cache_line_bytes: RwSignal::new(USUAL_CACHE_LINE_BYTES),
             is_hex: RwSignal::new(false),
+            edited_path: RwSignal::default(),
+            pointed_line: RwSignal::default(),
+            marked_place: RwSignal::default(),
             last_id: StoredValue::new(0),
             entries: RwSignal::new_local(Vec::new()),
             loads: RwSignal::new(Vec::new()),

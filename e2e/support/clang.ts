@@ -42,3 +42,22 @@ export function dumpLayouts(dir: string, name: string, flags: string[] = []): st
   writeFileSync(file, execFileSync("clang++-19", args, { cwd: dir }));
   return file;
 }
+
+/** The size of the struct `name`, and then the offset of each member, as native clang gives them. */
+export function nativeLayout(source: string, name: string, flags: string[]): string[] {
+  const args = [
+    "-x",
+    "c++",
+    "-std=c++17",
+    "-fsyntax-only",
+    "-Xclang",
+    "-fdump-record-layouts-simple",
+    ...flags,
+    "-",
+  ];
+  const input = `${source}\nint size = sizeof(${name});`;
+  const printed = execFileSync("clang++-19", args, { input, encoding: "utf8", maxBuffer: 1e8 });
+  const [, size, offsets] =
+    new RegExp(`Type: struct ${name}\\n.*?Size:(\\d+).*?FieldOffsets: \\[(.*?)]`, "s").exec(printed) ?? [];
+  return [`${Number(size) / 8} B`, ...(offsets ?? "").split(", ").map((bits) => String(Number(bits) / 8))];
+}

@@ -155,9 +155,9 @@ test("what is no dump gets its name and a next step", async ({ explorer, page, d
     JSON.stringify([{ directory: dir, command: "cc other.c" }]),
   );
   await explorer.openSample();
-  await button(page, "Export C++").click();
+  execFileSync("python3", ["-m", "zipfile", "-c", "build.zip", "other.o"], { cwd: dir });
   for (const [file, words] of [
-    [await explorer.download("Download", dir), "This is a zip archive. Unpack it"],
+    [path.join(dir, "build.zip"), "There is no header in it. If it holds a dump, unpack it"],
     [path.join(dir, "other.o"), "This is an object file"],
     [path.join(dir, "compile_commands.json"), "cxxray dump -p compile_commands.json"],
   ] as const) {
@@ -165,8 +165,10 @@ test("what is no dump gets its name and a next step", async ({ explorer, page, d
     await expect(page.getByRole("alert")).toContainText(path.basename(file));
     await expect(page.getByRole("alert")).toContainText(words);
   }
+  await explorer.open(dumpSource(dir, "packed", "#pragma pack(2)\nstruct Packed { char c; int i; };"));
   await explorer.pick(path.join(dir, "other.c"));
   await expect(page.getByText("has nothing from other.c")).toBeVisible();
+  await expect(button(page, "Compile here")).toBeVisible();
 
   const project = path.join(dir, "project");
   mkdirSync(project);

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
-import { dumpSource, samplesDir } from "../support/clang.ts";
+import { dumpSource } from "../support/clang.ts";
 import { expect, test } from "../support/explorer.ts";
 
 const point = "struct Point { char tag; double x; };";
@@ -94,11 +94,6 @@ test("dumps open as people save them", async ({ explorer, page, dir }) => {
     await explorer.show("Größe");
     await expect(page.locator(".facts")).toContainText(/clean\.hpp:1.*16 bytes.*computed/);
   }
-});
-
-test("a header with no dump gets the command that makes one", async ({ explorer, page }) => {
-  await explorer.pick(path.join(samplesDir, "rover.hpp"));
-  await expect(page.getByRole("alert")).toContainText(/Open a dump first.*-ast-dump=json/);
 });
 
 test("loading shows progress, leaves the page usable and can be cancelled", async ({

@@ -7,6 +7,7 @@ import type { Locator } from "@playwright/test";
 import { launchChromium } from "../support/browsers.ts";
 import { repositoryDir, samplesDir } from "../support/clang.ts";
 import { type Served, serve } from "../support/cli.ts";
+import { Editor } from "../support/editor.ts";
 import { Explorer, expect } from "../support/explorer.ts";
 import { dumpBullet, dumpWire } from "../support/libraries.ts";
 import { serveSite } from "../support/serve.ts";
@@ -17,6 +18,25 @@ const page = await browser.newPage();
 const explorer = new Explorer(page);
 const dir = mkdtempSync(path.join(tmpdir(), "cxxray-pictures-"));
 const servers: Served[] = [];
+const packet = `#include <stdint.h>
+
+enum class Mode : uint8_t { idle, drive };
+
+struct Position {
+  float north;
+  float east;
+};
+
+// What a rover sends each second.
+struct Telemetry {
+  Mode mode;
+  uint64_t time;
+  bool has_fix;
+  Position position;
+  double altitude;
+  uint16_t faults;
+};
+`;
 
 const button = (name: string): Locator => page.getByRole("button", { name, exact: true });
 const field = (name: string): Locator => page.getByRole("textbox", { name, exact: true });
@@ -43,7 +63,17 @@ const scenes: Record<string, () => Promise<void>> = {
     await page.goto(site.url);
     await expect(button("Open the sample")).toBeVisible();
   },
+  async editor() {
+    const editor = new Editor(page);
+    await editor.paste(packet);
+    await editor.says("Compiled by clang");
+    await expect(explorer.heading()).toHaveText("Telemetry");
+    await editor.line("altitude").click();
+    await expect(page.getByText("Why is altitude at")).toBeVisible();
+  },
   async overview() {
+    await button("Close pasted.hpp").click();
+    await button("Dismiss").click();
     await explorer.open(dumpBullet(dir));
     await expect(region("Most used")).toContainText("btVector3");
   },

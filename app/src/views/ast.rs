@@ -6,6 +6,7 @@ mod node;
 mod tree;
 
 use cxxray_protocol::ast::{ListInputs, PrepareAst, Scope, Status};
+use cxxray_protocol::settings::ShowSettings;
 use leptos::prelude::*;
 
 use super::file_picker::FilePicker;
@@ -119,8 +120,11 @@ fn prepared(scope: Scope) -> AnyView {
 fn DumpRequest() -> impl IntoView {
     let workspace = Workspace::current();
     let is_sample = Router::current().get_untracked().dump.as_deref() == Some(SAMPLE_NAME);
+    let settings = Dump::current().watch(|| ShowSettings);
+    let has_code = move || settings.get().map(|it| it.has_code);
     view! {
-        <div class="card dump-request" role="status">
+        <p role="status" hidden=move || has_code() != Some(true)>"The syntax tree comes with the next compile that succeeds."</p>
+        <div class="card dump-request" role="status" hidden=move || has_code() != Some(false)>
             <p>
                 "The syntax tree is read from the dump itself, and only the types of " <b>{Router::current().get_untracked().dump}</b>
                 " are at hand. Drop its JSON dump here, with the headers to see the source too."

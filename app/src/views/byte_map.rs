@@ -17,7 +17,9 @@ const MAX_WHOLE_LINES: usize = 300;
 pub(super) fn ByteMap(open_type: OpenType, selection: Selection) -> impl IntoView {
     let count = Memo::new(move |_| open_type.layout.get().map_or(0, |view| view.map.len()));
     // Pointing at an expanded row marks all that it holds.
-    let marked = Memo::new(move |_| Some(subtree(&open_type.layout.get()?.rows, selection.active.get()?)));
+    let marked = Memo::new(move |_| {
+        Some(selection.active.get()?..subtree(&open_type.layout.get()?.rows, selection.last.get()?).end)
+    });
     let line_in_view = RwSignal::new(None);
     let is_pointed_at = StoredValue::new(false);
     Effect::new(move || {

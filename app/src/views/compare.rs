@@ -1,8 +1,10 @@
 //! The Compare tab: one record in two dumps, on two targets, or on all of them.
 
+use cxxray_protocol::Question;
 use cxxray_protocol::compare::{
     CompareTargets, CompareType, Compared, ComparedRow, FindKin, Side, TargetTable,
 };
+use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::layout::{Mark, MemberRow};
 use cxxray_protocol::settings::ShowSettings;
 use cxxray_protocol::share::View;
@@ -13,7 +15,7 @@ use super::changes::{dump_menu, verdict};
 use super::layout::paint;
 use super::share::report_buttons;
 use super::type_page::extent;
-use crate::dump::Dump;
+use crate::dump::{Dump, Watched};
 use crate::route::{Route, Router};
 use crate::widgets::{CertaintyBadge, left_off, prose, spelling};
 use crate::workspace::Workspace;
@@ -73,8 +75,12 @@ pub(super) fn CompareTab(key: String) -> impl IntoView {
     let body = move || {
         let question = question.get()?;
         Some(match is_all() {
-            true => dump.watch(move || CompareTargets { key: key.get_value() }).view(target_table).into_any(),
-            false => dump.watch(move || question.clone()).view(move |it| compared(it, workspace)).into_any(),
+            true => compiled(dump.id, None, CompareTargets { key: key.get_value() }, target_table),
+            false => {
+                let (other, target) =
+                    (question.other.dump, question.other_target.clone().unwrap_or_default());
+                compiled(other, Some(target), question, move |it| compared(it, workspace))
+            }
         })
     };
     view! {
@@ -94,6 +100,26 @@ pub(super) fn CompareTab(key: String) -> impl IntoView {
         </div>
         {body}
     }
+}
+
+/// Draws the answer to a question, once any source of `other` has been compiled for a target or for all.
+fn compiled<Q: Question + Clone>(
+    other: DumpId,
+    target: Option<String>,
+    question: Q,
+    draw: impl Fn(&Q::Answer) -> AnyView + Send + 'static,
+) -> AnyView {
+    let (dump, workspace, answer) = (Dump::current(), Workspace::current(), Watched::new());
+    let work = RwSignal::new(String::new());
+    dump.follow(String::new, async move |idle| {
+        let report = |target: &str, left| {
+            work.try_set(format!("Compiling for {target}, with {left} to go…")).is_none()
+        };
+        workspace.compile_for(other, target.clone(), &report).await;
+        answer.set(dump.ask(question.clone()).await);
+        work.try_set(idle);
+    });
+    view! { <p class="muted" role="status" hidden=move || work.read().is_empty()>{work}</p> {answer.view(draw)} }.into_any()
 }
 
 fn compared(compared: &Compared, workspace: Workspace) -> AnyView {

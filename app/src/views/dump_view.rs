@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::ast::AstPage;
 use super::changes::ChangesPage;
+use super::code::code_pane;
 use super::export::ExportPanel;
 use super::generators::GeneratorPanel;
 use super::live::Draft;
@@ -51,6 +52,7 @@ pub(super) fn DumpView(id: DumpId) -> impl IntoView {
         _ => Page::Type,
     });
     let has_type = Memo::new(move |_| page.get() == Page::Type);
+    let has_code = Memo::new(move |_| summary.get().is_some_and(|it| it.has_code));
     let is_exporting = router.select(|route| route.export);
     let is_generating = router.select(|route| route.generator.is_some() && !route.export);
     // The panel is built on first use and then only hidden, so that its choices last.
@@ -58,7 +60,8 @@ pub(super) fn DumpView(id: DumpId) -> impl IntoView {
 
     view! {
         {summary.view(move |summary| warnings(summary, has_type))}
-        <div class="explorer" hidden=move || is_exporting.get() || is_generating.get()>
+        <div class="explorer" class:with-code=has_code hidden=move || is_exporting.get() || is_generating.get()>
+            {move || has_code.get().then(code_pane)}
             <TypeList shown=Memo::new(move |_| open_type.key.get().filter(|_| has_type.get())) />
             <main>
                 {move || match page.get() {

@@ -28,6 +28,8 @@ pub(super) struct Selection {
     pub(super) hovered: RwSignal<Option<usize>>,
     /// The hovered row, or else the picked one.
     pub(super) active: Memo<Option<usize>>,
+    /// The last of several rows that are pointed at together, since one line declares them.
+    pub(super) last: Memo<Option<usize>>,
 }
 
 impl Selection {
@@ -41,7 +43,30 @@ impl Selection {
             picked.set(untrack(|| open_type.layout.get()?.found));
             hovered.set(None);
         });
-        Self { picked, hovered, active: Memo::new(move |_| hovered.get().or(picked.get())) }
+        let workspace = Workspace::current();
+        let on_line = move |is_last: bool| {
+            let (line, view, path) =
+                (workspace.pointed_line.get()?, open_type.layout.get()?, workspace.edited_path.read());
+            let is_there =
+                |row: &MemberRow| row.place.as_ref().is_some_and(|at| at.line == line && at.path == *path);
+            let first = view.rows.iter().position(is_there)?;
+            // A member that is unfolded twice has the same lines in both places.
+            let is_beside = |row: &&MemberRow| is_there(row) || row.kind == RowKind::Padding;
+            let more = view.rows[first..]
+                .iter()
+                .take_while(is_beside)
+                .enumerate()
+                .filter(|it| is_there(it.1))
+                .last();
+            Some(first + more.filter(|_| is_last).map_or(0, |it| it.0))
+        };
+        let active = Memo::new(move |_| hovered.get().or(on_line(false)).or(picked.get()));
+        Effect::new(move || {
+            let row = hovered.get().or(picked.get()).and_then(|index| open_type.member(index));
+            workspace.marked_place.set(row.and_then(|it| it.place).map(|at| (at.path, at.line)));
+        });
+        let last = Memo::new(move |_| on_line(true).filter(|_| hovered.get().is_none()).or(active.get()));
+        Self { picked, hovered, active, last }
     }
 }
 

@@ -69,7 +69,7 @@ fn member_row(index: usize, row: MemberRow, open_type: OpenType, selection: Sele
             id=format!("members-{index}")
             class="member-row"
             class:padding={kind == RowKind::Padding}
-            class:active=move || selection.active.get() == Some(index)
+            class:active=move || (selection.active.get()..=selection.last.get()).contains(&Some(index))
             role="row"
             aria-rowindex=index + 2
             {..tree_level(depth)}

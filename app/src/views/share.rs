@@ -39,10 +39,13 @@ pub(super) fn report_buttons(
 
 /// A button that opens a card with a link to a record, and with all that goes into it.
 pub(super) fn link_button(key: String) -> impl IntoView {
-    let (dump, is_open) = (Dump::current(), RwSignal::new(false));
+    let (dump, is_open, wants_source) = (Dump::current(), RwSignal::new(false), RwSignal::new(None));
     let card = move || {
         let key = key.clone();
-        is_open.get().then(|| dump.watch(move || MakeLink { key: key.clone() }).view(link_card))
+        is_open.get().then(|| {
+            let link = dump.watch(move || MakeLink { key: key.clone(), wants_source: wants_source.get() });
+            link.view(move |link| link_card(link, wants_source))
+        })
     };
     view! {
         <button type="button" popovertarget="link-card" on:click=move |_| is_open.set(true)>"Share link"</button>
@@ -50,7 +53,7 @@ pub(super) fn link_button(key: String) -> impl IntoView {
     }
 }
 
-fn link_card(link: &Link) -> AnyView {
+fn link_card(link: &Link, wants_source: RwSignal<Option<bool>>) -> AnyView {
     let route =
         Route { type_key: Some(link.key.clone()), ..Route::default() }.with_detail(SHARED, &link.payload);
     let address = site_address(".") + &route.href();
@@ -63,12 +66,16 @@ fn link_card(link: &Link) -> AnyView {
             <input class="spacer" type="text" readonly aria-label="Link" value=address.clone() />
             <CopyButton text=address.clone() label="Copy link" />
         </div>
+        <label hidden=link.has_source.is_none()>
+            <input type="checkbox" prop:checked={link.has_source == Some(true)} on:change:target=move |event| wants_source.set(Some(event.target().checked())) />
+            " With the source, to edit"
+        </label>
         <p>
             "The link has " {counted(address.len() as u64, "character")} ". The type is in the part after the " <code>"#"</code>
             ", which a browser sends to no server. Whoever has the link can read all of this:"
         </p>
         {link.contents.iter().map(part).collect_view()}
-        <p class="muted">"It holds no folder, comment, initial value or object."</p>
+        <p class="muted" hidden={link.has_source == Some(true)}>"It holds no folder, comment, initial value or object."</p>
         <p class="callout warning" hidden=!is_local>
             "This page runs on your own computer. A colleague puts the part from the " <code>"#"</code> " on after the address of their cxxray."
         </p>

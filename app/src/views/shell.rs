@@ -4,14 +4,14 @@ use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use leptos::ev::{self, DragEvent, Event, MouseEvent};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::Element;
+use web_sys::{ClipboardEvent, Element};
 
 use super::dump_view::DumpView;
 use super::footer::Footer;
 use super::notices::Notices;
 use super::top_bar::TopBar;
 use super::welcome::Welcome;
-use crate::route::Router;
+use crate::route::{Router, Tab};
 use crate::workspace::Workspace;
 
 #[component]
@@ -23,6 +23,7 @@ pub(crate) fn Shell() -> impl IntoView {
 
     let dump = Memo::new(move |_| workspace.find(&router.get().dump?));
     let is_dragging = accept_drops(workspace);
+    accept_pastes(workspace, router);
     ignore_second_clicks();
     Effect::new(move || {
         let route = router.get();
@@ -57,6 +58,21 @@ fn ignore_second_clicks() {
         }
     };
     EventListener::new_with_options(&window(), "click", options, ignore).forget();
+}
+
+/// Opens code that is pasted where nothing else takes text, or into the empty page's empty field.
+fn accept_pastes(workspace: Workspace, router: Router) {
+    window_event_listener(ev::paste, move |event| {
+        let is_in = |selector| event_target::<Element>(&event).matches(selector) == Ok(true);
+        let is_taken = is_in("input, textarea") && !is_in(".welcome :placeholder-shown")
+            || matches!(router.get_untracked().tab, Tab::Live | Tab::Bytes);
+        let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
+        let text = data.and_then(|it| it.get_data("text/plain").ok()).unwrap_or_default();
+        if !is_taken && (text.contains(['{', ';']) || text.contains("#include")) {
+            event.prevent_default();
+            workspace.open_pasted(text);
+        }
+    });
 }
 
 /// Makes the whole window a drop zone. The result tells whether files are being dragged over it.

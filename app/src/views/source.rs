@@ -7,16 +7,19 @@ use wasm_bindgen::JsCast;
 
 use super::file_picker::FilePicker;
 use crate::dump::Dump;
-use crate::route::Router;
+use crate::route::{Route, Router};
 
 /// The panel for the place in the address, if there is one.
 pub(super) fn source_panel() -> AnyView {
-    let place = Router::current().select(|route| {
-        let (path, line) = route.detail("source").rsplit_once(':')?;
-        Some((path.to_owned(), line.parse::<u32>().ok()?))
-    });
+    let place = Router::current().select(source_place);
     view! { <For each=move || place.get() key=Clone::clone children=|(path, line)| panel(path, line) /> }
         .into_any()
+}
+
+/// The file and the line that an address asks for.
+pub(super) fn source_place(route: &Route) -> Option<(String, u32)> {
+    let (path, line) = route.detail("source").rsplit_once(':')?;
+    Some((path.to_owned(), line.parse().ok()?))
 }
 
 fn panel(path: String, line: u32) -> AnyView {

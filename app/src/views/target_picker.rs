@@ -3,8 +3,10 @@
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::settings::{Compiler, Configure, Flag, Missing, Quantity, SettingsView, ShowSettings};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use crate::dump::Dump;
+use crate::workspace::Workspace;
 
 const COMPILERS: [(Compiler, &str); 2] = [(Compiler::Clang, "clang"), (Compiler::Gcc, "GCC")];
 const PACKINGS: [u64; 5] = [1, 2, 4, 8, 16];
@@ -23,6 +25,9 @@ pub(super) fn TargetPicker(id: DumpId) -> impl IntoView {
 }
 
 fn label(settings: &SettingsView) -> AnyView {
+    if settings.has_code && settings.is_empty {
+        return "Not compiled yet".into_any();
+    }
     let flags = settings.flags.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.spelling().to_owned());
     let packing = settings.pack_struct.map(|bytes| format!("-fpack-struct={bytes}"));
     let parts: Vec<_> = [settings.target.clone()]
@@ -47,13 +52,18 @@ fn label(settings: &SettingsView) -> AnyView {
 
 fn menu(settings: &SettingsView, dump: Dump) -> AnyView {
     let target = |name: &String| {
-        let is_selected = settings.is_chosen && *name == settings.target;
+        let is_selected = (settings.is_chosen || settings.has_code) && *name == settings.target;
         view! { <option prop:selected=is_selected>{name.clone()}</option> }
     };
     let packing =
         |bytes: u64| view! { <option prop:selected={settings.pack_struct == Some(bytes)}>{bytes}</option> };
-    let choose_target =
-        move |name: String| dump.configure(Configure::Target((!name.is_empty()).then_some(name)));
+    let (workspace, has_code) = (Workspace::current(), settings.has_code);
+    let choose_target = move |name: String| match has_code {
+        true => {
+            spawn_local(async move { _ = workspace.project(dump.id).await.map(|it| it.set_target(&name)) })
+        }
+        false => dump.configure(Configure::Target((!name.is_empty()).then_some(name))),
+    };
     let compiler = |(compiler, name): (Compiler, &'static str)| {
         view! { <option prop:selected={settings.compiler == Some(compiler)}>{name}</option> }
     };
@@ -64,11 +74,12 @@ fn menu(settings: &SettingsView, dump: Dump) -> AnyView {
         <label class="field">
             <strong>"Target"</strong>
             <select on:change:target=move |event| choose_target(event.target().value())>
-                <option value="" prop:selected=!settings.is_chosen>"As the dump shows"</option>
+                <option value="" hidden=has_code prop:selected={!settings.is_chosen && !has_code}>"As the dump shows"</option>
                 {settings.targets.iter().map(target).collect_view()}
             </select>
         </label>
-        <div>
+        <p hidden=!has_code>"The code is compiled again for each target. Its flags are under Options, above the editor."</p>
+        <div hidden={has_code && settings.is_inferred_surely}>
             <p>{settings.inferred.clone()}</p>
             <ul class="muted">{settings.evidence.iter().map(|line| view! { <li>{line.clone()}</li> }).collect_view()}</ul>
         </div>
@@ -81,7 +92,7 @@ fn menu(settings: &SettingsView, dump: Dump) -> AnyView {
                 </select>
             </label>
         })}
-        <fieldset>
+        <fieldset hidden=has_code>
             <legend><strong>"Flags"</strong> " " <span class="muted">"that leave no trace in a dump"</span></legend>
             {settings.flags.iter().map(|&(flag, is_on)| flag_box(flag, is_on, dump)).collect_view()}
             <label>

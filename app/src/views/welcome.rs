@@ -1,4 +1,4 @@
-//! What the page shows with no dump: how to make one, where to drop it, and a sample.
+//! What the page shows with no dump: the two ways in, a sample, and how to make a dump.
 
 use leptos::prelude::*;
 
@@ -7,8 +7,15 @@ use crate::route::Router;
 use crate::widgets::{Choice, CopyButton, command_line};
 use crate::workspace::Workspace;
 
-pub(crate) const DUMP_COMMAND: &str = "clang++ -x c++ -std=c++17 -fsyntax-only -fparse-all-comments \
-     -fretain-comments-from-system-headers -I include -Xclang -ast-dump=json all.hpp > all.json";
+/// What the empty field shows, and opens.
+const EXAMPLE: &str = "#include <stdint.h>
+
+struct Packet {
+  uint8_t kind;
+  uint32_t length;
+  uint16_t port;
+};
+";
 
 /// Makes the dump state its target, which it otherwise only hints at. It holds no quote, so every shell passes it on.
 macro_rules! probe {
@@ -54,6 +61,11 @@ pub(super) fn Welcome() -> impl IntoView {
         Some(name) => format!("Drop {name} here to return to this view"),
         None => "Drop a clang JSON AST dump here".to_owned(),
     };
+    let typed = StoredValue::new(String::new());
+    let show_layout = move |_| {
+        let text = typed.get_value();
+        workspace.open_pasted(if text.trim().is_empty() { EXAMPLE.to_owned() } else { text });
+    };
 
     view! {
         <main class="welcome">
@@ -67,16 +79,33 @@ pub(super) fn Welcome() -> impl IntoView {
                 <a href="manual/guide/install.html" target="_blank">"command line"</a> " runs clang for you: "
                 <code>"cxxray open all.hpp"</code> "."
             </p>
-            <section class="drop-zone" aria-label="Drop zone">
-                <strong>{invitation}</strong>
-                <span class="muted">"It is read in this tab and sent nowhere. Gigabytes, .gz and .cxxray files are fine."</span>
-                <div class="toolbar">
-                    <FilePicker label="Choose a file" />
-                    <button type="button" class="primary" on:click=move |_| workspace.open_sample()>
-                        "Open the sample"
-                    </button>
-                </div>
-            </section>
+            <div class="ways-in">
+                <section class="drop-zone" aria-label="Drop zone">
+                    <strong>{invitation}</strong>
+                    <span class="muted">"It is read in this tab and sent nowhere. Gigabytes, .gz and .cxxray files are fine."</span>
+                    <div class="toolbar">
+                        <FilePicker label="Choose a file" />
+                        <button type="button" class="primary" on:click=move |_| workspace.open_sample()>
+                            "Open the sample"
+                        </button>
+                    </div>
+                </section>
+                <section class="drop-zone" aria-label="Code">
+                    <strong>"Or paste a struct, or drop headers"</strong>
+                    <span class="muted">"Clang runs in this tab, with nothing installed."</span>
+                    <textarea
+                        aria-label="Paste or type code"
+                        rows="5"
+                        spellcheck="false"
+                        placeholder=EXAMPLE.split_once("\n\n").map(|it| it.1.trim())
+                        on:input:target=move |event| typed.set_value(event.target().value())
+                    ></textarea>
+                    <div class="toolbar">
+                        <FilePicker label="Choose a folder" takes_folder=true />
+                        <button type="button" class="primary" on:click=show_layout>"Show the layout"</button>
+                    </div>
+                </section>
+            </div>
             <section aria-labelledby="make-a-dump">
                 <div class="toolbar">
                     <h2 id="make-a-dump">"Make a dump"</h2>

@@ -12,6 +12,11 @@ const KEY_STEP: f64 = 3.0;
 
 /// It goes into the first pane, and sets `--split` on the grid around both. The browser remembers it under `label`.
 pub(crate) fn splitter(label: &'static str) -> AnyView {
+    splitter_for("--split", label)
+}
+
+/// The same for another property.
+pub(crate) fn splitter_for(property: &'static str, label: &'static str) -> AnyView {
     let (handle, key) = (NodeRef::<Div>::new(), format!("cxxray-{label}"));
     let storage = || window().local_storage().ok().flatten();
     let share = RwSignal::new(storage().and_then(|it| it.get_item(&key).ok()??.parse::<u8>().ok()));
@@ -27,7 +32,7 @@ pub(crate) fn splitter(label: &'static str) -> AnyView {
         let value = share.get().map(|it| it.to_string());
         let grid: HtmlElement = pane()?.parent_element()?.unchecked_into();
         HtmlElement::style(&grid)
-            .set_property("--split", &value.as_ref().map(|it| format!("{it}%")).unwrap_or_default())
+            .set_property(property, &value.as_ref().map(|it| format!("{it}%")).unwrap_or_default())
             .ok()?;
         value.map_or_else(|| storage()?.remove_item(&key).ok(), |it| storage()?.set_item(&key, &it).ok())
     };

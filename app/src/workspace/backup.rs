@@ -98,6 +98,7 @@ pub(super) async fn read_all() -> Result<Vec<Entry>, JsValue> {
             sources: Sources { headers, layout_texts, ..Sources::default() }.into(),
             fingerprint,
             backup: backup.into(),
+            project: Default::default(),
         });
     }
     Ok(entries)

@@ -27,15 +27,16 @@ const NO_DATE: f64 = 0.0;
 impl Workspace {
     /// Takes the files of an `<input>`.
     pub(crate) fn open_list(self, files: Option<FileList>) {
-        let Some(files) = files else { return };
-        let source = |file: File| {
-            let path =
-                Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
-            Source { path: path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name()), file }
-        };
-        spawn_local(
-            self.take((0..files.length()).filter_map(|index| files.get(index)).map(source).collect()),
-        );
+        spawn_local(self.take(files.as_ref().map(listed).unwrap_or_default()));
+    }
+
+    /// Takes text that was pasted: a dump, or code.
+    pub(crate) fn open_pasted(self, text: String) {
+        if text.trim_start().starts_with('{') && text.contains("\"TranslationUnitDecl\"") {
+            spawn_local(self.take(vec![source_of(&text.into(), "pasted.json")]));
+        } else {
+            self.open_text(text);
+        }
     }
 
     /// Takes dropped files and folders.
@@ -54,6 +55,7 @@ impl Workspace {
             return;
         }
         self.notices.write().clear();
+        let Some(files) = self.unzipped(files).await else { return };
         let (mut sources, mut in_folders) = (Sources::default(), Vec::new());
         for source in files {
             if source.path.contains('/') && may_be_dump(&source.path) {
@@ -73,17 +75,36 @@ impl Workspace {
         }
         match self.shown() {
             _ if !sources.dumps.is_empty() => self.open_dumps(sources, None).await,
-            Some(entry) => self.add_evidence(entry, sources).await,
-            None if sources.layout_texts.is_empty() => self.report(
-                "Open a dump first",
-                format!(
-                    "Headers only add to a dump, and clang has to make that. Include them in all.hpp and run:\n{}",
-                    crate::views::DUMP_COMMAND
-                ),
-            ),
+            _ if sources.layout_texts.is_empty() => self.take_headers(sources).await,
+            Some(entry) if !self.has_code(&entry).await => self.add_evidence(entry, sources).await,
             // The engine says what layout text is good for.
-            None => self.open_dumps(Sources { dumps: sources.layout_texts, ..Sources::default() }, None).await,
+            _ => self.open_dumps(Sources { dumps: sources.layout_texts, ..Sources::default() }, None).await,
         }
+    }
+
+    /// Headers go to the open code or dump that they belong to, the shown one first. Others are compiled by themselves.
+    async fn take_headers(self, sources: Sources) {
+        if sources.headers.is_empty() {
+            return self.report("Nothing was added", "There are no headers in that folder.");
+        }
+        let shown = self.shown();
+        for entry in shown.iter().chain(self.entries.get_untracked().iter().rev()) {
+            let is_shown = shown.as_ref().is_some_and(|it| it.id == entry.id);
+            let Ok(summary) = self.engine.ask(entry.id, Summarize).await else { continue };
+            if summary.has_code {
+                if is_shown && self.add_code(entry.id, &sources.headers, false).await {
+                    return;
+                }
+            } else if is_shown && summary.doubted.is_some() || self.uses_any(entry, &sources.headers).await {
+                self.show(&entry.name, None);
+                return self.add_evidence(entry.clone(), sources).await;
+            }
+        }
+        self.open_code(&sources.headers).await;
+    }
+
+    async fn has_code(self, entry: &Entry) -> bool {
+        self.engine.ask(entry.id, Summarize).await.is_ok_and(|it| it.has_code)
     }
 
     /// Which of the files that lay in folders to open. A folder that has the open dump's headers is there for those.
@@ -151,7 +172,8 @@ impl Workspace {
     /// The dump being shown, if only the work on it could be read.
     async fn shown_without_types(self) -> Option<Entry> {
         let entry = self.shown()?;
-        (self.engine.ask(entry.id, Summarize).await.ok()?.units == 0).then_some(entry)
+        let summary = self.engine.ask(entry.id, Summarize).await.ok()?;
+        (summary.units == 0 && !summary.has_code).then_some(entry)
     }
 
     fn open_apart(self, sources: Sources) -> futures::future::LocalBoxFuture<'static, ()> {
@@ -224,10 +246,7 @@ impl Workspace {
     /// Reads a dump again with headers or clang's layout text.
     async fn add_evidence(self, entry: Entry, evidence: Sources) {
         let added = match (evidence.headers.len() as u64, evidence.layout_texts.is_empty()) {
-            (0, true) => {
-                return self.report("Nothing was added", "There are no headers in that folder.".to_owned());
-            }
-            (0, false) => "clang's layouts".to_owned(),
+            (0, _) => "clang's layouts".to_owned(),
             (count, true) => counted(count, "source file"),
             (count, false) => format!("{} and clang's layouts", counted(count, "source file")),
         };
@@ -241,14 +260,18 @@ impl Workspace {
                 };
                 Notice::news(
                     format!("{} has nothing from {}{more}", entry.name, first.path),
-                    format!(
-                        "To see what a header declares, include it in all.hpp and dump again:\n{}",
-                        crate::views::DUMP_COMMAND
-                    ),
+                    "To see what a header declares, have the page compile it.",
                 )
             }
             _ => Notice::news(format!("Read {} again with {added}", entry.name), ""),
         };
+        let headers = evidence.headers.clone();
+        let compile = move || {
+            let headers = headers.clone();
+            spawn_local(async move { _ = self.open_code(&headers).await });
+        };
+        let notice =
+            if evidence.headers.is_empty() { notice } else { notice.with_action("Compile here", compile) };
         // A header that declares nothing may still hold a `#pragma pack`.
         let sources = Sources { dumps: entry.sources.dumps.clone(), ..with_evidence_of(&entry, evidence) };
         let is_done = if is_readable(&sources) {
@@ -260,6 +283,15 @@ impl Workspace {
             self.notify(notice);
         }
     }
+}
+
+/// The files of an `<input>`.
+pub(super) fn listed(files: &FileList) -> Vec<Source> {
+    let source = |file: File| {
+        let path = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
+        Source { path: path.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name()), file }
+    };
+    (0..files.length()).filter_map(|index| files.get(index)).map(source).collect()
 }
 
 /// `sources`, with the headers and layout text that an entry has been given.

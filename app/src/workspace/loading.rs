@@ -113,6 +113,9 @@ impl Workspace {
         let backing_up = self.back_up(&entry).shared();
         let was_shown = self.shown().is_some_and(|shown| shown.id == id);
         self.cancel_loads_of(id);
+        if let Some(Ok(project)) = entry.project.take().and_then(FutureExt::now_or_never) {
+            project.cancel();
+        }
         self.engine.tell(&ToWorker::Close(id));
         self.entries.write().retain(|entry| entry.id != id);
         self.delete_stored(&entry);
@@ -172,7 +175,9 @@ impl Workspace {
         if outcome == Ok(true) {
             let name = self.unused_name(&entry.name, &[]);
             let place = self.entries.read_untracked().partition_point(|other| other.order <= entry.order);
-            self.entries.write().insert(place, Entry { id, name: name.clone(), ..entry });
+            self.entries
+                .write()
+                .insert(place, Entry { id, name: name.clone(), project: Default::default(), ..entry });
             self.store(id);
             return Some(name);
         }
@@ -214,7 +219,7 @@ impl Workspace {
         });
     }
 
-    fn add(
+    pub(super) fn add(
         self,
         id: DumpId,
         name: &str,
@@ -233,6 +238,7 @@ impl Workspace {
             sources: sources.into(),
             fingerprint,
             backup: backup.into(),
+            project: Default::default(),
         };
         self.entries.write().push(entry);
         self.store(id);

@@ -29,6 +29,8 @@ pub enum ToWorker {
 pub enum Call {
     /// Read it under this name. If it is open, it gets the new model and keeps the user's work.
     Load(String, Sources),
+    /// Make it, under this name, with no types yet. Its source is compiled in the page.
+    Start(String),
     /// Make it, under this name, from the types of open dumps.
     Merge(String, Vec<DumpId>),
     /// Give it a file to read as its types, with the number that the page knows the file by.
@@ -48,6 +50,8 @@ pub struct Sources {
     pub headers: Vec<Source>,
     /// The address under which `cxxray open` serves the dumps and headers of the one `.cxxray` file.
     pub served: Option<String>,
+    /// The dump that the page's own clang has made the one `.cxxray` file from.
+    pub original: Option<Source>,
 }
 
 impl Sources {

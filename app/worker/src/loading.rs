@@ -20,7 +20,7 @@ const MILLISECONDS_BETWEEN_REPORTS: f64 = 250.0;
 /// `report` is told now and then how many bytes have been read. If it returns false, reading stops
 /// and there is no model.
 pub(crate) async fn read(
-    Sources { dumps, layout_texts, headers, served }: Sources,
+    Sources { dumps, layout_texts, headers, served, original }: Sources,
     report: impl Fn(u64) -> bool,
 ) -> Result<Option<(Archive, Originals, Evidence)>, Error> {
     let is_lone = dumps.len() + layout_texts.len() == 1;
@@ -51,7 +51,8 @@ pub(crate) async fn read(
             return Ok(None);
         };
         loader.add_layout_text(&layout_text);
-        let original = (!loader.is_archive()).then(|| Input::Dropped(source.file.clone()));
+        let original = if loader.is_archive() { original.as_ref() } else { Some(source) };
+        let original = original.map(|it| Input::Dropped(it.file.clone()));
         let mut read_header = |path: &str| {
             let Source { path, file } = originals.dropped(path)?;
             let bytes = contents(file)?;

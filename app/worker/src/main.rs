@@ -1,6 +1,7 @@
 //! The Web Worker that owns the engine, so that reading a dump never blocks the page.
 
 mod chunks;
+mod importer;
 mod loading;
 mod originals;
 
@@ -37,6 +38,10 @@ fn receive(event: &Event) {
     match message.expect("the page is from another version, which a reload will mend") {
         ToWorker::Call(call, dump, Call::Ask(request)) => finish(call, answer(dump, &request)),
         ToWorker::Call(call, dump, Call::Merge(name, parts)) => finish(call, merge(dump, &name, &parts)),
+        ToWorker::Call(call, dump, Call::Start(name)) => {
+            WORKSPACE.with_borrow_mut(|workspace| workspace.start_code(dump, &name));
+            finish(call, Ok(Outcome::Opened(Evidence::default())));
+        }
         ToWorker::Call(call, dump, Call::TakeBytes(number, file)) => {
             finish(call, take_bytes(dump, number, file))
         }

@@ -4,7 +4,7 @@ use cxxray_protocol::Error;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::{Reply, Request};
 
-use crate::{Workspace, compare, generators};
+use crate::{Workspace, generators};
 
 /// Matches a request, and wraps each answer in the reply of the same name.
 macro_rules! reply {
@@ -26,6 +26,12 @@ impl Workspace {
             SaveMap(it) => dump.map_file(&it)?,
             ShowSource(it) => dump.show_source(&it),
             UsesAny(it) => dump.uses_any(&it.0),
+            KeepCode(it) => dump.keep_code(it),
+            KeepFiles(it) => dump.keep_files(it),
+            ReadCode(_) => dump.read_code(),
+            ShowLines(it) => dump.lines(it),
+            ListLackedTargets(it) => dump.lacked_targets(it.0.as_deref()),
+            AddTarget(it) => dump.other_targets.push(it),
             SaveFile(_) => dump.save_file().into(),
             StoreModel(_) => dump.store_model().into(),
             StoreWork(_) => dump.store_work().into(),
@@ -80,11 +86,11 @@ impl Workspace {
             Configure(it) => dump.configure(it)?,
             CompareType(it) => self.compare_type(id, &it, |compared, _| compared)?,
             ListChanges(it) => self.list_changes(id, &it, |changes, _| changes)?,
-            CompareTargets(it) => compare::target_view(&dump.target_table(&it.key)?),
+            CompareTargets(it) => dump.target_view(&it.key)?,
             FindKin(it) => self.kin_of(id, it.key.as_deref()),
             InheritSettings(it) => self.inherit_settings(id, it.0)?,
             WriteReport(it) => self.write_report(id, &it)?,
-            MakeLink(it) => dump.make_link(&it.key)?,
+            MakeLink(it) => dump.make_link(&it)?,
         }
     }
 }

@@ -64,7 +64,10 @@ impl Workspace {
         read: impl FnOnce(Compared, &Comparison) -> T,
     ) -> Result<T, Error> {
         let (dump, other) = (self.dump(id)?, self.dump(question.other.dump)?);
-        let retargeted = question.other_target.as_deref().map(target_named).transpose()?.map(|target| {
+        let target = question.other_target.as_deref().map(target_named).transpose()?;
+        let compiled = target.map_or(Ok(None), |target| other.compiled_for(target))?;
+        let (target, other) = (target.filter(|_| !other.has_code()), compiled.as_ref().unwrap_or(other));
+        let retargeted = target.map(|target| {
             Layouts::new(&other.model, Settings { target: Some(target), ..other.layouts.settings().clone() })
         });
         let ours = dump.member_tree(&question.key, USUAL_CACHE_LINE_BYTES)?;
@@ -167,14 +170,24 @@ impl Dump {
         }
     }
 
-    /// Only the record and what it holds are laid out again, since a dump may have a hundred thousand others.
     pub(crate) fn target_table(&self, key: &str) -> Result<TargetTable, Error> {
         let record = self.find_record(key)?;
-        let (model, settings, id) = self.excerpt(record)?;
-        let own = self.layouts.target().name;
         let mut table = TargetTable::new(&self.model[record].header.qualified_name);
         table.add(&self.model, &self.layouts, record);
-        for target in Target::all().iter().filter(|target| target.name != own) {
+        let others = Target::all().iter().filter(|target| target.name != self.layouts.target().name);
+        if self.has_code() {
+            for target in others {
+                let compiled = self.compiled_for(target).ok().flatten();
+                match compiled.as_ref().and_then(|it| Some((it, it.find_record(key).ok()?))) {
+                    Some((dump, id)) => table.add(&dump.model, &dump.layouts, id),
+                    None => table.unknown.push(target.name),
+                }
+            }
+            return Ok(table);
+        }
+        // Only the record and what it holds are laid out again, since a dump may have a hundred thousand others.
+        let (model, settings, id) = self.excerpt(record)?;
+        for target in others {
             table.add(
                 &model,
                 &Layouts::new(&model, Settings { target: Some(target), ..settings.clone() }),
@@ -183,11 +196,14 @@ impl Dump {
         }
         Ok(table)
     }
-}
 
-pub(crate) fn target_view(table: &TargetTable) -> view::TargetTable {
-    let mut rows = table.rows();
-    let left_off = rows.len().saturating_sub(MAX_ROWS);
-    rows.truncate(MAX_ROWS);
-    view::TargetTable { summary: table.summary(), legend: table.legend(), rows, left_off }
+    pub(crate) fn target_view(&self, key: &str) -> Result<view::TargetTable, Error> {
+        let table = self.target_table(key)?;
+        let (mut rows, mut summary) = (table.rows(), table.summary());
+        let failure = self.other_targets.iter().find_map(|it| Some((&it.0, it.1.as_ref().err()?)));
+        summary.extend(failure.map(|(target, cause)| format!(" For {target}, clang says: {cause}")));
+        let left_off = rows.len().saturating_sub(MAX_ROWS);
+        rows.truncate(MAX_ROWS);
+        Ok(view::TargetTable { summary, legend: table.legend(), rows, left_off })
+    }
 }

@@ -7,6 +7,7 @@ mod byte_map;
 mod bytes;
 mod casts;
 mod catalog;
+mod code;
 mod compare;
 mod declarations;
 mod describe;
@@ -18,6 +19,7 @@ mod finding;
 mod generators;
 mod headers;
 mod hierarchy;
+mod lines;
 mod link;
 mod links;
 mod list;
@@ -48,6 +50,7 @@ use cxxray_import::{Archive, Conflict, Sections};
 use cxxray_layout::{Layouts, Settings};
 use cxxray_model::Model;
 use cxxray_protocol::Error;
+use cxxray_protocol::code::AddTarget;
 use cxxray_protocol::dump::DumpId;
 use cxxray_protocol::types::{Entry, Section};
 pub use headers::find_header;
@@ -76,22 +79,7 @@ impl Workspace {
             settings = earlier.settings_for(&given);
             sections.extend(earlier.work());
         }
-        let mut dump = Dump {
-            file_name: file_name.to_owned(),
-            layouts: Layouts::new(&model, settings).into(),
-            catalog: Catalog::new(&model),
-            conflicts: model.conflicts(),
-            model: model.into(),
-            originals: Rc::new(originals::NoOriginals),
-            trees: ast::Trees::default(),
-            editor: None,
-            run: None,
-            bytes: bytes::Bytes::default(),
-            bench: None,
-            given,
-            sections: Sections::new(),
-            work_warnings: Vec::new(),
-        };
+        let mut dump = Dump { given, ..Dump::new(file_name, model, settings) };
         dump.take_work(sections);
         if let Some(earlier) = earlier {
             dump.editor.iter_mut().for_each(Editor::take_new_names);
@@ -141,6 +129,30 @@ struct Dump {
     sections: Sections,
     /// What could not be used of the work that it was opened with.
     work_warnings: Vec<String>,
+    /// What its source has given on other targets. Each is a file, which takes far less room than a model.
+    other_targets: Vec<AddTarget>,
+}
+
+impl Dump {
+    fn new(file_name: &str, model: Model, settings: Settings) -> Self {
+        Self {
+            file_name: file_name.to_owned(),
+            given: settings.clone(),
+            layouts: Layouts::new(&model, settings).into(),
+            catalog: Catalog::new(&model),
+            conflicts: model.conflicts(),
+            model: model.into(),
+            originals: Rc::new(originals::NoOriginals),
+            trees: ast::Trees::default(),
+            editor: None,
+            run: None,
+            bytes: bytes::Bytes::default(),
+            bench: None,
+            sections: Sections::new(),
+            work_warnings: Vec::new(),
+            other_targets: Vec::new(),
+        }
+    }
 }
 
 /// A titled list of the first items, or nothing if there are none.

@@ -2,12 +2,12 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use cxxray_import::{Archive, Sections};
+use cxxray_import::Archive;
 use cxxray_layout::{Layouts, Override, Settings};
 use cxxray_model::paths::file_name;
 use cxxray_model::{Decl, Model, Origin, RecordId, Warning};
 use cxxray_protocol::Error;
-use cxxray_protocol::share::Link;
+use cxxray_protocol::share::{Link, MakeLink};
 
 use crate::Dump;
 use crate::catalog::Catalog;
@@ -16,9 +16,13 @@ use crate::catalog::Catalog;
 const MAX_CHARACTERS: usize = 1_000_000;
 
 impl Dump {
-    pub(crate) fn make_link(&self, key: &str) -> Result<Link, Error> {
+    pub(crate) fn make_link(&self, MakeLink { key, wants_source }: &MakeLink) -> Result<Link, Error> {
         let (model, settings, id) = self.excerpt(self.find_record(key)?)?;
-        let payload = BASE64_URL_SAFE_NO_PAD.encode(Archive::write(&model, &settings, &Sections::new()));
+        let source = self.linked_source();
+        let has_source = source.as_ref().map(|it| wants_source.unwrap_or(it.is_all_typed));
+        let (sections, paths) =
+            source.filter(|_| has_source == Some(true)).map(|it| (it.sections, it.paths)).unwrap_or_default();
+        let payload = BASE64_URL_SAFE_NO_PAD.encode(Archive::write(&model, &settings, &sections));
         if payload.len() > MAX_CHARACTERS {
             return Err(Error::NotShareable {
                 cause: "its link would be longer than a million characters".to_owned(),
@@ -34,6 +38,7 @@ impl Dump {
         let is_defined = |decl| matches!(decl, Decl::Record(id) if model[id].definition.is_some());
         let target = [self.layouts.target().name.to_owned()].into_iter().chain(settings.compiler_flags());
         let contents = [
+            ("The whole text, and the flags, of", paths),
             ("Types with their members and virtual functions", names(&is_defined)),
             ("Enums with their enumerators", names(&|decl| matches!(decl, Decl::Enum(_)))),
             ("Typedefs", names(&|decl| matches!(decl, Decl::Alias(_)))),
@@ -47,6 +52,7 @@ impl Dump {
             .map(|(title, names)| (title.to_owned(), names));
         Ok(Link {
             payload,
+            has_source,
             key: Catalog::new(&model).key(&model, Decl::Record(id)),
             contents: contents.collect(),
         })

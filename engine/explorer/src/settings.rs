@@ -15,8 +15,13 @@ const FLAGS: [Flag; 4] = [Flag::ShortEnums, Flag::ShortWchar, Flag::MsBitfields,
 const MAX_ALIGN: u64 = 1 << 32;
 
 /// A namespace that only one standard library has, and that library.
-const LIBRARIES: [(&str, &str); 4] =
-    [("__gnu_cxx", "libstdc++"), ("__1", "libc++"), ("__ndk1", "libc++"), ("stdext", "MSVC STL")];
+const LIBRARIES: [(&str, &str); 5] = [
+    ("__gnu_cxx", "libstdc++"),
+    ("__1", "libc++"),
+    ("__2", "libc++"),
+    ("__ndk1", "libc++"),
+    ("stdext", "MSVC STL"),
+];
 
 impl Workspace {
     pub(crate) fn inherit_settings(&mut self, id: DumpId, earlier: DumpId) -> Result<bool, Error> {
@@ -49,6 +54,8 @@ impl Dump {
         let has_namespace = |name| self.model.namespaces().any(|(_, namespace)| namespace.name == name);
         SettingsView {
             target: self.layouts.target().name.to_owned(),
+            has_code: self.has_code(),
+            is_empty: self.model.origin().units == 0,
             is_big_endian: self.layouts.target().is_big_endian,
             is_chosen: settings.target.is_some(),
             is_what_if: self.layouts.is_what_if(),

@@ -2,7 +2,7 @@
 
 #![expect(missing_docs, reason = "each twin means what the view's type does")]
 
-use cxxray_import::Sections;
+use cxxray_import::{CODE_SECTIONS, Sections};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -62,4 +62,24 @@ pub struct Bytes {
 
 impl Section for Option<Bytes> {
     const NAME: &str = "bytes";
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Code {
+    pub(crate) options: String,
+    pub(crate) texts: Vec<(String, String)>,
+}
+
+impl Section for Option<Code> {
+    const NAME: &str = CODE_SECTIONS[0];
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct CodeFiles {
+    pub(crate) paths: Vec<String>,
+    pub(crate) packed: ByteBuf,
+}
+
+impl Section for CodeFiles {
+    const NAME: &str = CODE_SECTIONS[1];
 }

@@ -38,11 +38,12 @@ impl Dump {
             my_types: mine.len(),
             system_types: self.catalog.listed().count() - mine.len(),
             units: origin.units,
+            has_code: self.has_code(),
             warnings: origin
                 .warnings
                 .iter()
                 .map(ToString::to_string)
-                .chain((origin.units == 0).then(|| TYPES_LOST.to_owned()))
+                .chain((origin.units == 0 && !self.has_code()).then(|| TYPES_LOST.to_owned()))
                 .chain(self.work_warnings.clone())
                 .chain(
                     self.layouts

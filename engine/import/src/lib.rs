@@ -6,6 +6,8 @@ mod archive;
 pub mod ast;
 mod compile;
 mod dump;
+#[doc(hidden)]
+pub mod front_end;
 pub mod graphviz;
 mod load;
 mod merge;
@@ -17,7 +19,8 @@ pub mod text;
 
 pub use archive::work as stored_work;
 pub use archive::{
-    ANNOTATIONS_SECTION, Archive, GENERATORS_SECTION, OBJECTS_SECTION, Sections, add_part, parts_of,
+    ANNOTATIONS_SECTION, Archive, CODE_SECTIONS, GENERATORS_SECTION, OBJECTS_SECTION, Sections, add_part,
+    parts_of,
 };
 #[doc(hidden)]
 pub use compile::{AskClang, Compile};

@@ -189,7 +189,7 @@ impl Layouts {
     }
 
     /// What a reader should know of a layout that is no doubt: the typed values that it rests on, itself or
-    /// through what it holds, and GCC's layout if that is another and the compiler is not known.
+    /// through what it holds, a library that only stands in, and GCC's layout if that is another and the compiler is not known.
     pub fn notes(&self, model: &Model, id: RecordId) -> Vec<String> {
         let typed = self.entries[id].typed.iter().map(|&index| {
             let Override { subject, value } = &self.settings.overrides[index];
@@ -202,7 +202,13 @@ impl Layouts {
                 }
             }
         });
-        typed.chain(self.gcc_difference(model, id)).collect()
+        let library = model.stand_in_type_in(id).map(|name| {
+            format!(
+                "This has {name} as the page's libc++ lays it out. With libstdc++ or MSVC's library the layout would \
+                 differ. Drop your SDK's include folders to see yours."
+            )
+        });
+        typed.chain(library).chain(self.gcc_difference(model, id)).collect()
     }
 
     /// The alignment that a field of a record has before any packing.

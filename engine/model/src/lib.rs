@@ -21,6 +21,7 @@ mod placed_names;
 mod record;
 mod references;
 mod source;
+mod stand_in_library;
 pub mod stored;
 mod types;
 mod values;
@@ -43,6 +44,8 @@ pub use record::{
 };
 pub use references::{Reference, References};
 pub use source::{Comment, CompilerLayout, DumpSpan, Language, Location, Origin, SourceFile, Warning};
+#[doc(hidden)]
+pub use stand_in_library::STAND_IN_LIBRARY;
 pub use types::{Builtin, FunctionType, Qualifiers, RefKind, Type, TypeTable, Unresolved, UnresolvedCause};
 pub use values::{Assignment, Constant, DefaultConstructor, Step};
 

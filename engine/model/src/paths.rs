@@ -62,6 +62,14 @@ pub fn normalize(path: &str) -> String {
     root.to_owned() + &parts.join("/")
 }
 
+/// A folder as the paths in a dump start with it. That is nothing for the one in which clang ran.
+#[doc(hidden)]
+pub fn folder_text(folder: &str) -> String {
+    let mut text = normalize(folder);
+    text.extend((!text.is_empty() && !text.ends_with('/')).then_some('/'));
+    text
+}
+
 /// Whether the last components of `path` are `end`.
 pub fn ends_with(path: &str, end: &str) -> bool {
     path.strip_suffix(end).is_some_and(|folders| folders.is_empty() || folders.ends_with('/'))

@@ -21,6 +21,8 @@ pub struct Summary {
     pub system_types: usize,
     /// The number of translation units that were merged.
     pub units: u32,
+    /// Whether it has source, which the page compiles itself.
+    pub has_code: bool,
     /// Faults that touch the whole dump, such as a failed compile.
     pub warnings: Vec<String>,
     /// Whether some values of the user's objects have no place in these types.

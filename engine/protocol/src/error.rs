@@ -38,6 +38,8 @@ pub enum Error {
     TooManySubobjects { key: String },
     #[error("{cause}")]
     UnsupportedTarget { cause: String },
+    #[error("The code does not compile for {target}: {cause}")]
+    NotCompiled { target: String, cause: String },
     #[error("{bytes} is no alignment. Give a power of two, such as 1, 2, 4 or 8.")]
     NotAlignment { bytes: u64 },
 

@@ -9,6 +9,7 @@ use serde_bytes::ByteBuf;
 pub mod annotations;
 pub mod ast;
 pub mod bytes;
+pub mod code;
 pub mod compare;
 pub mod diagram;
 pub mod dump;
@@ -50,6 +51,8 @@ impl Request {
                 | Self::ChangeGenerator(_)
                 | Self::KeepChoices(_)
                 | Self::ChangeBytes(_)
+                | Self::KeepCode(_)
+                | Self::KeepFiles(_)
                 | Self::ActOnRun(run::ActOnRun(live::Act::Press(
                     _,
                     live::Button::Plot | live::Button::Unplot
@@ -107,6 +110,12 @@ questions! {
     map::SaveMap => String,
     source::ShowSource => Option<source::Excerpt>,
     source::UsesAny => bool,
+    code::KeepCode => (),
+    code::KeepFiles => (),
+    code::ReadCode => (code::KeepCode, ByteBuf),
+    code::ShowLines => code::Lines,
+    code::ListLackedTargets => Vec<String>,
+    code::AddTarget => (),
     saving::SaveFile => ByteBuf,
     saving::StoreModel => ByteBuf,
     saving::StoreWork => ByteBuf,

@@ -254,6 +254,8 @@ pub struct Preview {
     pub sizes: Vec<(Format, usize)>,
     /// Whether all is shown. If not, parts of long lists are left out.
     pub is_whole: bool,
+    /// Why a program may not write the same bytes, or nothing.
+    pub caution: String,
 }
 
 /// One line of text or of a hex view.

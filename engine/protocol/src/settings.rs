@@ -11,6 +11,10 @@ pub struct ShowSettings;
 pub struct SettingsView {
     /// The target in force.
     pub target: String,
+    /// Whether the page compiles the source itself, and so does for each target.
+    pub has_code: bool,
+    /// Whether nothing has been compiled yet.
+    pub is_empty: bool,
     /// Whether its numbers start with their highest byte, and its bit-fields with the highest bit.
     pub is_big_endian: bool,
     /// Whether the user chose it.

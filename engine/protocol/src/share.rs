@@ -38,6 +38,8 @@ pub enum Form {
 pub struct MakeLink {
     /// The record's key.
     pub key: String,
+    /// Whether to put in source that the page compiles. Unasked, only what was typed goes in.
+    pub wants_source: Option<bool>,
 }
 
 /// A record with all that it holds, for the fragment of an address.
@@ -47,6 +49,8 @@ pub struct Link {
     pub payload: String,
     /// The record's key in that file.
     pub key: String,
+    /// Whether it holds the source, if there is any that is small enough.
+    pub has_source: Option<bool>,
     /// All that it tells, as a title and a list of names each.
     pub contents: Vec<(String, Vec<String>)>,
 }

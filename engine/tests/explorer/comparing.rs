@@ -134,7 +134,7 @@ fn a_link_has_the_layout_and_nothing_else() {
          /// A secret comment.
          struct S : virtual Base { S *copy(); std::map<int, std::string> m; struct { char c; } in; Far *far; int n = 424242; };",
     ));
-    let link = page.ask(MakeLink { key: "S".to_owned() });
+    let link = page.ask(MakeLink { key: "S".to_owned(), wants_source: None });
     let mut loader = Loader::new();
     loader.push(&BASE64_URL_SAFE_NO_PAD.decode(&link.payload).unwrap()).unwrap();
     let archive = loader.open(None).unwrap();

@@ -1,6 +1,7 @@
 //! The answers that the page draws, on dumps from a real clang.
 
 mod bytes;
+mod code;
 mod comparing;
 mod export;
 mod generators;

@@ -41,7 +41,7 @@ fn the_stored_types_are_those_on_record() {
             model::UnresolvedCause, model::Type, model::Warning, model::Model),
         describe!("work": work::Supplied, work::Compiler, work::Work),
         describe!("objects": editor::Command, editor::Change, editor::Editor, editor::Values),
-        describe!("sections": sections::Export, sections::Plotted, sections::Bytes),
+        describe!("sections": sections::Export, sections::Plotted, sections::Bytes, sections::Code, sections::CodeFiles),
         describe!("generators": generators::Saved),
     ]
     .concat();

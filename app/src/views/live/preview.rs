@@ -84,8 +84,10 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
             _ => String::from_utf8(bytes).ok(),
         }
     };
+    let caution = move || preview.get().map(|it| it.caution.clone()).unwrap_or_default();
     let hint = move || match mode.get() {
         Mode::Typing => "Type here or on the left.",
+        _ if !caution().is_empty() => "",
         _ if preview.get().is_some_and(|preview| !preview.is_whole) => "Only the preview cuts long lists.",
         _ => "Your program writes the same bytes.",
     };
@@ -101,6 +103,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
                 Mode::Typing => view! { <ObjectText live=live format=format /> }.into_any(),
                 Mode::Picture => view! { <ObjectPicture live=live /> }.into_any(),
             }}
+            <p class="callout warning" hidden=move || caution().is_empty()>{caution}</p>
             <div class="toolbar" hidden=move || mode.get() == Mode::Picture>
                 <span class="muted spacer hint">{hint}</span>
                 <Show when=move || format.get().is_text()>{mode_button("Edit text", Mode::Typing)}</Show>

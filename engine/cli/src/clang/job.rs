@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use cxxray_import::Compile;
 use cxxray_layout::Settings;
-use cxxray_model::paths::normalize;
+use cxxray_model::paths;
 
 use crate::input::Kind;
 
@@ -148,7 +148,7 @@ impl Job {
 
 /// A folder as the paths in a dump start with it.
 pub(crate) fn folder_text(folder: impl AsRef<Path>) -> String {
-    format!("{}/", normalize(&folder.as_ref().to_string_lossy()).trim_end_matches('/'))
+    paths::folder_text(&folder.as_ref().to_string_lossy())
 }
 
 /// A header is C++ unless the flags say otherwise.

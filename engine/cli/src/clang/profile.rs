@@ -4,28 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use cxxray_import::{Compile, probe};
+use cxxray_import::{Compile, front_end, probe};
 use cxxray_layout::Settings;
-use cxxray_model::Warning;
 
-use super::{Clang, Job, Language, failure, folder_text};
+use super::{Clang, Job, Language, failure};
 
-/// Flags of the front end that change layouts in ways that only clang's own layouts show.
-const UNMODELLED_FLAGS: [&str; 9] = [
-    "-fclang-abi-compat=",
-    "-fc++-abi=",
-    "-fms-layout-compatibility=",
-    "-fms-memptr-rep=",
-    "-vtordisp-mode=",
-    "-fno-bitfield-type-align",
-    "-frandomize-layout-seed",
-    "apcs-gnu",
-    "aapcs16",
-];
 /// Flags of the front end that load code, or that read more flags.
 const LOADING_FLAGS: [&str; 6] = ["-load", "-plugin", "-add-plugin", "-fplugin", "-fpass-plugin", "@"];
-/// The dump leaves out what a module declares, so a name in it may seem to mean something else.
-const MODULE_FLAGS: [&str; 2] = ["-fmodule-file=", "-fprebuilt-module-path="];
 
 pub(super) type Profiles = Mutex<HashMap<(Vec<String>, Language), Arc<Profile>>>;
 
@@ -50,14 +35,13 @@ impl Clang {
             job.name
         );
         let output = self.ask(job, &key.0, &probe::for_layouts())?;
-        let mut stated = describe(&words);
-        stated.facts = probe::read_layouts(&String::from_utf8_lossy(&output.stdout));
+        let mut stated = front_end::describe(&words, &String::from_utf8_lossy(&output.stdout));
         ensure!(stated.facts.contains_key("pointer"), failure(job, &String::from_utf8_lossy(&output.stderr)));
         if job.flags.iter().any(|flag| flag.ends_with("short-enums")) {
             stated.facts.insert("enum_flag".to_owned(), 1);
         }
-        let imports_modules = words.iter().any(|word| MODULE_FLAGS.iter().any(|flag| word.starts_with(flag)));
-        let profile = Arc::new(Profile { stated, settings: settings(&words), imports_modules });
+        let (settings, imports_modules) = (front_end::settings(&words), front_end::imports_modules(&words));
+        let profile = Arc::new(Profile { stated, settings, imports_modules });
         known.insert(key, profile.clone());
         Ok(profile)
     }
@@ -98,35 +82,4 @@ impl Profile {
 
 fn loads_code(words: &[String]) -> bool {
     words.iter().any(|word| LOADING_FLAGS.iter().any(|flag| word.starts_with(flag)))
-}
-
-fn describe(words: &[String]) -> Compile {
-    let values = |flags: &'static [&str]| {
-        words.windows(2).filter(|it| flags.contains(&it[0].as_str())).map(|it| &it[1])
-    };
-    let is_unmodelled =
-        |word: &&String| UNMODELLED_FLAGS.iter().chain(&MODULE_FLAGS).any(|flag| word.starts_with(flag));
-    Compile {
-        triple: values(&["-triple"]).next().cloned(),
-        system_folders: values(&["-internal-isystem", "-internal-externc-isystem"])
-            .map(folder_text)
-            .collect(),
-        warnings: words.iter().filter(is_unmodelled).cloned().map(Warning::UnmodelledFlag).collect(),
-        ..Compile::default()
-    }
-}
-
-/// The settings that the front end's flags stand for, apart from those that go without saying on Windows.
-fn settings(words: &[String]) -> Settings {
-    let has = |flag: &str| words.iter().any(|word| word == flag);
-    let is_windows = words.windows(2).any(|it| it[0] == "-triple" && it[1].contains("windows"));
-    let pack = words.iter().rev().find_map(|word| word.strip_prefix("-fpack-struct=")?.parse::<u64>().ok());
-    Settings {
-        short_enums: has("-fshort-enums"),
-        short_wchar: has("-fwchar-type=short") && !is_windows,
-        ms_bitfields: has("-mms-bitfields") && !is_windows,
-        align_double: has("-malign-double"),
-        pack_struct: pack.filter(|bytes| bytes.is_power_of_two()),
-        ..Settings::default()
-    }
 }

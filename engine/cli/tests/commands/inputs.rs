@@ -140,3 +140,11 @@ fn a_header_wins_over_a_pack_value_that_was_given() {
     assert_eq!(folder.records("p.hpp --pack P=1"), ["P 6 computed"]);
     assert_has(&folder.run("layout p.hpp --pack P=1", 0).1, "The header packs P to 2, so the value 1");
 }
+
+#[test]
+fn clang_tells_apart_types_that_differ_only_in_a_default_argument() {
+    let source = "template <int N, int A = 16> struct Room { struct alignas(A) type { char all[N]; }; };
+        template <int N> struct Box { typename Room<N>::type room; };
+        Room<24, 8>::type other; struct S { char c; Box<24> box; }; static_assert(sizeof(S) == 48);";
+    assert_eq!(Folder::with(&[("a.hpp", source)]).records("a.hpp --type S"), ["S 48 computed"]);
+}

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use cxxray_model::Order;
+use cxxray_model::{Order, STAND_IN_LIBRARY};
 use cxxray_protocol::Error;
 use cxxray_protocol::live::{Ink, Preview, Run};
 use cxxray_reflect::formats::Format;
 use cxxray_reflect::formats::image::{self, Relocations, Role, Span};
 use cxxray_reflect::objects::{Node, Objects, Place, Value};
+use cxxray_reflect::schema::Kind;
 
 use super::Editor;
 use super::memory::{Cell, hex_line, ink_of};
@@ -137,7 +138,28 @@ impl Editor {
             marked: mark.map(|start| start / BYTES_PER_LINE),
             sizes: self.sizes(Format::Image, bytes.len()),
             is_whole: true,
+            caution: self.library_caution().unwrap_or_default(),
         }
+    }
+
+    fn library_caution(&self) -> Option<String> {
+        let dictionary = &self.objects.dictionary;
+        dictionary.model.origin().fact(STAND_IN_LIBRARY)?;
+        let name = self.objects.iter().find_map(|(_, object)| {
+            let mut kind = dictionary.kind(object.ty);
+            while let Kind::Array(element, _) = kind {
+                kind = dictionary.kind(*element);
+            }
+            if let Kind::Record(id) = kind {
+                dictionary.model.stand_in_type_in(dictionary.schema[*id].id)
+            } else {
+                None
+            }
+        })?;
+        Some(format!(
+            "This image has {name} at the size that the page's libc++ gives it. With libstdc++ or MSVC's library it \
+             would differ, so such a program refuses this one. The other formats fit any library."
+        ))
     }
 
     fn cell(&self, span: &Span) -> Cell {

@@ -73,6 +73,7 @@ impl Editor {
             marked: marked.checked_sub(1).filter(|_| !rendering.mark.is_empty()),
             sizes: rendering.sizes.clone(),
             is_whole: rendering.is_whole,
+            caution: String::new(),
         })
     }
 

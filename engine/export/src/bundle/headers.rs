@@ -192,7 +192,7 @@ impl<'a> Files<'a> {
         let searched = origin.include_folders.iter().chain(&origin.library_folders);
         // The widest folder gives the longest name, which is the least likely to find another file first.
         if let Some(folder) = searched.filter(|it| path.starts_with(*it)).min_by_key(|it| it.len()) {
-            return &path[..folder.len() - 1];
+            return &path[..folder.len().saturating_sub(1)];
         }
         if origin.is_project && is_absolute(path) && !is_installed(path) && !self.is_system(path) {
             return "";

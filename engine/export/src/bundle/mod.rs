@@ -134,8 +134,7 @@ impl Bundle {
         }
         let verdict = Verdict::of(model, schema);
         files.push(File { path: format!("io_{name}.proposed.txt"), text: verdict.proposal(model) });
-        files
-            .extend(runtime::FILES.iter().map(|&(path, text)| File { path: path.into(), text: text.into() }));
+        files.extend(runtime::files().map(|(path, text)| File { path: path.into(), text: text.into() }));
         let includes = headers.includes.into_iter().map(|include| include.spelling).collect();
         Ok(Self { name, includes, files, notes: notes(model, schema), verdict })
     }

@@ -47,10 +47,15 @@ impl Expectations {
             let has_state = info.members.iter().any(|member| !member.is_static());
             has_state && info.cpp.is_accessible && info.construction == Construction::Available
         });
+        // The program is built with the user's own library.
+        let is_portable = |info: &&RecordInfo| model.stand_in_type_in(info.id).is_none();
+        let has_images = records().all(|info| is_portable(&info));
         Self {
             target: layouts.target().name,
-            layouts: records().filter_map(|info| layout(layouts, info)).collect(),
-            samples: candidates.take(MAX_SAMPLES).filter_map(|info| sample(&mut objects, info)).collect(),
+            layouts: records().filter(is_portable).filter_map(|info| layout(layouts, info)).collect(),
+            samples: (candidates.take(MAX_SAMPLES))
+                .filter_map(|info| sample(&mut objects, info, has_images))
+                .collect(),
         }
     }
 }
@@ -66,7 +71,7 @@ fn layout(layouts: &Layouts, info: &RecordInfo) -> Option<Layout> {
 }
 
 /// A type that the engine cannot fill and write by itself, such as one with a reference, has no sample.
-fn sample(objects: &mut Objects, info: &RecordInfo) -> Option<Sample> {
+fn sample(objects: &mut Objects, info: &RecordInfo, has_image: bool) -> Option<Sample> {
     objects.clear();
     objects.apply(&Command::Create { declaration: format!("{} sample", info.name) }).ok()?;
     objects.apply(&Command::Fill { path: "sample".to_owned(), seed: 0 }).ok()?;
@@ -87,7 +92,8 @@ fn sample(objects: &mut Objects, info: &RecordInfo) -> Option<Sample> {
         strings::hex(bytes, &mut line);
         line
     };
-    let image = formats::write(objects, Format::Image).ok().filter(|it| it.len() <= MAX_SAMPLE_BYTES);
+    let image =
+        formats::write(objects, Format::Image).ok().filter(|it| has_image && it.len() <= MAX_SAMPLE_BYTES);
     let image = image.unwrap_or_default().chunks(IMAGE_BYTES_PER_LINE).map(hex).collect();
     Some(Sample { name: info.name.clone(), files: files.collect::<Option<_>>()?, image })
 }

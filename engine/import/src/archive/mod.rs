@@ -10,7 +10,9 @@ use cxxray_layout::Settings;
 use cxxray_model::Model;
 pub(crate) use file::{MAGIC, MAX_BYTES, TOO_LARGE};
 use flate2::Compression;
-pub use sections::{ANNOTATIONS_SECTION, GENERATORS_SECTION, OBJECTS_SECTION, Sections, add_part, parts_of};
+pub use sections::{
+    ANNOTATIONS_SECTION, CODE_SECTIONS, GENERATORS_SECTION, OBJECTS_SECTION, Sections, add_part, parts_of,
+};
 
 use crate::dump::LoadError;
 
@@ -39,7 +41,7 @@ impl Archive {
     }
 
     /// Adds the types, settings, annotations, objects and generators of `later`. Of any other section, the first is
-    /// kept.
+    /// kept, apart from source that the page compiles.
     pub fn merge(&mut self, mut later: Self) -> Result<(), LoadError> {
         let (first, second) = (self.settings.compiler_flags(), later.settings.compiler_flags());
         if first != second {

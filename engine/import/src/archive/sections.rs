@@ -11,6 +11,10 @@ pub const OBJECTS_SECTION: &str = "objects";
 #[doc(hidden)]
 pub const GENERATORS_SECTION: &str = "generators";
 
+/// The sections that hold source which the page compiles: what was typed, and the files that were given.
+#[doc(hidden)]
+pub const CODE_SECTIONS: [&str; 2] = ["code", "code-files"];
+
 /// Contents by name. A reader keeps those that it does not know.
 pub type Sections = BTreeMap<String, Vec<u8>>;
 
@@ -45,6 +49,8 @@ pub(super) fn merge(sections: &mut Sections, later: Sections) {
             sections.entry(name).or_insert(contents);
         }
     }
+    // Compiling one part's source again would replace the types of all.
+    sections.retain(|name, _| !CODE_SECTIONS.contains(&name.as_str()));
 }
 
 fn stem(name: &str) -> &str {

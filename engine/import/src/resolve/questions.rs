@@ -15,7 +15,7 @@ use super::Resolver;
 use super::type_strings::Reading;
 use crate::compile::AskClang;
 use crate::dump::{NodeIndex, parse_layout_text};
-use crate::probe::{self, PREFIX};
+use crate::probe::{self, Facts, PREFIX};
 
 /// What is asked about, apart from whole layouts: a record, or its field with this index.
 type Subject = (RecordId, Option<usize>);
@@ -29,8 +29,9 @@ impl Resolver<'_> {
         }
         let text = ask(&source);
         let subject = |number: &str| subjects.get(number.parse::<usize>().ok()?).copied();
-        for (number, bytes) in probe::read_layouts(&text) {
-            if let Some(attributes) = subject(&number).and_then(|it| attributes_mut(&mut self.model, it)) {
+        let numbers = probe::read_layouts(&text);
+        for (number, &bytes) in &numbers {
+            if let Some(attributes) = subject(number).and_then(|it| attributes_mut(&mut self.model, it)) {
                 attributes.alignments.retain(|request| !is_unsaid(request));
                 attributes.alignments.push(AlignmentRequest::Bytes(bytes));
             }
@@ -48,6 +49,7 @@ impl Resolver<'_> {
             }
         }
         self.model.untangle();
+        choose_by_room(&mut self.model, &subjects, &numbers);
         let left: FxHashSet<RecordId> = doubted_records(&self.model).into_iter().collect();
         for (name, layout) in parse_layout_text(&text).filter(|_| !left.is_empty()) {
             let ty = self.printed_type(name);
@@ -68,16 +70,43 @@ impl Resolver<'_> {
     }
 }
 
+/// Clang omits default arguments even from its answers. Of the types that a member may then have, this takes the only
+/// one with the size and alignment that clang has stated.
+fn choose_by_room(model: &mut Model, subjects: &[Subject], numbers: &Facts) {
+    let mut layouts = None;
+    for (number, &(id, index)) in subjects.iter().enumerate() {
+        let Some((index, all)) = index.and_then(|it| Some((it, meanings(model, model.fields(id)[it].ty)?)))
+        else {
+            continue;
+        };
+        let layouts = layouts.get_or_insert_with(|| Layouts::new(model, Settings::default()));
+        let stated = ["size", "align"].map(|name| numbers.get(&format!("{name}_{number}")).copied());
+        let room = |ty| layouts.size_of(model, ty).filter(|_| layouts.doubts_about(model, ty).is_empty());
+        let may_be = |&ty: &TypeId| room(ty).is_none_or(|it| [Some(it.size), Some(it.align)] == stated);
+        if let [only] = all.iter().copied().filter(may_be).collect::<Vec<_>>()[..]
+            && !stated.contains(&None)
+            && let Some(definition) = &mut model.records[id].definition
+        {
+            definition.fields[index].ty = only;
+        }
+    }
+    model.untangle();
+}
+
+/// The types that an ambiguous one may be.
+fn meanings(model: &Model, ty: TypeId) -> Option<&[TypeId]> {
+    match model.shape(ty) {
+        Type::Unresolved(Unresolved { cause: UnresolvedCause::Ambiguous(all), .. }) => Some(all),
+        _ => None,
+    }
+}
+
 /// Takes the first of several empty bases that differ only in an argument which the dump omits. Clang's layout then
 /// checks the choice.
 fn choose_among_twins(model: &mut Model, id: RecordId) {
     let Some(mut definition) = model.records[id].definition.take() else { return };
     for base in &mut definition.bases {
-        let Type::Unresolved(Unresolved { cause: UnresolvedCause::Ambiguous(all), .. }) =
-            model.shape(base.ty)
-        else {
-            continue;
-        };
+        let Some(all) = meanings(model, base.ty) else { continue };
         let name = |&ty: &TypeId| {
             let twin = model.as_record(ty).filter(|&it| model.traits(it).is_empty)?;
             Some(&model[twin].header.qualified_name)
@@ -122,6 +151,12 @@ fn questions(model: &Model, records: &[RecordId]) -> (String, Vec<Subject>) {
                 let operand =
                     if index.is_some() { expression.clone() } else { format!("__typeof__({object})") };
                 source += &probe::number_question(&number.to_string(), &format!("__alignof__({operand})"));
+            }
+            if is_cxx && index.is_some_and(|it| meanings(model, model.fields(id)[it].ty).is_some()) {
+                for (name, operator) in [("size", "sizeof"), ("align", "_Alignof")] {
+                    let value = format!("{operator}(__decltype({expression}))");
+                    source += &probe::number_question(&format!("{name}_{number}"), &value);
+                }
             }
             let size_of = match index {
                 None => Some(expression),

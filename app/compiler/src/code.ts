@@ -1,0 +1,205 @@
+// The source of a workspace: the files that were given, the text that was typed over them, and how to compile it all.
+import { encode, folderOf, liesIn, nameOf, textOf, type Bytes, type Files } from "./files.ts";
+import { IncludeGraph } from "./includes.ts";
+import { checkLimits, isHeader, isSourceFile } from "./intake.ts";
+import { sdkFolders } from "./libraries.ts";
+
+/** The list of headers that stands for the main file. Clang reads it from standard input, and calls it so. */
+export const LISTING = "<stdin>";
+export const STANDARDS = ["c++11", "c++14", "c++17", "c++20", "c++23", "c++26", "c99", "c11", "c17", "c23"];
+/** What lies in such a folder of a project is compiled only if the rest includes it. */
+const SIDE_FOLDER =
+  /\/(tests?|testbed|unit[-_]?tests?|examples?|samples?|bench\w*|docs?|build|deps|vendor|extern(al)?|(third|3rd)[-_]?party)\//i;
+
+/** Stored as JSON. A new field needs a default, and any other change a new version. */
+export interface Options {
+  version: number;
+  target: string;
+  standard: string;
+  /** Whether the user chose it, so that no trial may change it. */
+  isStandardChosen: boolean;
+  flags: string;
+  includeFolders: string[];
+  sdkFolders: string[];
+  /** Files and folders that are there only to be included. */
+  unlisted: string[];
+  /** Each header that does not compile, with clang's reason. */
+  leftOut: [string, string][];
+  /** Whether the standard and the headers to leave out have been found by trial. */
+  isTried: boolean;
+  /** The file in the editor. */
+  shown: string;
+}
+
+const DEFAULTS: Options = {
+  version: 1,
+  target: "x86_64-linux-gnu",
+  standard: "c++17",
+  isStandardChosen: false,
+  flags: "",
+  includeFolders: [],
+  sdkFolders: [],
+  unlisted: [],
+  leftOut: [],
+  isTried: false,
+  shown: "",
+};
+
+/** One run of clang. */
+export interface Unit {
+  options: Options;
+  files: Files;
+  texts: Files;
+  /** A path, or `LISTING`, whose text is then among `texts`. */
+  main: string;
+  /** Whether it is likely to fail, so that all errors are wanted, and soon. */
+  isTrial?: boolean;
+}
+
+export class Code {
+  options = DEFAULTS;
+  files: Files = new Map();
+  /** What was typed, by path. */
+  readonly texts = new Map<string, string>();
+  private outermost?: { files: Files; options: Options; paths: string[] };
+
+  static restore(options: string, texts: [string, string][], files: Files): Code {
+    const code = new Code();
+    code.options = { ...DEFAULTS, ...(JSON.parse(options) as Partial<Options>) };
+    if (code.options.version > DEFAULTS.version) throw new Error("It is from a newer version of cxxray.");
+    code.files = files;
+    for (const [path, text] of texts) code.texts.set(path, text);
+    return code;
+  }
+
+  change(options: Partial<Options>): void {
+    this.options = { ...this.options, ...options };
+  }
+
+  /** The user's own files, and the listing if there is one. */
+  paths(): string[] {
+    const own = this.ownPaths().filter((path) => path !== LISTING);
+    return this.main() === LISTING ? [LISTING, ...own] : own;
+  }
+
+  text(path: string): string {
+    const given = this.files.get(path);
+    return this.texts.get(path) ?? (given ? textOf(given) : path === LISTING ? this.listing() : "");
+  }
+
+  /** Takes in files, and finds the folders that they and the rest need. */
+  add(given: Files): void {
+    const [isFirst, isAwaited] = [this.ownPaths().length === 0, this.awaits(given)];
+    const added = this.placed(given);
+    const files = new Map([...this.files, ...added]);
+    checkLimits(
+      files.size,
+      Array.from(files.values()).reduce((sum, bytes) => sum + bytes.length, 0),
+    );
+    const tops = new Set(Array.from(added.keys(), (path) => path.split("/")[0] ?? ""));
+    const known = this.ownPaths();
+    const unlisted = isAwaited ? [...tops].filter((top) => !known.some((path) => liesIn(path, top))) : [];
+    this.files = files;
+    for (const path of added.keys()) this.texts.delete(path);
+    this.change({
+      sdkFolders: [...new Set([...sdkFolders(added), ...this.options.sdkFolders])],
+      unlisted: [...this.options.unlisted, ...unlisted],
+      leftOut: [],
+      isTried: false,
+    });
+    const includers = this.ownPaths().filter((path) => !this.isAside(path));
+    this.change({
+      includeFolders: [...this.options.includeFolders, ...this.graph().lackedFolders(includers)],
+    });
+    const isC = known.length === 0 && includers.some((path) => path.endsWith(".c"));
+    if (isC && includers.every((path) => /\.[ch]$/.test(path))) this.change({ standard: "c17" });
+    if (isFirst) this.change({ shown: this.main() });
+  }
+
+  /** Whether some files are newer versions of these, an SDK, or something that these include. */
+  wants(given: Files): boolean {
+    const isKnown = (path: string): boolean => this.files.has(path) || this.texts.has(path);
+    return [...this.placed(given).keys()].some(isKnown) || sdkFolders(given).length > 0 || this.awaits(given);
+  }
+
+  private awaits(given: Files): boolean {
+    const lacked = new Set(Array.from(this.graph().unresolvedIn(this.ownPaths()), nameOf));
+    return [...given.keys()].some((path) => lacked.has(nameOf(path)));
+  }
+
+  /** A file that was picked without its folder goes where it was before, or where an include looks for it. */
+  placed(given: Files): Files {
+    const all = new Map([...this.withTexts(), ...given]);
+    const lacked = [...new IncludeGraph(all, this.options.includeFolders).unresolvedIn([...all.keys()])];
+    const place = ([path, bytes]: [string, Bytes]): [string, Bytes] => {
+      if (path.includes("/") || this.files.has(path) || this.texts.has(path)) return [path, bytes];
+      const isIt = (other: string): boolean => nameOf(other) === path && !other.includes("..");
+      const namesakes = [...this.files.keys()].filter(isIt);
+      return [(namesakes.length === 1 ? namesakes[0] : lacked.find(isIt)) ?? path, bytes];
+    };
+    const placed = Array.from(given, place);
+    // Files that were picked together lay together.
+    const moved = placed.find(([path]) => !given.has(path) && !this.files.has(path));
+    const beside = (path: string): string =>
+      moved && this.files.size + this.texts.size === 0 && !path.includes("/")
+        ? `${folderOf(moved[0])}/${path}`
+        : path;
+    return new Map(placed.map(([path, bytes]) => [beside(path), bytes]));
+  }
+
+  unit(options = this.options): Unit {
+    const texts = new Map(Array.from(this.texts, ([path, text]) => [path, encode(text)]));
+    const main = this.main();
+    if (main === LISTING) texts.set(LISTING, encode(this.text(LISTING)));
+    return { options, files: this.files, texts, main };
+  }
+
+  /** The headers that may be listed, or the source files if there are none. */
+  candidates(): string[] {
+    const own = this.ownPaths().filter((path) => !this.options.unlisted.some((it) => liesIn(path, it)));
+    const central = own.filter((path) => !this.isAside(path));
+    const choices = [central.filter(isHeader), own.filter(isHeader), central.filter(isSourceFile), own];
+    return choices.find((paths) => paths.length > 0) ?? [];
+  }
+
+  graph(): IncludeGraph {
+    return new IncludeGraph(this.withTexts(), this.options.includeFolders);
+  }
+
+  listed(): string[] {
+    const { files, options } = this;
+    if (this.outermost?.files !== files || this.outermost.options !== options) {
+      const leftOut = new Map(options.leftOut);
+      const paths = this.graph().outermost(this.candidates().filter((path) => !leftOut.has(path)));
+      this.outermost = { files, options, paths };
+    }
+    return this.outermost.paths;
+  }
+
+  /** The file that clang is given. */
+  main(): string {
+    const [only, ...others] = this.candidates();
+    return only === undefined || others.length > 0 || this.texts.has(LISTING) ? LISTING : only;
+  }
+
+  private listing(): string {
+    const lines = this.listed().map((path) => `#include "${path}"\n`);
+    return `// These lead to all other headers.\n${lines.join("")}`;
+  }
+
+  private isAside(path: string): boolean {
+    return SIDE_FOLDER.test(path);
+  }
+
+  private ownPaths(): string[] {
+    const paths = [...new Set([...this.files.keys(), ...this.texts.keys()])];
+    return paths.filter((path) => !this.options.sdkFolders.some((it) => liesIn(path, it))).sort();
+  }
+
+  private withTexts(): Files {
+    return new Map([
+      ...this.files,
+      ...Array.from(this.texts, ([path, text]) => [path, encode(text)] as const),
+    ]);
+  }
+}

@@ -1,0 +1,82 @@
+// The card with the flags, the folders, and the ways to add and save files.
+import { split } from "shlex";
+import type { Options } from "../code.ts";
+import { messageOf } from "../messages.ts";
+import { button, element } from "./dom.ts";
+
+interface Actions {
+  configure: (options: Partial<Options>) => void;
+  give: (files: FileList) => void;
+  save: () => void;
+}
+
+export class OptionsCard {
+  readonly element: HTMLElement;
+  private readonly flags = element("input", {
+    type: "text",
+    spellcheck: false,
+    placeholder: "-DNDEBUG -fshort-enums",
+  });
+  private readonly includeFolders = element("textarea", { rows: 3, spellcheck: false });
+  private readonly sdkFolders = element("textarea", { rows: 2, spellcheck: false });
+
+  constructor({ configure, give, save }: Actions) {
+    this.flags.onchange = (): void => {
+      try {
+        split(this.flags.value);
+      } catch (error) {
+        this.flags.setCustomValidity(messageOf(error));
+        this.flags.reportValidity();
+        return;
+      }
+      this.flags.setCustomValidity("");
+      configure({ flags: this.flags.value });
+    };
+    for (const name of ["includeFolders", "sdkFolders"] as const) {
+      this[name].onchange = (): void => {
+        configure({
+          [name]: this[name].value
+            .split("\n")
+            .map((line) => line.trim())
+            .filter(Boolean),
+        });
+      };
+    }
+    const picker = (label: string, webkitdirectory: boolean): HTMLElement => {
+      const input = element("input", { type: "file", multiple: true, webkitdirectory });
+      input.onchange = (): void => {
+        if (input.files) give(input.files);
+        input.value = "";
+      };
+      return element("label", { className: "button file-picker" }, label, input);
+    };
+    const field = (label: string, hint: string, control: HTMLElement): HTMLElement =>
+      element(
+        "label",
+        { className: "field" },
+        element("span", {}, element("strong", {}, label), element("span", { className: "muted" }, hint)),
+        control,
+      );
+    this.element = element(
+      "div",
+      { className: "card code-options", hidden: true },
+      field("Flags", "", this.flags),
+      field("Include folders", ", one on each line", this.includeFolders),
+      field("SDK folders", ", which replace the page's libraries", this.sdkFolders),
+      element(
+        "div",
+        { className: "toolbar" },
+        picker("Add files", false),
+        picker("Add a folder", true),
+        button("Save this file", save),
+      ),
+    );
+  }
+
+  draw(options: Options): void {
+    const values = [options.flags, options.includeFolders.join("\n"), options.sdkFolders.join("\n")];
+    [this.flags, this.includeFolders, this.sdkFolders].forEach((control, index) => {
+      if (control !== document.activeElement) control.value = values[index] ?? "";
+    });
+  }
+}
