@@ -237,6 +237,10 @@ test("a missing library gets its remedy, and the user's SDK then answers", async
   await expect(editor.figures()).toHaveText(nativeLayout(source, "Tag", []));
   await expect(explorer.target()).toContainText("libstdc++");
   await expect(page.getByText("would differ")).toBeHidden();
+  await expect(menu(page, "File").getByRole("option")).toHaveText(["pasted.hpp"]);
+
+  await editor.compileFor("aarch64-linux-gnu");
+  await editor.says("with libc++ 21 and glibc");
 });
 
 test("a runaway compile is cancelled, or stopped at its limits, and the page carries on", async ({

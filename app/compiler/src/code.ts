@@ -3,47 +3,13 @@ import { encode, folderOf, liesIn, nameOf, textOf, type Bytes, type Files } from
 import { IncludeGraph } from "./includes.ts";
 import { checkLimits, isHeader, isSourceFile } from "./intake.ts";
 import { sdkFolders } from "./libraries.ts";
+import { DEFAULTS, parseOptions, sdkOf, withSdk, type Options } from "./options.ts";
 
 /** The list of headers that stands for the main file. Clang reads it from standard input, and calls it so. */
 export const LISTING = "<stdin>";
-export const STANDARDS = ["c++11", "c++14", "c++17", "c++20", "c++23", "c++26", "c99", "c11", "c17", "c23"];
 /** What lies in such a folder of a project is compiled only if the rest includes it. */
 const SIDE_FOLDER =
   /\/(tests?|testbed|unit[-_]?tests?|examples?|samples?|bench\w*|docs?|build|deps|vendor|extern(al)?|(third|3rd)[-_]?party)\//i;
-
-/** Stored as JSON. A new field needs a default, and any other change a new version. */
-export interface Options {
-  version: number;
-  target: string;
-  standard: string;
-  /** Whether the user chose it, so that no trial may change it. */
-  isStandardChosen: boolean;
-  flags: string;
-  includeFolders: string[];
-  sdkFolders: string[];
-  /** Files and folders that are there only to be included. */
-  unlisted: string[];
-  /** Each header that does not compile, with clang's reason. */
-  leftOut: [string, string][];
-  /** Whether the standard and the headers to leave out have been found by trial. */
-  isTried: boolean;
-  /** The file in the editor. */
-  shown: string;
-}
-
-const DEFAULTS: Options = {
-  version: 1,
-  target: "x86_64-linux-gnu",
-  standard: "c++17",
-  isStandardChosen: false,
-  flags: "",
-  includeFolders: [],
-  sdkFolders: [],
-  unlisted: [],
-  leftOut: [],
-  isTried: false,
-  shown: "",
-};
 
 /** One run of clang. */
 export interface Unit {
@@ -65,8 +31,7 @@ export class Code {
 
   static restore(options: string, texts: [string, string][], files: Files): Code {
     const code = new Code();
-    code.options = { ...DEFAULTS, ...(JSON.parse(options) as Partial<Options>) };
-    if (code.options.version > DEFAULTS.version) throw new Error("It is from a newer version of cxxray.");
+    code.options = parseOptions(options);
     code.files = files;
     for (const [path, text] of texts) code.texts.set(path, text);
     return code;
@@ -98,15 +63,18 @@ export class Code {
     );
     const tops = new Set(Array.from(added.keys(), (path) => path.split("/")[0] ?? ""));
     const known = this.ownPaths();
-    const unlisted = isAwaited ? [...tops].filter((top) => !known.some((path) => liesIn(path, top))) : [];
+    const newTops = isFirst ? [] : [...tops].filter((top) => !known.some((path) => liesIn(path, top)));
+    const sdk = sdkFolders(added);
+    const sdkTops = newTops.filter((top) => sdk.some((folder) => liesIn(folder, top)));
     this.files = files;
     for (const path of added.keys()) this.texts.delete(path);
     this.change({
-      sdkFolders: [...new Set([...sdkFolders(added), ...this.options.sdkFolders])],
-      unlisted: [...this.options.unlisted, ...unlisted],
+      sdkPlaces: [...new Set([...this.options.sdkPlaces, ...sdkTops])],
+      unlisted: [...this.options.unlisted, ...(isAwaited ? newTops : [])],
       leftOut: [],
       isTried: false,
     });
+    if (sdk.length > 0) this.change(withSdk(this.options, [...sdk, ...sdkOf(this.options)]));
     const includers = this.ownPaths().filter((path) => !this.isAside(path));
     this.change({
       includeFolders: [...this.options.includeFolders, ...this.graph().lackedFolders(includers)],
@@ -193,7 +161,7 @@ export class Code {
 
   private ownPaths(): string[] {
     const paths = [...new Set([...this.files.keys(), ...this.texts.keys()])];
-    return paths.filter((path) => !this.options.sdkFolders.some((it) => liesIn(path, it))).sort();
+    return paths.filter((path) => !this.options.sdkPlaces.some((it) => liesIn(path, it))).sort();
   }
 
   private withTexts(): Files {

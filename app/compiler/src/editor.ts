@@ -21,7 +21,7 @@ export async function ofFiles(sources: Source[]): Promise<Project> {
   code.add(await readSources(sources));
   if (code.candidates().length > 0) return new Project(code);
   throw new Error(
-    code.options.sdkFolders.length > 0
+    code.options.sdkPlaces.length > 0
       ? "That is an SDK. Paste or drop your own code first, and then drop it again."
       : "There is no dump and no header in it.",
   );

@@ -1,5 +1,6 @@
 // Which standard library answers on each target: the one that comes with the site, or the user's own.
-import { folderOf, type Files } from "./files.ts";
+import { folderOf, joined, type Files } from "./files.ts";
+import { sdkOf, type Options } from "./options.ts";
 
 /** No dropped folder starts with a dot. The engine knows the system's files by `.sdk/usr/include`. */
 export const BUNDLED = ".bundled";
@@ -51,7 +52,9 @@ function bundledC(target: string): CLibrary | undefined {
   };
 }
 
-export function librariesFor(target: string, isCxx: boolean, sdk: string[], files: Files): Libraries {
+export function librariesFor(options: Options, files: Files): Libraries {
+  const [{ target }, isCxx] = [options, options.standard.includes("++")];
+  const sdk = sdkOf(options).map((folder) => joined(folder));
   const has = (folder: string, name: string): boolean => files.has(folder ? `${folder}/${name}` : name);
   // Microsoft keeps some C headers beside its C++ library.
   const isOnlyCxx = (it: string): boolean => it.includes("c++") || has(it, "__config");
@@ -100,7 +103,9 @@ export function sdkFolders(files: Files): string[] {
       .filter((folder) => others.every((name) => known.has(`${folder.toLowerCase()}/${name}`)))
       // A C++ library has wrappers under the names of the C headers.
       .filter((folder) => first !== "stdio.h" || !files.has(`${folder}/cstdio`));
-    return folders.sort((left, right) => left.length - right.length)[0];
+    return folders.sort().sort((left, right) => left.length - right.length)[0];
   });
+  // The second and third marks are the configurations of libstdc++ and of libc++. Only one can be in use.
+  found.splice(files.has(`${found[0] ?? ""}/__config`) ? 1 : 2, 1);
   return [...new Set(found.filter((folder) => folder !== undefined))];
 }

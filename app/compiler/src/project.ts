@@ -1,10 +1,11 @@
 // A workspace's code as the page holds it: it compiles what is typed, and tells the page what came of that.
-import { LISTING, type Code, type Options, type Unit } from "./code.ts";
+import { LISTING, type Code, type Unit } from "./code.ts";
 import { compile } from "./compiler.ts";
 import { nameOf, pack, type Bytes, type Files, type Source } from "./files.ts";
 import { readSources } from "./intake.ts";
 import { librariesFor } from "./libraries.ts";
 import type { Outcome } from "./messages.ts";
+import type { Options } from "./options.ts";
 import type { Lines } from "./pane/offsets.ts";
 import { Pane } from "./pane/pane.ts";
 import { compileByTrial } from "./trial.ts";
@@ -43,7 +44,7 @@ export class Project {
   }
 
   async connect(tell: Tell, isNew: boolean): Promise<void> {
-    [this.tell, this.hasChanged] = [tell, isNew];
+    [this.tell, this.hasChanged] = [tell, !this.code.options.isTried];
     if (isNew) await this.keepAll();
   }
 
@@ -135,7 +136,7 @@ export class Project {
 
   private configure(options: Partial<Options>): void {
     // What kept a header from compiling may be gone now.
-    const mayMend = ["standard", "flags", "includeFolders", "sdkFolders"].some((name) => name in options);
+    const mayMend = ["standard", "flags", "includeFolders", "sdks"].some((name) => name in options);
     const isRetried = mayMend && (this.hasFailed || this.code.options.leftOut.length > 0);
     this.code.change({ ...(isRetried && { leftOut: [], isTried: false }), ...options });
     this.run?.abort();
@@ -197,8 +198,7 @@ export class Project {
       };
       this.tell(this.hasChanged ? "compiled" : "confirmed", this.sourcesOf(unit, outcome.archive, outcome));
     }
-    const { target, standard, sdkFolders } = this.code.options;
-    const library = librariesFor(target, standard.includes("++"), sdkFolders, this.code.files).name;
+    const library = librariesFor(this.code.options, this.code.files).name;
     pane.showOutcome(outcome, versions, library, this.isOutdated);
     void this.refresh();
   }

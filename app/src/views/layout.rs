@@ -62,9 +62,11 @@ impl Selection {
         };
         let active = Memo::new(move |_| hovered.get().or(on_line(false)).or(picked.get()));
         Effect::new(move || {
-            let row = hovered.get().or(picked.get()).and_then(|index| open_type.member(index));
+            // A new layout alone marks nothing, since that would scroll the editor under the typing.
+            let row = hovered.get().or(picked.get()).and_then(|index| untrack(|| open_type.member(index)));
             workspace.marked_place.set(row.and_then(|it| it.place).map(|at| (at.path, at.line)));
         });
+        on_cleanup(move || workspace.marked_place.set(None));
         let last = Memo::new(move |_| on_line(true).filter(|_| hovered.get().is_none()).or(active.get()));
         Self { picked, hovered, active, last }
     }

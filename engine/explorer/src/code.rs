@@ -69,19 +69,29 @@ impl Dump {
         })
     }
 
-    /// The tables describe these texts, which the user has nowhere else.
-    pub(crate) fn add_typed_files(&self, bundle: &mut Bundle) {
-        for (path, text) in self.stored_code().texts.into_iter().filter(|it| !it.0.starts_with('<')) {
+    /// Adds the typed files, which the user has nowhere else. Each has the text that the tables were made from.
+    pub(crate) fn add_typed_files(&self, bundle: &mut Bundle) -> Result<(), Error> {
+        for (path, typed) in self.stored_code().texts.into_iter().filter(|it| !it.0.starts_with('<')) {
+            let is_compiled = self.originals.dropped_path(&path).is_some_and(|it| it == path);
+            let Some(text) = self.originals.header(&path).filter(|_| is_compiled) else {
+                if self.model.files().any(|(_, file)| file.path == path) {
+                    return Err(Error::NeedsCompile);
+                }
+                continue;
+            };
             // A link may name any path.
             let mut path = normalize(&format!("/./{path}"))[1..].replace(':', "_");
             if bundle.files.iter().any(|file| file.path == path) {
                 path.insert_str(0, "edited/");
             }
-            bundle.notes.push(format!(
-                "{path} was written in the editor, so it is in the zip. Build with that text."
-            ));
-            bundle.files.push(File { path, text });
+            let which =
+                if text == typed.as_bytes() { "that text" } else { "that text, the last that compiled" };
+            bundle
+                .notes
+                .push(format!("{path} was written in the editor, so it is in the zip. Build with {which}."));
+            bundle.files.push(File { path, text: String::from_utf8_lossy(&text).into_owned() });
         }
+        Ok(())
     }
 
     pub(crate) fn lacked_targets(&self, wanted: Option<&str>) -> Vec<String> {

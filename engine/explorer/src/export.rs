@@ -96,7 +96,7 @@ impl Dump {
             .and_then(|bundle| bundle.with_self_test(&self.model, &self.layouts, &schema))
             .map_err(Error::export)?;
         let report = self.add_generated(&schema, &mut bundle)?;
-        self.add_typed_files(&mut bundle);
+        self.add_typed_files(&mut bundle)?;
         Ok((schema, bundle, report))
     }
 

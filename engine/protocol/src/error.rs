@@ -83,6 +83,8 @@ pub enum Error {
     #[error("Only your changes to {name} were stored, because it is large. Drop it here again.")]
     NeedsBytes { name: String },
 
+    #[error("The export waits until the code in the editor has compiled. Mend any errors there.")]
+    NeedsCompile,
     #[error("Tick at least one file.")]
     NothingTicked,
     #[error("{cause}")]

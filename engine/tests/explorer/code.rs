@@ -1,8 +1,11 @@
 //! Source that the page compiles itself. Native clang stands in for the page's.
 
+use std::rc::Rc;
+
 use cxxray_engine::Archive;
 use cxxray_engine::layout::Settings;
 use cxxray_engine::model::Model;
+use cxxray_explorer::{Original, Originals};
 use cxxray_model::STAND_IN_LIBRARY;
 use cxxray_protocol::code::{AddTarget, KeepCode, KeepFiles, ListLackedTargets, ReadCode, ShowLines};
 use cxxray_protocol::compare::{CompareTargets, CompareType, Other};
@@ -133,19 +136,41 @@ fn a_link_has_dropped_files_only_when_asked_and_small() {
     assert_eq!(link(&mut page, Some(true)).has_source, None);
 }
 
+/// The text that clang was given, under any path.
+struct Compiled;
+
+impl Originals for Compiled {
+    fn dump(&self, _: u32) -> Option<Original> {
+        None
+    }
+
+    fn header(&self, _: &str) -> Option<Vec<u8>> {
+        Some(SOURCE.into())
+    }
+
+    fn dropped_path(&self, path: &str) -> Option<String> {
+        Some(path.to_owned())
+    }
+}
+
 #[test]
-fn an_export_has_the_typed_text_and_only_inside_its_folder() {
+fn an_export_has_the_text_that_compiled_and_only_inside_its_folder() {
     let mut page = compiled(SOURCE);
+    let preview = |file: &str| PreviewExport {
+        choices: ExportChoices::default(),
+        toggled: Vec::new(),
+        file: Some(file.to_owned()),
+    };
+    let own = page.describe("S").location.unwrap().path;
+    page.ask(typed(&own, "struct Broken {"));
+    assert!(page.ask(preview("")).bundle.is_err());
+
+    page.0.attach(Page::DUMP, Rc::new(Compiled));
     for (path, exported) in
         [("a/b.h", "a/b.h"), ("../../b.h", "b.h"), ("//b.h", "b.h"), ("cxxray.hpp", "edited/cxxray.hpp")]
     {
-        page.ask(typed(path, SOURCE));
-        let question = PreviewExport {
-            choices: ExportChoices::default(),
-            toggled: Vec::new(),
-            file: Some(exported.to_owned()),
-        };
-        assert_eq!(page.ask(question).bundle.unwrap().text, SOURCE, "{path}");
+        page.ask(typed(path, "struct Broken {"));
+        assert_eq!(page.ask(preview(exported)).bundle.unwrap().text, SOURCE, "{path}");
     }
 }
 

@@ -52,9 +52,11 @@ export class Documents {
       const line = this.view.lineBlockAtHeight(height);
       listener.point(height <= line.bottom ? markerAt(this.view.state, line.from)?.note : undefined);
     });
-    this.view.scrollDOM.addEventListener("mouseleave", () => {
-      listener.point(undefined);
-    });
+    for (const type of ["mouseleave", "focusout"]) {
+      this.view.scrollDOM.addEventListener(type, () => {
+        listener.point(undefined);
+      });
+    }
   }
 
   show(path: string): void {
@@ -166,6 +168,7 @@ export class Documents {
     document.state = state;
     if (docChanged) {
       document.changes.push(changes.desc);
+      this.listener.point(undefined);
       this.listener.edit(this.path, state.doc.sliceString(0, state.doc.length, document.lineEnd));
     } else if (transactions.some((it) => it.isUserEvent("select"))) {
       const note = this.noteAtCursor(false);

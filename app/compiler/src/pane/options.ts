@@ -1,7 +1,7 @@
 // The card with the flags, the folders, and the ways to add and save files.
 import { split } from "shlex";
-import type { Options } from "../code.ts";
 import { messageOf } from "../messages.ts";
+import { DEFAULTS, sdkOf, withSdk, type Options } from "../options.ts";
 import { button, element } from "./dom.ts";
 
 interface Actions {
@@ -12,6 +12,7 @@ interface Actions {
 
 export class OptionsCard {
   readonly element: HTMLElement;
+  private options = DEFAULTS;
   private readonly flags = element("input", {
     type: "text",
     spellcheck: false,
@@ -32,16 +33,17 @@ export class OptionsCard {
       this.flags.setCustomValidity("");
       configure({ flags: this.flags.value });
     };
-    for (const name of ["includeFolders", "sdkFolders"] as const) {
-      this[name].onchange = (): void => {
-        configure({
-          [name]: this[name].value
-            .split("\n")
-            .map((line) => line.trim())
-            .filter(Boolean),
-        });
-      };
-    }
+    const linesOf = ({ value }: HTMLTextAreaElement): string[] =>
+      value
+        .split("\n")
+        .map((line) => line.trim())
+        .filter(Boolean);
+    this.includeFolders.onchange = (): void => {
+      configure({ includeFolders: linesOf(this.includeFolders) });
+    };
+    this.sdkFolders.onchange = (): void => {
+      configure(withSdk(this.options, linesOf(this.sdkFolders)));
+    };
     const picker = (label: string, webkitdirectory: boolean): HTMLElement => {
       const input = element("input", { type: "file", multiple: true, webkitdirectory });
       input.onchange = (): void => {
@@ -62,7 +64,7 @@ export class OptionsCard {
       { className: "card code-options", hidden: true },
       field("Flags", "", this.flags),
       field("Include folders", ", one on each line", this.includeFolders),
-      field("SDK folders", ", which replace the page's libraries", this.sdkFolders),
+      field("SDK folders", " for this target, in place of the page's libraries", this.sdkFolders),
       element(
         "div",
         { className: "toolbar" },
@@ -74,7 +76,8 @@ export class OptionsCard {
   }
 
   draw(options: Options): void {
-    const values = [options.flags, options.includeFolders.join("\n"), options.sdkFolders.join("\n")];
+    this.options = options;
+    const values = [options.flags, options.includeFolders.join("\n"), sdkOf(options).join("\n")];
     [this.flags, this.includeFolders, this.sdkFolders].forEach((control, index) => {
       if (control !== document.activeElement) control.value = values[index] ?? "";
     });

@@ -1,7 +1,8 @@
 // The pane beside the layout: the choice of file, target and standard, the editor, and clang's messages.
-import { LISTING, STANDARDS, type Code, type Options } from "../code.ts";
+import { LISTING, type Code } from "../code.ts";
 import { nameOf } from "../files.ts";
 import type { Outcome } from "../messages.ts";
+import { STANDARDS, sdkOf, withSdk, type Options } from "../options.ts";
 import type { Place, Problem } from "../problems.ts";
 import type { Tell } from "../project.ts";
 import { usualIncludes } from "../usual-includes.ts";
@@ -133,6 +134,17 @@ export class Pane {
     this.drawOptions();
     this.drawProblems();
     this.offerIncludes(outcome?.problems ?? []);
+    if (outcome?.lacksLibrary || outcome?.problems.some((it) => it.missing)) this.offerSdk();
+  }
+
+  /** An SDK may have been dropped before its target was chosen. */
+  private offerSdk(): void {
+    const { options } = this.code;
+    const [target, folders] = options.sdks.find(([, it]) => it.length > 0) ?? [];
+    if (!folders || sdkOf(options).length > 0) return;
+    this.status.offer(`Use the SDK that was dropped for ${target}`, () => {
+      this.actions.configure(withSdk(this.code.options, folders));
+    });
   }
 
   /** Code that was just pasted gets them unasked. */
@@ -143,8 +155,12 @@ export class Pane {
       this.documents.prepend(headers.map((header) => `#include ${header}\n`).join(""));
       this.status.announce(`Added the includes that the code needs: ${headers.join(", ")}.`);
     };
-    if (headers.length > 0 && this.isJustPasted) add();
-    else if (headers.length > 0) this.status.offer(`Include ${headers.join(", ")}`, add);
+    if (headers.length > 0 && this.isJustPasted) {
+      add();
+      this.actions.configure({ isTried: false });
+    } else if (headers.length > 0) {
+      this.status.offer(`Include ${headers.join(", ")}`, add);
+    }
     this.isJustPasted = false;
   }
 

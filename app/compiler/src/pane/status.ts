@@ -1,8 +1,9 @@
 // The lines below the editor: what clang is doing, what it said, and what the user can do about it.
 import { quote, split } from "shlex";
-import { LISTING, type Options } from "../code.ts";
+import { LISTING } from "../code.ts";
 import { nameOf } from "../files.ts";
 import type { Outcome } from "../messages.ts";
+import type { Options } from "../options.ts";
 import type { Place, Problem } from "../problems.ts";
 import { button, counted, element } from "./dom.ts";
 

@@ -56,13 +56,7 @@ export class Compilation {
     this.tree = treeOf(this.files, this.opened);
     for (const [name, entry] of this.bundledTree) this.tree.set(name, entry);
 
-    const { target, standard, sdkFolders } = job.options;
-    const libraries = librariesFor(
-      target,
-      standard.includes("++"),
-      sdkFolders.map((it) => joined(it)),
-      this.files,
-    );
+    const libraries = librariesFor(job.options, this.files);
     const profile = this.profile(job, libraries);
     if (!("words" in profile)) return profile;
 

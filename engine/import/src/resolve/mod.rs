@@ -93,6 +93,8 @@ struct Resolver<'a> {
     constants: FxHashMap<NodeId, Constant>,
     /// The specializations of a template whose first argument is a given type.
     by_first_argument: FxHashMap<(TemplateId, TypeId), Vec<RecordId>>,
+    /// How clang spells the arguments of a specialization. Each use of a template may ask it of all.
+    argument_texts: FxHashMap<RecordId, Option<Vec<&'a str>>>,
     /// Whether a desugared name is always fully qualified, as it is before clang 22.
     desugars_fully: bool,
     budget: type_strings::Budget,
@@ -138,6 +140,7 @@ impl<'a> Resolver<'a> {
             node_types: FxHashMap::default(),
             constants: FxHashMap::default(),
             by_first_argument: FxHashMap::default(),
+            argument_texts: FxHashMap::default(),
             desugars_fully: unit.nodes().any(|(_, node)| node.kind == crate::dump::Kind::ElaboratedType),
             budget: type_strings::Budget::default(),
         }

@@ -50,8 +50,10 @@ impl Resolver<'_> {
 
     /// The type that all `candidates` are, or else an unresolved one that lists them.
     pub(super) fn one_of(&mut self, spelling: &str, candidates: Vec<TypeId>) -> TypeId {
-        let mut distinct = Vec::new();
-        candidates.iter().for_each(|&candidate| add_once(&mut distinct, self.model.canonical(candidate)));
+        let mut seen = FxHashSet::default();
+        let canonical = candidates.iter().map(|&candidate| self.model.canonical(candidate));
+        let distinct: Vec<TypeId> =
+            canonical.filter(|&ty| candidates.len() == 1 || seen.insert(ty)).collect();
         match distinct.len() {
             0 => self.unresolved(spelling, UnresolvedCause::NotFound),
             1 => candidates[candidates.len() - 1],
@@ -284,9 +286,10 @@ impl Resolver<'_> {
                 (None, _) => add_once(&mut meanings, meaning),
                 (Some(arguments), Some(template)) => {
                     let written = step.segment.arguments.as_deref().unwrap_or_default();
-                    for ty in self.instances(template, arguments, written) {
-                        add_once(&mut meanings, Meaning::Type(ty));
-                    }
+                    // The instances of one template are distinct, and may be thousands.
+                    let mut instances = self.instances(template, arguments, written);
+                    instances.retain(|&ty| !meanings.contains(&Meaning::Type(ty)));
+                    meanings.extend(instances.into_iter().map(Meaning::Type));
                 }
                 (Some(_), None) => {}
             }

@@ -273,18 +273,24 @@ impl<'a> Resolver<'a> {
             candidates.retain(|&id| self.starts_like(id, &all));
         }
         if candidates.len() > 1 {
-            let is_spelled_so = |&id: &RecordId| {
-                self.spelled_arguments(id)
-                    .is_some_and(|own| own.iter().map(|it| it.text).eq(written.iter().map(|it| it.text)))
-            };
-            if candidates.iter().any(is_spelled_so) {
-                candidates.retain(is_spelled_so);
+            let mut spelled_so = candidates.clone();
+            spelled_so.retain(|&id| self.is_spelled(id, written));
+            if !spelled_so.is_empty() {
+                candidates = spelled_so;
             }
         }
         if let [only] = candidates[..] {
             self.learn_arguments(only, given);
         }
         candidates.into_iter().map(|id| self.model[id].header.ty).collect()
+    }
+
+    fn is_spelled(&mut self, id: RecordId, written: &[ArgumentSyntax]) -> bool {
+        if !self.argument_texts.contains_key(&id) {
+            let texts = self.spelled_arguments(id).map(|all| all.iter().map(|it| it.text).collect());
+            self.argument_texts.insert(id, texts);
+        }
+        self.argument_texts[&id].as_ref().is_some_and(|own| own.iter().eq(written.iter().map(|it| &it.text)))
     }
 
     fn candidates(&self, template: TemplateId, given: &[Argument]) -> Vec<RecordId> {
