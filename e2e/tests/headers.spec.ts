@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { Code } from "../../app/compiler/src/code.ts";
 import { encode, pack, unpack } from "../../app/compiler/src/files.ts";
-import { compileAndRun, dumpSource } from "../support/clang.ts";
+import { compileAndRun, dumpSource, repositoryDir } from "../support/clang.ts";
 import { button, field, menu } from "../support/controls.ts";
 import { Editor } from "../support/editor.ts";
 import { expect, test } from "../support/explorer.ts";
@@ -58,7 +58,10 @@ test("a zip of a project gets its folders and standard, and lists the header tha
     "größe/src/render.hpp": "#include <gpu/api.h>\nstruct Render { Handle handle; };",
     "größe/tests/broken.hpp": "this is no C++",
     "größe/LICENSE": "Do as you like.",
-    "gpu/api.h": "typedef short Handle;",
+    "gpu/api.h": Buffer.from(
+      "// Größe\ntypedef short Handle; static_assert(\"//é\"[2] == '\\351');",
+      "latin1",
+    ),
   });
   execFileSync("python3", ["-m", "zipfile", "-c", "game.zip", "größe"], { cwd: dir });
   await explorer.pick(path.join(dir, "game.zip"));
@@ -147,4 +150,18 @@ test("stored files come back whole, and no more than a limit is unpacked", async
   const packed = new Blob([await pack(files)]);
   expect(await unpack(packed)).toEqual(files);
   await expect(unpack(packed, 100)).rejects.toThrow("larger than");
+});
+
+test("source that was saved in version 2 opens whole", async ({ explorer, page }) => {
+  const editor = new Editor(page);
+  await explorer.pick(path.join(repositoryDir, "e2e/samples/code-2.cxxray"));
+  await editor.says("Compiled by clang");
+  await expect(menu(page, "Compile for")).toHaveValue("msp430");
+  await expect(menu(page, "File").getByRole("option")).toHaveText([
+    "List of headers",
+    "lib/cell.h",
+    "lib/pack.h",
+  ]);
+  await editor.replace(`${await editor.text().innerText()}\nstruct Again { struct Pack pack; char end; };`);
+  await expect(explorer.offsetOf("end")).toHaveText("12");
 });

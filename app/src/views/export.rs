@@ -257,12 +257,12 @@ fn Findings(panel: Panel) -> impl IntoView {
         })
     };
     view! {
+        {move || panel.read_bundle(|bundle| bundle.notes.iter().map(note).collect_view())}
         {move || panel.read_bundle(generators)}
         <h2>"Checkpoints"</h2>
         <p class="muted">{move || panel.read_bundle(|bundle| bundle.verdict.clone())}</p>
         <FindingList panel=panel id="needs" label="Needed for checkpoints" findings=|bundle| &bundle.needs />
         <h2>"Left out"</h2>
-        {move || panel.read_bundle(|bundle| bundle.notes.iter().map(note).collect_view())}
         <Show when=is_whole>
             <p class="muted">"Nothing: every member in scope is registered."</p>
         </Show>

@@ -96,7 +96,7 @@ export class Documents {
     const diagnostic = ({ place, isError, message, notes }: Problem): Diagnostic[] => {
       if (place?.path !== this.path) return [];
       const at = this.position(place, versions);
-      const { from, to } = this.view.state.wordAt(at) ?? { from: at, to: at };
+      const { from, to } = this.view.state.wordAt(at) ?? { from: at, to: this.view.state.doc.lineAt(at).to };
       return [{ from, to, severity: isError ? "error" : "warning", message: [message, ...notes].join("\n") }];
     };
     this.view.dispatch(setDiagnostics(this.view.state, problems.flatMap(diagnostic)));

@@ -19,6 +19,7 @@ interface Actions {
 export class Status {
   readonly element: HTMLElement;
   isFetching = true;
+  private hasCompiled = false;
   private readonly actions: Actions;
   private readonly text = element("span", { className: "spacer", role: "status" });
   private readonly progress = element("progress", { ariaLabel: "Fetching clang", hidden: true });
@@ -69,7 +70,8 @@ export class Status {
     const problems = outcome?.problems ?? [];
     const errors = problems.filter((it) => it.isError);
     const isStopped = errors.some((it) => !it.place);
-    const kept = "The views keep the last code that compiled.";
+    this.hasCompiled ||= outcome?.archive !== undefined;
+    const kept = this.hasCompiled ? "The views keep the last code that compiled." : "";
     this.text.textContent = !outcome
       ? `Cancelled. ${kept}`
       : outcome.archive
@@ -145,8 +147,12 @@ function remedy(cause: string, options: Options, main: string): HTMLElement {
     element(
       "p",
       {},
-      `${cause && `${cause} Or `}${cause ? how : `For larger jobs, ${how}`} with your own clang, and drop all.json here:`,
+      `${cause && `${cause} Or `}${cause ? how : `You can ${how}`} with your own clang, and drop all.json here:`,
     ),
-    element("code", { className: "command" }, `${command.map(quote).join(" ")} > all.json`),
+    element(
+      "code",
+      { className: "command" },
+      ...[...command.map(quote), "> all.json"].flatMap((word) => [element("span", {}, word), " "]),
+    ),
   );
 }

@@ -3,6 +3,7 @@ import { File, OpenFile, PreopenDirectory, WASI, wasi, type Inode } from "@bjorn
 import { encode, textOf, type Bytes } from "../files.ts";
 import { MAX_MEMORY_BYTES } from "../limits.ts";
 
+export const HAS_ERROR = /(^|: )(fatal )?error: /m;
 const MAX_MESSAGE_BYTES = 1e6;
 /** Takes a piece of the output, and what clang has said so far. Returning false ends the run. */
 export type Output = (chunk: Bytes, printed: () => string) => boolean;
@@ -83,6 +84,9 @@ export function runClang(
     if (/call stack|too much recursion/i.test(String(error))) {
       throw new Error("Clang was stopped, because the code nests more deeply than this browser allows.");
     }
-    throw error instanceof WebAssembly.RuntimeError ? new Error(`Clang crashed: ${error.message}.`) : error;
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+    // Broken code is the usual cause, and its errors are what the user needs.
+    if (HAS_ERROR.test(printed())) return { isSuccess: false, printed: printed() };
+    throw new Error(`Clang was stopped by a fault of its own. ${/^Assertion.*/m.exec(printed())?.[0] ?? ""}`);
   }
 }

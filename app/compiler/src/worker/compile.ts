@@ -8,7 +8,7 @@ import { BUNDLED, LIBCXX, librariesFor, type Libraries } from "../libraries.ts";
 import { MAX_KEPT_DUMP_BYTES } from "../limits.ts";
 import { stopped, type Job, type Outcome } from "../messages.ts";
 import { parseProblems } from "../problems.ts";
-import { runClang, type Output, type Run } from "./clang.ts";
+import { HAS_ERROR, runClang, type Output, type Run } from "./clang.ts";
 import { treeOf } from "./tree.ts";
 
 const DUMP_FLAGS = ["-ast-dump=json", "-fparse-all-comments", "-fretain-comments-from-system-headers"];
@@ -23,7 +23,6 @@ const QUESTION_FLAGS = [
 const LEAN = "-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES";
 /** A dump up to this size is always kept for the AST view. */
 const SMALL_DUMP_BYTES = 8e6;
-const HAS_ERROR = /(^|: )(fatal )?error: /m;
 /** Without a C library, libc++'s wrappers of these headers are found and declare nothing. */
 const WRAPPER = /\/(ctype|errno|inttypes|math|stdio|stdlib|string|wchar|wctype)\.h$/;
 const NOTHING = new Uint8Array();

@@ -1,6 +1,7 @@
 // The file system that clang sees.
 import { Directory, File, type Inode } from "@bjorn3/browser_wasi_shim";
 import type { Bytes, Files } from "../files.ts";
+import { withPlainComments } from "./comments.ts";
 
 /** Headers from Windows and macOS name each other in any case. */
 class Entries extends Map<string, Inode> {
@@ -18,6 +19,7 @@ class Entries extends Map<string, Inode> {
 
 class WatchedFile extends File {
   private readonly onOpen: () => void;
+  private isChecked = false;
 
   constructor(bytes: Bytes, onOpen: () => void) {
     super([], { readonly: true });
@@ -26,6 +28,7 @@ class WatchedFile extends File {
 
   override path_open(...given: Parameters<File["path_open"]>): ReturnType<File["path_open"]> {
     this.onOpen();
+    if (!this.isChecked) [this.data, this.isChecked] = [withPlainComments(this.data as Bytes), true];
     return super.path_open(...given);
   }
 }
