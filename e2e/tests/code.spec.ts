@@ -207,8 +207,8 @@ struct Crew {
     await editor.compileFor(target);
     await expect(editor.figures()).toHaveText([`${7 * pointer} B`, "0", `${pointer}`, `${4 * pointer}`]);
   }
-  await editor.replace(plain);
-  await expect(editor.text()).not.toContainText("static_assert");
+  await editor.replace(plain.replace("rank", "grade"));
+  await expect(explorer.offsetOf("grade")).toHaveText("0");
   await explorer.newObject("Crew");
   await page.getByRole("button", { name: "Load-in-place" }).click();
   await expect(page.getByText(/This image has std::\w+ at the size that the page's libc\+\+/)).toBeVisible();

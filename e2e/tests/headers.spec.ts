@@ -141,6 +141,15 @@ test("files that were picked without their folder get it back", () => {
   ]);
 });
 
+test("an SDK stays apart from a project's folder of the same name, and serves one target", () => {
+  const sdk = Object.fromEntries(
+    ["stdio", "stdlib", "ctype", "setjmp"].map((name) => [`include/${name}.h`, ""]),
+  );
+  const code = codeOf({ "include/app.h": "#include <stdio.h>" }, sdk, sdk);
+  expect(code.paths()).toEqual(["include/app.h"]);
+  expect(code.options.sdks).toEqual([["x86_64-linux-gnu", ["include-2"]]]);
+});
+
 test("stored files come back whole, and no more than a limit is unpacked", async () => {
   const files = new Map([
     ["a\nb.h", encode("é")],

@@ -68,8 +68,8 @@ const scenes: Record<string, () => Promise<void>> = {
     await editor.paste(packet);
     await editor.says("Compiled by clang");
     await expect(explorer.heading()).toHaveText("Telemetry");
-    await editor.line("altitude").click();
-    await expect(page.getByText("Why is altitude at")).toBeVisible();
+    await editor.line("position;").click();
+    await expect(page.getByText("Why is position at")).toBeVisible();
   },
   async overview() {
     await button("Close pasted.hpp").click();

@@ -1,5 +1,5 @@
 // The source of a workspace: the files that were given, the text that was typed over them, and how to compile it all.
-import { encode, folderOf, liesIn, nameOf, textOf, type Bytes, type Files } from "./files.ts";
+import { encode, folderOf, liesIn, nameOf, textOf, topOf, type Bytes, type Files } from "./files.ts";
 import { IncludeGraph } from "./includes.ts";
 import { checkLimits, isHeader, isSourceFile } from "./intake.ts";
 import { sdkFolders } from "./libraries.ts";
@@ -61,7 +61,7 @@ export class Code {
       files.size,
       Array.from(files.values()).reduce((sum, bytes) => sum + bytes.length, 0),
     );
-    const tops = new Set(Array.from(added.keys(), (path) => path.split("/")[0] ?? ""));
+    const tops = new Set(Array.from(added.keys(), topOf));
     const known = this.ownPaths();
     const newTops = isFirst ? [] : [...tops].filter((top) => !known.some((path) => liesIn(path, top)));
     const sdk = sdkFolders(added);
@@ -84,10 +84,14 @@ export class Code {
     if (isFirst) this.change({ shown: this.main() });
   }
 
-  /** Whether some files are newer versions of these, an SDK, or something that these include. */
-  wants(given: Files): boolean {
+  /** Whether some files are newer versions of these, an SDK, or a header whose lack keeps these from compiling. */
+  wants(given: Files, isLacking: boolean): boolean {
     const isKnown = (path: string): boolean => this.files.has(path) || this.texts.has(path);
-    return [...this.placed(given).keys()].some(isKnown) || sdkFolders(given).length > 0 || this.awaits(given);
+    return (
+      [...this.placed(given).keys()].some(isKnown) ||
+      sdkFolders(given).length > 0 ||
+      (isLacking && this.awaits(given))
+    );
   }
 
   private awaits(given: Files): boolean {
@@ -96,7 +100,8 @@ export class Code {
   }
 
   /** A file that was picked without its folder goes where it was before, or where an include looks for it. */
-  placed(given: Files): Files {
+  placed(dropped: Files): Files {
+    const given = this.apartFromSdks(dropped);
     const all = new Map([...this.withTexts(), ...given]);
     const lacked = [...new IncludeGraph(all, this.options.includeFolders).unresolvedIn([...all.keys()])];
     const place = ([path, bytes]: [string, Bytes]): [string, Bytes] => {
@@ -113,6 +118,27 @@ export class Code {
         ? `${folderOf(moved[0])}/${path}`
         : path;
     return new Map(placed.map(([path, bytes]) => [beside(path), bytes]));
+  }
+
+  /** Many folders are called `include`. One gets a number where it would mix an SDK with anything else. */
+  private apartFromSdks(given: Files): Files {
+    const sdks = [...sdkFolders(given), ...this.options.sdkPlaces];
+    const [known, names] = [[...this.files.keys()], new Map<string, string>()];
+    for (const top of new Set(Array.from(given.keys(), topOf))) {
+      // A project that has an SDK inside it is still updated in place.
+      const isProject = this.ownPaths().some((path) => given.has(path) && liesIn(path, top));
+      if (isProject || !sdks.some((folder) => liesIn(folder, top))) continue;
+      const own = [...given].filter(([path]) => liesIn(path, top));
+      const isKnownAs = (name: string): boolean =>
+        own.every(([path, { length }]) => this.files.get(name + path.slice(top.length))?.length === length);
+      let name = top;
+      for (let number = 2; known.some((path) => liesIn(path, name)) && !isKnownAs(name); number++)
+        name = `${top}-${number}`;
+      names.set(top, name);
+    }
+    const renamed = (path: string): string =>
+      (names.get(topOf(path)) ?? topOf(path)) + path.slice(topOf(path).length);
+    return new Map(Array.from(given, ([path, bytes]) => [renamed(path), bytes]));
   }
 
   unit(options = this.options): Unit {

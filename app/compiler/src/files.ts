@@ -44,6 +44,7 @@ export const encode = (text: string): Bytes => new TextEncoder().encode(text);
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const topOf = (path: string): string => path.split("/", 1).join();
 export const liesIn = (path: string, place: string): boolean => `${path}/`.startsWith(`${place}/`);
 
 /** The path that some steps lead to from the top, with forward slashes and no dots. */

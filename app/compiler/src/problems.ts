@@ -24,7 +24,13 @@ export interface Problem {
 const INCLUDED = /^In file included from (.*):(\d+):$/;
 const MESSAGE = /^(?:(.*?):(\d+):(\d+): |[\w-]*: )?(?:fatal )?(error|warning|note): (.*)$/;
 
-export function parseProblems(printed: string): Problem[] {
+/** `locate` gives a file's own path, which an include may have spelled in another case. */
+export function parseProblems(printed: string, locate: (path: string) => string): Problem[] {
+  const placeAt = (path: string, line = "1", column = "1"): Place => ({
+    path: locate(joined(path)),
+    line: Number(line),
+    column: Number(column),
+  });
   const problems: Problem[] = [];
   // Clang leaves out the includes when they are those of the last message.
   const includersOf = new Map<string, Place[]>();
@@ -57,10 +63,6 @@ export function parseProblems(printed: string): Problem[] {
     }
   }
   return problems;
-}
-
-function placeAt(path: string, line = "1", column = "1"): Place {
-  return { path: joined(path), line: Number(line), column: Number(column) };
 }
 
 const isOwn = ({ path }: Place): boolean =>

@@ -1,7 +1,7 @@
 // A workspace's code as the page holds it: it compiles what is typed, and tells the page what came of that.
 import { LISTING, type Code, type Unit } from "./code.ts";
 import { compile } from "./compiler.ts";
-import { nameOf, pack, type Bytes, type Files, type Source } from "./files.ts";
+import { nameOf, pack, topOf, type Bytes, type Files, type Source } from "./files.ts";
 import { readSources } from "./intake.ts";
 import { librariesFor } from "./libraries.ts";
 import type { Outcome } from "./messages.ts";
@@ -40,7 +40,7 @@ export class Project {
   name(): string {
     const first = this.code.listed()[0] ?? "";
     const others = this.code.candidates().length - 1;
-    return first.includes("/") || others === 0 ? (first.split("/")[0] ?? "") : `${first} + ${others} more`;
+    return first.includes("/") || others === 0 ? topOf(first) : `${first} + ${others} more`;
   }
 
   async connect(tell: Tell, isNew: boolean): Promise<void> {
@@ -74,7 +74,8 @@ export class Project {
   /** Takes in files, if they belong here or the user insists. */
   async add(sources: Source[], isMeant: boolean): Promise<boolean> {
     const files = await readSources(sources);
-    if (!isMeant && !this.code.wants(files)) return false;
+    const isLacking = this.hasFailed || this.code.options.leftOut.length > 0;
+    if (!isMeant && !this.code.wants(files, isLacking)) return false;
     const overwritten = [...this.code.placed(files).keys()].filter((path) => this.code.texts.has(path));
     this.run?.abort();
     this.pane?.remember(overwritten);
@@ -196,10 +197,14 @@ export class Project {
         hasDump: this.keepsDump || !!outcome.dump,
         milliseconds: performance.now() - started,
       };
-      this.tell(this.hasChanged ? "compiled" : "confirmed", this.sourcesOf(unit, outcome.archive, outcome));
+      const onTaken = (): void => {
+        pane.tookModel(versions, this.isOutdated || this.run !== undefined);
+      };
+      const sources = this.sourcesOf(unit, outcome.archive, outcome);
+      this.tell(this.hasChanged ? "compiled" : "confirmed", { ...sources, onTaken });
     }
     const library = librariesFor(this.code.options, this.code.files).name;
-    pane.showOutcome(outcome, versions, library, this.isOutdated);
+    pane.showOutcome(outcome, versions, library);
     void this.refresh();
   }
 

@@ -8,14 +8,14 @@ use cxxray_protocol::dump::DumpId;
 use cxxray_wire::{Call, CallId, Evidence, Outcome, Source, Sources, ToWorker, encode};
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared};
-use js_sys::Uint8Array;
+use js_sys::{Function, Reflect, Uint8Array};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
 use super::intake::{listed, may_be_header};
-use super::{Entry, Workspace};
+use super::{Entry, Notice, Workspace};
 use crate::editor::{Editor, Project, outcome, with_editor};
 use crate::route::Route;
 
@@ -27,17 +27,27 @@ pub(super) type Opening = Shared<LocalBoxFuture<'static, Result<Project, String>
 impl Workspace {
     pub(crate) fn open_text(self, text: String) {
         self.notices.write().clear();
-        spawn_local(async move { _ = self.start_code(&|editor| editor.of_text(&text)).await });
+        spawn_local(async move { self.start_code(&|editor| editor.of_text(&text)).await });
     }
 
-    /// The result tells whether that was done.
-    pub(super) async fn open_code(self, files: &[Source]) -> bool {
+    pub(super) async fn open_code(self, files: &[Source]) {
         self.start_code(&|editor| editor.of_files(encode(&files))).await
     }
 
-    async fn start_code(self, make: &dyn Fn(&Editor) -> JsValue) -> bool {
+    /// Gives a notice a button that opens headers by themselves, if there are any.
+    pub(super) fn offer_compile(self, notice: Notice, headers: Vec<Source>) -> Notice {
+        if headers.is_empty() {
+            return notice;
+        }
+        notice.with_action("Compile here", move || {
+            let headers = headers.clone();
+            spawn_local(async move { self.open_code(&headers).await });
+        })
+    }
+
+    async fn start_code(self, make: &dyn Fn(&Editor) -> JsValue) {
         let Ok(project) = with_editor(make).await.inspect_err(|cause| self.report(REFUSED, cause)) else {
-            return false;
+            return;
         };
         let (id, project) = (self.new_id(), project.unchecked_into::<Project>());
         let name = self.unused_name(&project.name(), &[]);
@@ -47,7 +57,9 @@ impl Workspace {
         self.entry(id)
             .inspect(|entry| _ = entry.project.replace(Some(async { Ok(project) }.boxed_local().shared())));
         self.router.go(Route::to_dump(&name));
-        self.store_after(id, connecting).await.is_ok()
+        if let Err(cause) = self.store_after(id, connecting).await {
+            self.report("Could not store the code", cause);
+        }
     }
 
     pub(crate) async fn project(self, id: DumpId) -> Result<Project, String> {
@@ -129,7 +141,13 @@ impl Workspace {
             "files" => keep(from_value::<KeepFiles>(value).ok()?.into()),
             "compiled" | "confirmed" => {
                 self.engine.tell(&ToWorker::Cancel(last_load.get()));
-                last_load.set(self.take_compiled(entry, from_value(value).ok()?, news == "compiled"));
+                let on_taken = Reflect::get(&value, &"onTaken".into()).ok()?.unchecked_into();
+                last_load.set(self.take_compiled(
+                    entry,
+                    from_value(value).ok()?,
+                    news == "compiled",
+                    on_taken,
+                ));
             }
             "given" => {
                 let files = listed(value.unchecked_ref());
@@ -154,7 +172,7 @@ impl Workspace {
     }
 
     /// A model that is not new is the stored one, and storing it again would pass for a change in other tabs.
-    fn take_compiled(self, entry: Entry, sources: Sources, is_new: bool) -> CallId {
+    fn take_compiled(self, entry: Entry, sources: Sources, is_new: bool, on_taken: Function) -> CallId {
         let (call, loading) = self.engine.call(entry.id, Call::Load(entry.name.clone(), sources.clone()));
         let taking = async move {
             match loading.await {
@@ -169,6 +187,7 @@ impl Workspace {
                     entry.backup.forget_model(Evidence::default());
                 }
             }
+            _ = on_taken.call0(&JsValue::NULL);
             self.relaid.notify();
         };
         spawn_local(

@@ -162,6 +162,7 @@ impl Workspace {
             Ok(None) => {}
             Err(message) => {
                 let notice = Notice::error(format!("Could not open {name}"), message.to_string());
+                let notice = self.offer_compile(notice, sources.headers.clone());
                 let is_lone = sources.dumps.len() == 1;
                 let open_apart = move || spawn_local(self.open_apart(sources.clone()));
                 self.notify(if is_lone { notice } else { notice.with_action("Open them apart", open_apart) });
@@ -265,13 +266,7 @@ impl Workspace {
             }
             _ => Notice::news(format!("Read {} again with {added}", entry.name), ""),
         };
-        let headers = evidence.headers.clone();
-        let compile = move || {
-            let headers = headers.clone();
-            spawn_local(async move { _ = self.open_code(&headers).await });
-        };
-        let notice =
-            if evidence.headers.is_empty() { notice } else { notice.with_action("Compile here", compile) };
+        let notice = self.offer_compile(notice, evidence.headers.clone());
         // A header that declares nothing may still hold a `#pragma pack`.
         let sources = Sources { dumps: entry.sources.dumps.clone(), ..with_evidence_of(&entry, evidence) };
         let is_done = if is_readable(&sources) {

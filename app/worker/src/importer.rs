@@ -45,13 +45,18 @@ impl Importer {
         self.loader.push(chunk).map_err(|error| error.to_string())
     }
 
-    /// The model as a `.cxxray` file. `read` gives a header, and `ask` compiles more lines after the source.
-    pub fn finish(self, read: &Function, ask: &Function) -> Result<Vec<u8>, String> {
+    /// The model as a `.cxxray` file. `read` gives a header, `ask` compiles more lines after the source, and `locate`
+    /// gives a file's own path, which an include may have spelled in another case.
+    pub fn finish(self, read: &Function, ask: &Function, locate: &Function) -> Result<Vec<u8>, String> {
         let call = |function: &Function, text: &str| function.call1(&JsValue::NULL, &text.into()).ok();
         let mut read = |path: &str| Some(call(read, path)?.dyn_into::<Uint8Array>().ok()?.to_vec());
         let mut ask = |lines: &str| call(ask, lines).and_then(|it| it.as_string()).unwrap_or_default();
         let opened = self.loader.open_asking(Some(&mut read), Some(&mut ask));
-        let Archive { model, sections, .. } = opened.map_err(|error| error.to_string())?;
+        let Archive { mut model, sections, .. } = opened.map_err(|error| error.to_string())?;
+        for id in model.files.ids() {
+            let path = &mut model.files[id].path;
+            call(locate, path).and_then(|it| it.as_string()).into_iter().for_each(|own| *path = own);
+        }
         Ok(Archive::write_uncompressed(&model, &self.settings, &sections))
     }
 }

@@ -1,5 +1,5 @@
 // The editor. It has a document for each file that has been opened, each with its own cursor and undo.
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { cpp } from "@codemirror/lang-cpp";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
@@ -52,11 +52,12 @@ export class Documents {
       const line = this.view.lineBlockAtHeight(height);
       listener.point(height <= line.bottom ? markerAt(this.view.state, line.from)?.note : undefined);
     });
-    for (const type of ["mouseleave", "focusout"]) {
-      this.view.scrollDOM.addEventListener(type, () => {
-        listener.point(undefined);
-      });
-    }
+    this.view.scrollDOM.addEventListener("mouseleave", () => {
+      listener.point(this.view.hasFocus ? this.noteAtCursor(false) : undefined);
+    });
+    this.view.scrollDOM.addEventListener("focusout", () => {
+      listener.point(undefined);
+    });
   }
 
   show(path: string): void {
@@ -77,6 +78,7 @@ export class Documents {
       if (!document || insert.eq(document.state.doc)) continue;
       const transaction = document.state.update({
         changes: { from: 0, to: document.state.doc.length, insert },
+        annotations: isolateHistory.of("full"),
       });
       // Places are found by their lines again after the next compile.
       Object.assign(document, { state: transaction.state, first: insert, changes: [] });

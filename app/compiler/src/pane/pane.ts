@@ -30,6 +30,11 @@ export class Pane {
   private readonly actions: Actions;
   private readonly documents: Documents;
   private readonly options: OptionsCard;
+  private readonly unused = element(
+    "p",
+    { className: "callout", hidden: true },
+    "Nothing that is compiled includes this file.",
+  );
   private readonly menus: Record<"file" | "target" | "standard", HTMLSelectElement>;
   /** What clang said last, and of which texts. */
   private latest?: [Outcome, Versions];
@@ -82,6 +87,7 @@ export class Pane {
       { className: "code" },
       toolbar,
       this.options.element,
+      this.unused,
       this.documents.view.dom,
       this.status.element,
     );
@@ -120,21 +126,21 @@ export class Pane {
     for (const path of paths) this.documents.remember(path);
   }
 
-  showOutcome(outcome: Outcome | undefined, versions: Versions, library: string, isOutdated: boolean): void {
+  showOutcome(outcome: Outcome | undefined, versions: Versions, library: string): void {
     this.status.showOutcome(outcome, this.code.options, this.code.main(), library);
     this.element.classList.toggle("stale", !outcome?.archive);
     if (outcome) this.latest = [outcome, versions];
-    if (outcome?.archive)
-      [this.compiled, this.isFollowing, this.hasTyped] = [
-        versions,
-        this.hasTyped,
-        this.hasTyped && isOutdated,
-      ];
     this.documents.reload([LISTING]);
     this.drawOptions();
     this.drawProblems();
     this.offerIncludes(outcome?.problems ?? []);
     if (outcome?.lacksLibrary || outcome?.problems.some((it) => it.missing)) this.offerSdk();
+  }
+
+  /** The views now have the model of these texts. */
+  tookModel(versions: Versions, isOutdated: boolean): void {
+    [this.compiled, this.isFollowing] = [versions, this.hasTyped];
+    this.hasTyped &&= isOutdated;
   }
 
   /** An SDK may have been dropped before its target was chosen. */
@@ -174,7 +180,7 @@ export class Pane {
   }
 
   mark(path: string, line: number): void {
-    const isHere = path === this.documents.path && !this.pointed;
+    const isHere = path === this.documents.path;
     if (this.compiled) this.documents.mark(isHere ? { path, line, column: 1 } : undefined, this.compiled);
   }
 
@@ -202,7 +208,10 @@ export class Pane {
   }
 
   private drawProblems(): void {
-    if (this.latest) this.documents.setProblems(this.latest[0].problems, this.latest[1]);
+    if (!this.latest) return;
+    const [[{ problems, archive, opened }, versions], { path }] = [this.latest, this.documents];
+    this.documents.setProblems(problems, versions);
+    this.unused.hidden = !archive || path === LISTING || opened.includes(path);
   }
 
   private point(note: LineNote | undefined): void {

@@ -125,21 +125,31 @@ export class Compilation {
       return true;
     });
     const opened = [...this.opened].filter((path) => !path.startsWith(BUNDLED));
+    const byLowerCase = new Map(opened.map((path) => [path.toLowerCase(), path]));
+    const locate = (path: string): string =>
+      this.files.has(path) ? path : (byLowerCase.get(path.toLowerCase()) ?? path);
     if (!run.isSuccess) {
       importer.free();
       const isWrapper = (path: string): boolean => path.startsWith(LIBCXX) && WRAPPER.test(path);
       return {
-        ...failure(run.printed),
+        ...failure(run.printed, locate),
         opened,
         lacksLibrary: !libraries.hasC && [...this.opened].some(isWrapper),
       };
     }
     const source = isListing ? textOf(listing) : `#include "${job.main}"`;
     const archive = importer.finish(
-      (path) => this.files.get(joined(path)) ?? this.bundled.get(joined(path)),
+      (path) => this.files.get(locate(joined(path))) ?? this.bundled.get(joined(path)),
       (questions) => this.ask([...words, ...more, "-x", language], `${source}\n${questions}`)[0],
+      locate,
     );
-    return { archive, dump: dump.blob(), opened, problems: parseProblems(run.printed), lacksLibrary: false };
+    return {
+      archive,
+      dump: dump.blob(),
+      opened,
+      problems: parseProblems(run.printed, locate),
+      lacksLibrary: false,
+    };
   }
 
   /** The layouts that clang prints for some text. */
@@ -155,8 +165,8 @@ export class Compilation {
   }
 }
 
-function failure(printed: string): Outcome {
-  const problems = parseProblems(printed);
+function failure(printed: string, locate: (path: string) => string = String): Outcome {
+  const problems = parseProblems(printed, locate);
   return problems.some((it) => it.isError)
     ? { opened: [], problems, lacksLibrary: false }
     : stopped(`Clang made no dump. Check the flags.\n${printed}`.trim());

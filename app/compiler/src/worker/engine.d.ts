@@ -12,6 +12,7 @@ declare const wasm_bindgen: {
     finish(
       read: (path: string) => Uint8Array | undefined,
       ask: (questions: string) => string,
+      locate: (path: string) => string,
     ): Uint8Array<ArrayBuffer>;
     free(): void;
   };

@@ -103,7 +103,7 @@ pub(super) fn PreviewPane(live: Live) -> impl IntoView {
                 Mode::Typing => view! { <ObjectText live=live format=format /> }.into_any(),
                 Mode::Picture => view! { <ObjectPicture live=live /> }.into_any(),
             }}
-            <p class="callout warning" hidden=move || caution().is_empty()>{caution}</p>
+            {move || Some(caution()).filter(|it| !it.is_empty()).map(|it| view! { <p class="callout warning">{it}</p> })}
             <div class="toolbar" hidden=move || mode.get() == Mode::Picture>
                 <span class="muted spacer hint">{hint}</span>
                 <Show when=move || format.get().is_text()>{mode_button("Edit text", Mode::Typing)}</Show>
