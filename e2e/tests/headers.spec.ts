@@ -88,6 +88,11 @@ test("a zip of a project gets its folders and standard, and lists the header tha
   await editor.says("Compiled by clang");
   await expect(editor.pane()).not.toContainText("Left out");
 
+  await menu(page, "File").selectOption("gpu/api.h");
+  await editor.replace("lost");
+  await editor.says("gpu/api.h is not UTF-8");
+  await expect(editor.text()).toContainText("typedef short Handle;");
+
   await menu(page, "File").selectOption("größe/include/game/vec.hpp");
   await editor.replace("#pragma once\nstruct Vec { double mine; };");
   await expect(explorer.heading()).toHaveText("Vec");

@@ -1,5 +1,5 @@
 // The source of a workspace: the files that were given, the text that was typed over them, and how to compile it all.
-import { encode, folderOf, liesIn, nameOf, textOf, topOf, type Bytes, type Files } from "./files.ts";
+import { encode, folderOf, isUtf8, liesIn, nameOf, textOf, topOf, type Bytes, type Files } from "./files.ts";
 import { IncludeGraph } from "./includes.ts";
 import { checkLimits, isHeader, isSourceFile } from "./intake.ts";
 import { sdkFolders } from "./libraries.ts";
@@ -50,6 +50,12 @@ export class Code {
   text(path: string): string {
     const given = this.files.get(path);
     return this.texts.get(path) ?? (given ? textOf(given) : path === LISTING ? this.listing() : "");
+  }
+
+  /** Whether the editor's text of a file has all its characters, so that an edit would lose none. */
+  isEditable(path: string): boolean {
+    const given = this.files.get(path);
+    return !given || this.texts.has(path) || isUtf8(given);
   }
 
   /** Takes in files, and finds the folders that they and the rest need. */

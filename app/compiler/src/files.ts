@@ -40,6 +40,7 @@ async function bytesOf(stream: ReadableStream<Bytes>): Promise<Bytes> {
 }
 
 export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+export const isUtf8 = (bytes: Uint8Array): boolean => !textOf(bytes).includes("\ufffd");
 export const encode = (text: string): Bytes => new TextEncoder().encode(text);
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(path.lastIndexOf("/"), 0));

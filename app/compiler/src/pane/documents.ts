@@ -31,6 +31,8 @@ interface Document {
 export type Versions = Map<string, [Text, number]>;
 
 interface Listener {
+  /** Whether the user may change a file. */
+  allows: (path: string) => boolean;
   edit: (path: string, text: string) => void;
   /** The pointer, or else the cursor, is on another line. */
   point: (note: LineNote | undefined) => void;
@@ -79,6 +81,7 @@ export class Documents {
       const transaction = document.state.update({
         changes: { from: 0, to: document.state.doc.length, insert },
         annotations: isolateHistory.of("full"),
+        filter: false,
       });
       // Places are found by their lines again after the next compile.
       Object.assign(document, { state: transaction.state, first: insert, changes: [] });
@@ -161,6 +164,7 @@ export class Documents {
       [cpp(), syntaxHighlighting(classHighlighter)],
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]),
       EditorView.contentAttributes.of({ "aria-label": "Code", tabindex: "0" }),
+      EditorState.changeFilter.of(({ docChanged }) => !docChanged || this.listener.allows(this.path)),
       EditorView.updateListener.of(this.hear.bind(this)),
     ];
   }

@@ -57,6 +57,13 @@ export class Pane {
         this.status.announce("");
         actions.edit(path, text);
       },
+      allows: (path): boolean => {
+        const isEditable = code.isEditable(path);
+        const remedy = "Save it as UTF-8, and drop it again.";
+        if (!isEditable)
+          this.status.announce(`${path} is not UTF-8, so an edit would lose characters. ${remedy}`);
+        return isEditable;
+      },
       point: this.point.bind(this),
       enter: ({ key }): void => {
         tell("entered", key);

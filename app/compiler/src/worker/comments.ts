@@ -1,5 +1,5 @@
 // This build of clang crashes when it dumps a comment that is not UTF-8, where others put in a replacement.
-import type { Bytes } from "../files.ts";
+import { isUtf8, type Bytes } from "../files.ts";
 
 const LITERAL_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(\/\/(?:\\\r?\n|.)*|\/\*[^]*?\*\/)/g;
 const QUESTION_MARK = 63;
@@ -14,8 +14,4 @@ export function withPlainComments(bytes: Bytes): Bytes {
     if (!isUtf8(part)) part.set(part.map((byte) => (byte < 128 ? byte : QUESTION_MARK)));
   }
   return plain;
-}
-
-function isUtf8(bytes: Bytes): boolean {
-  return !new TextDecoder().decode(bytes).includes("\ufffd");
 }
